@@ -45,6 +45,11 @@ class File:
         """With the name, so that a cached run never shows another visitor's name for a file."""
         return hashlib.sha256(self.data).hexdigest() + ascii(self.name)
 
+    @property
+    def fingerprint(self) -> str:
+        """What a link knows its file by, under any name. It is too short to be a cache's key."""
+        return self.digest[:16]
+
 
 def read(file: File, options: Options = Options()) -> Table:  # noqa: B008
     """The format is told by the content, since names are often wrong and a paste has none."""

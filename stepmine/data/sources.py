@@ -41,6 +41,12 @@ CONTENT: dict[str, dict[str, Param]] = {
     "typed": {"data.table": Text("Table", "CSV text with a header.", 100_000, default="")},
     "drawn": {"data.points": Drawing("Points", "The drawn points.", default="")},
 }
+FINGERPRINT = Text(
+    "File",
+    "The start of the uploaded file's SHA-256. The link then opens with that file and no other.",
+    16,
+    default="",
+)
 READING = {
     f"data.{name}": replace(param, default=Options._field_defaults[name])
     for name, param in OPTIONS.items()
@@ -60,9 +66,10 @@ def source_parameters(source: str) -> dict[str, Param]:
     else:
         edited = ["missing", "kinds"] + ["layout"] * (source == "typed")
         params |= CONTENT.get(source, {})
-        params |= (
-            READING if source == "upload" else {f"data.{k}": READING[f"data.{k}"] for k in edited}
-        )
+        if source == "upload":
+            params |= {"data.file": FINGERPRINT} | READING
+        else:
+            params |= {f"data.{k}": READING[f"data.{k}"] for k in edited}
     return params | {"data.seed": SEED}
 
 
@@ -91,7 +98,8 @@ def _load(source: str, given: dict[str, Any], file: File | None) -> Table:
         return SHAPES[source].table(given.pop("rows"), rng, **given)
     if source == "upload":
         if file is None:
-            raise BadInput("A link cannot carry an uploaded file: upload it to go on.")
+            raise BadInput("A link cannot carry an uploaded file: upload the same file to go on.")
+        del given["file"]
         return read(file, Options(**given))
 
     content = given.pop("table", None) or given.pop("points", None)

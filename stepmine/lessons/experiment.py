@@ -118,7 +118,9 @@ class Experiment:
                     {param.counts: str(len(settings[key]))},
                     problems,
                 )
-        return cls(lesson.id, settings, file if given["data"] == "upload" else None), problems
+        if file and settings.get("data.file") in ("", file.fingerprint):
+            return cls(lesson.id, settings | {"data.file": file.fingerprint}, file), problems
+        return cls(lesson.id, settings), problems
 
     @classmethod
     def of(cls, link: str | Mapping[str, str], file: File | None = None) -> "Experiment":
@@ -190,8 +192,8 @@ class Experiment:
     def changed(self, changes: Mapping[str, str], file: File | None = None) -> "Experiment":
         """With new values, less whatever only made sense under the old ones."""
         link = unsteered(self.lesson, self.link, changes)
-        fresh = changes.get("data", link["data"]) != link["data"] or file not in (None, self.file)
-        if fresh:
+        other_file = file and link.get("data.file", file.fingerprint) != file.fingerprint
+        if other_file or changes.get("data", link["data"]) != link["data"]:
             link = without_data(self.lesson, link, changes.get("data", link["data"]))
         elif {"data.sheet", "data.header", "data.separator", "data.encoding"} & set(changes):
             link = {key: text for key, text in link.items() if key not in NAMES_COLUMNS}

@@ -12,6 +12,7 @@ import numpy as np
 from algos import BadInput, record
 from algos.arrays import Floats
 from algos.steps import MAX_STEPS
+from stepmine.data.notes import Offer
 from stepmine.data.sources import ALGORITHM_STREAM
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.experiment import VIEW, Experiment, is_about_data
@@ -172,7 +173,7 @@ class Run:
         """`changes` offers settings in one click; `spoiler` is hidden while predicting."""
         lesson, recording = self.lesson, self.lesson.recording
         notes: list[dict[str, Any]] = [
-            {"text": text, "spoiler": True, "warning": True} for text in lesson.warnings()
+            described_note(text) | {"spoiler": True, "warning": True} for text in lesson.warnings()
         ]
         if lesson.data.dominant:
             scale = {"offer": "Scale the features", "changes": {"scale": "standard"}}
@@ -183,8 +184,8 @@ class Run:
             notes.append({"text": f"Moved by hand at step {steps}."} | undo)
         for text, offer, changes in lesson.offers() if isinstance(lesson, Offering) else ():
             notes.append({"text": text, "offer": offer, "changes": changes})
-        notes += [{"text": text, "spoiler": True} for text in lesson.findings()]
-        notes += [{"text": text} for text in lesson.notes() + lesson.data.notes]
+        notes += [described_note(text) | {"spoiler": True} for text in lesson.findings()]
+        notes += map(described_note, lesson.notes() + lesson.data.notes)
         notes += [{"text": text} for text in (lesson.case.notes() if lesson.case else ())]
         if len(recording.steps) < recording.total:
             kept = f"{len(recording.steps):,} of its {recording.total:,} steps are shown"
@@ -210,6 +211,11 @@ class Run:
             else None
             for before, step in self.lesson.pairs()
         ]
+
+
+def described_note(note: str) -> dict[str, Any]:
+    offer = {"offer": note.button, "changes": note.changes} if isinstance(note, Offer) else {}
+    return {"text": note, **offer}
 
 
 def described_curve(curve: Curve) -> dict[str, Any]:

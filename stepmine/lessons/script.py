@@ -35,6 +35,8 @@ def script(run: Run) -> str:
     if experiment.file:
         imports.insert(0, "from stepmine.data.files import File\n")
         file = f", File.at(Path(sys.argv[1] if sys.argv[1:] else {experiment.file.name!r}))"
+    # Without its fingerprint, the script takes any file with those columns.
+    link = {key: text for key, text in experiment.link.items() if key != "data.file"}
     finish = "result = fit(steps)"
     if edited:
         imports.append("from stepmine.lessons.run import restarts\n")
@@ -47,7 +49,7 @@ def script(run: Run) -> str:
         module=algorithm.__module__,
         function=algorithm.__name__,
         imports="".join(imports),
-        settings=pformat(experiment.link, 4, sort_dicts=False).replace("{", "{\n ", 1),
+        settings=pformat(link, 4, sort_dicts=False).replace("{", "{\n ", 1),
         file=file,
         seed=experiment.settings["seed"],
         stream=ALGORITHM_STREAM,
