@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from algos import BadInput
+from stepmine.data.notes import Ambiguous
 
 if TYPE_CHECKING:
     from stepmine.lessons.saved import Opened
@@ -72,7 +73,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         args.action(args)
         sys.stdout.flush()
     except BadInput as problem:
-        print("stepmine:", " ".join(str(problem).split()), file=sys.stderr)
+        said = problem.for_command_line() if isinstance(problem, Ambiguous) else str(problem)
+        print("stepmine:", " ".join(said.split()), file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -127,7 +129,7 @@ def inspect(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """run a lesson and print its result; bfr streams a CSV of any size"""
-    from stepmine.lessons.results import labelled_csv
+    from stepmine.lessons.download import labelled_csv
     from stepmine.lessons.run import Run
     from stepmine.lessons.streaming import must_stream, streamed
 

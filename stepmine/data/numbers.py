@@ -7,9 +7,9 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from algos import BadInput
 from algos.arrays import Floats, Mask
 from stepmine.data.grid import Cells
+from stepmine.data.notes import Ambiguous
 from stepmine.data.table import quoted
 
 EXPONENT = r"(?:[eE][-+]?\d+)?"
@@ -29,6 +29,7 @@ COMMA = (
     rf"|[1-9]\d{{0,2}}(?:(?:\.|{SPACER})\d{{3}})+(?:,\d*)?)$"
 )
 STYLES = {"point": POINT, "comma": COMMA}
+MARKS = {"point": "Decimal point: 1,234.5", "comma": "Decimal comma: 1.234,5"}
 # Each becomes a leading minus: a typeset one, an accountant's brackets, a trailing one.
 MINUSES = ("^[−–](.*)$", r"^\((.*)\)$", r"^(.*\d)-$")
 
@@ -168,10 +169,10 @@ def decimal_marks(
         if not any(counts.values()) and separator != "comma":
             for mark in ",." if separator == "semicolon" else ",":
                 if (row := column.two_faced(mark)) is not None:
-                    raise BadInput(
+                    raise Ambiguous(
                         f"{quoted([column.cells[row]])} in column {quoted([name])} could have a "
-                        "decimal mark or a thousands separator: choose the decimal mark "
-                        "(data.decimal=point or comma)."
+                        "decimal mark or a thousands separator: choose the decimal mark.",
+                        [(words, {"data.decimal": style}) for style, words in MARKS.items()],
                     )
         marks.append("comma" if counts["comma"] > counts["point"] else "point")
     return marks

@@ -3,12 +3,9 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from algos.metrics import contingency
 from stepmine.data.dataset import Dataset
-from stepmine.data.header import different
-from stepmine.data.numbers import COMMA, POINT
 from stepmine.lessons.lesson import Outcome
 from viz.text import num, percent
 
@@ -81,25 +78,3 @@ def typical(data: Dataset, name: str, labels: np.typing.NDArray[np.intp], k: int
     return [
         num(total / size) if size else "–" for total, size in zip(sums[:k], sizes, strict=False)
     ]
-
-
-def labelled_csv(data: Dataset, outcome: Outcome) -> bytes:
-    """Every original row and column, then the result; a row that was not used has none."""
-    cells = data.table.cells
-    rows = cells.index if isinstance(outcome, Tabled) and outcome.whole else data.rows
-    added = [pd.Series(values, rows).convert_dtypes() for values in outcome.columns.values()]
-    table = pd.concat([cells, *(column.reindex(cells.index) for column in added)], axis=1)
-    names = pd.Series(different([*cells.columns, *outcome.columns], []), dtype="str")
-    table.columns = pd.Index(defused(names))
-    for name in table.columns[[dtype.kind not in "fiu" for dtype in table.dtypes]]:
-        table[name] = defused(table[name].astype("str"))
-    # The byte-order mark is what tells Excel that the file is UTF-8.
-    return table.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
-
-
-def defused(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """An apostrophe before whatever a spreadsheet would run as a formula; numbers stay numbers."""
-    risky = cells.str.match(r"[=+\-@\t\r]", na=False) & ~cells.str.match(
-        f"{POINT}|{COMMA}", na=False
-    )
-    return cells.mask(risky, "'" + cells)

@@ -11,9 +11,9 @@ import streamlit as st
 from algos import BadInput
 from stepmine.lessons import show
 from stepmine.lessons.comparison import Comparison
+from stepmine.lessons.download import labelled_csv
 from stepmine.lessons.experiment import ASIDE, Experiment
 from stepmine.lessons.links import is_portable
-from stepmine.lessons.results import labelled_csv
 from stepmine.lessons.run import Run
 from stepmine.lessons.saved import save
 from stepmine.lessons.script import script

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import pickle
 import zipfile
 
 import numpy as np
@@ -13,6 +14,7 @@ from algos import BadInput
 from stepmine.data.classic import classic_file
 from stepmine.data.files import File, read
 from stepmine.data.matrices import counts, dissimilarities
+from stepmine.data.notes import Ambiguous
 from stepmine.data.options import Options
 
 NAMES = ["size", "price", "kind"]
@@ -234,8 +236,11 @@ def test_one_column():
 
 @pytest.mark.parametrize("text", ["a\tb\n1,234\t1\n2,500\t2\n", "a;b\n1.234;1\n2.500;2\n"])
 def test_an_ambiguous_mark_is_asked_about(text):
-    with pytest.raises(BadInput, match=r"“1.234” in column “a”.*data\.decimal"):
+    with pytest.raises(Ambiguous, match=r"“1.234” in column “a”") as asked:
         table(text)
+    sent = pickle.loads(pickle.dumps(asked.value))
+    assert [changes["data.decimal"] for _, changes in sent.choices] == ["point", "comma"]
+    assert "--set data.decimal=point or --set data.decimal=comma" in sent.for_command_line()
     assert {table(text, decimal=mark).frame["a"][0] for mark in ("point", "comma")} == {1.234, 1234}
 
 

@@ -8,8 +8,8 @@ from scipy.special import rel_entr
 from algos import BadInput
 from stepmine.data.files import File, read
 from stepmine.data.options import Options
+from stepmine.lessons.download import labelled_csv
 from stepmine.lessons.experiment import Experiment
-from stepmine.lessons.results import labelled_csv
 from stepmine.worksheets.sheets import drawn, solved
 from tests.algos.test_coclustering import dense_q
 from tests.helpers import run

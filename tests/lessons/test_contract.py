@@ -15,8 +15,8 @@ from algos.params import Choice, Real, Switch
 from stepmine.data.sources import ALGORITHM_STREAM, SOURCE, source_parameters
 from stepmine.lessons import show
 from stepmine.lessons.catalogue import lesson_named, page_of
+from stepmine.lessons.download import labelled_csv
 from stepmine.lessons.experiment import VIEW, Experiment, is_about_data
-from stepmine.lessons.results import labelled_csv
 from stepmine.lessons.run import Run
 from stepmine.lessons.saved import open_saved, save
 from stepmine.lessons.script import script
