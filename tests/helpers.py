@@ -4,15 +4,19 @@ import ast
 import math
 import operator
 import re
+from functools import cache
 
 import numpy as np
 
 from stepmine.data.classic import classic_file
 from stepmine.data.files import File, read
+from stepmine.lessons.catalogue import lesson_named, page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from viz.message import pack
 
+LESSONS = list(page_of())
+PRESETS = [(name, preset) for name in LESSONS for preset in lesson_named(name).presets]
 NOT_A_NUMBER = re.compile(r"(?i:\b(nan|inf|infinity)\b)|∞|np\.\w+\(|array\(")
 
 
@@ -22,6 +26,22 @@ def run(query, data=None, **options):
         return Run.of(Experiment.of(query), **options)
     file = File("test.csv", data if isinstance(data, bytes) else data.encode())
     return Run.of(Experiment.of(query + "&data=upload", file), **options)
+
+
+@cache
+def preset_run(name, preset=None):
+    return run(f"lesson={name}&preset={preset or next(iter(lesson_named(name).presets))}")
+
+
+def same(a, b):
+    """Equality that looks inside arrays, tuples and objects."""
+    if isinstance(a, np.ndarray):
+        return np.array_equal(a, b, equal_nan=a.dtype.kind == "f")
+    if isinstance(a, (tuple, list)):
+        return len(a) == len(b) and all(map(same, a, b))
+    if isinstance(a, dict):
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
+    return same(vars(a), vars(b)) if hasattr(a, "__dict__") else a == b
 
 
 def classic(name):

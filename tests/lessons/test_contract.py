@@ -5,7 +5,6 @@ import pickle
 import re
 import runpy
 import sys
-from functools import cache
 
 import numpy as np
 import pytest
@@ -21,34 +20,16 @@ from stepmine.lessons.run import Run
 from stepmine.lessons.saved import open_saved, save
 from stepmine.lessons.script import script
 from stepmine.ui.server import FILES
-from tests.helpers import check_drawn, run
+from tests.helpers import LESSONS, PRESETS, check_drawn, preset_run, same
 from viz import code
 from viz.figure import figure
 from viz.scene import layout
 
-LESSONS = list(page_of())
-PRESETS = [(name, preset) for name in LESSONS for preset in lesson_named(name).presets]
 RESERVED = {"lesson", "preset", "step", "seed", "embed", "embed_options", "case", *VIEW}
 # Early endings need special data, so each lesson's own tests reach those.
 ENDINGS = {"limit", "stuck", "perfect", "diverged"}
 
 each_lesson = pytest.mark.parametrize("name", LESSONS)
-
-
-@cache
-def preset_run(name, preset=None):
-    return run(f"lesson={name}&preset={preset or next(iter(lesson_named(name).presets))}")
-
-
-def same(a, b):
-    """Equality that looks inside arrays, tuples and objects."""
-    if isinstance(a, np.ndarray):
-        return np.array_equal(a, b, equal_nan=a.dtype.kind == "f")
-    if isinstance(a, (tuple, list)):
-        return len(a) == len(b) and all(map(same, a, b))
-    if isinstance(a, dict):
-        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
-    return same(vars(a), vars(b)) if hasattr(a, "__dict__") else a == b
 
 
 def extremes(name):
