@@ -142,3 +142,5 @@ class Question:
     lines: Sequence[Line] = ()
     tolerance: Sequence[float] = (0,)
     options: Sequence[str] = field(default=())
+    given: Sequence[Line] = ()  # what working it out takes, beyond what the screen shows
+    wrong: Sequence[float] = ()  # numbers never to accept, such as the value before the step
