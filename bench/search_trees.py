@@ -1,19 +1,14 @@
-"""Both sides build a tree and answer one query. scikit-learn's search cannot be stepped."""
+"""Both sides build a tree and answer one query, as the lessons do. No reference can be stepped."""
 
-from algos import fit
-from bench.steps import Contest, every_step
+from bench.contest import Contest, same
 
-LEAF_SIZE = 20
+K, LEAF_SIZE = 5, 20
 
 
-def tree_contest(X, our_tree, their_tree):
+def tree_contest(X, our_tree, *their_trees):
     query = X.mean(axis=0)
-
-    def ours():
-        return our_tree(X, query, k=5, leaf_size=LEAF_SIZE)
-
-    def theirs():
-        # Its leaves hold up to twice leaf_size rows.
-        return their_tree(X, leaf_size=LEAF_SIZE // 2).query([query], k=5)
-
-    return Contest(lambda: every_step(ours()), None, lambda: fit(ours()), theirs)
+    return Contest(
+        lambda: our_tree(X, query, k=K, leaf_size=LEAF_SIZE),
+        [lambda tree=tree: tree(X).query([query], k=K) for tree in their_trees],
+        lambda found, answer: same(found.distances, answer[0][0]),
+    )

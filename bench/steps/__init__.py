@@ -1,4 +1,4 @@
-"""Recording every step, and a bare fit, against the reference library doing the same work.
+"""A bare fit, and recording every step, against what a user of the reference library would run.
 
 Each file here is named after a lesson and defines `contest(X, y)`, which returns a `Contest`.
 It may define `ROWS` if the lesson's limit is lower.
@@ -6,42 +6,27 @@ It may define `ROWS` if the lesson's limit is lower.
 
 import importlib
 import pkgutil
+import sys
+import time
+import traceback
 import warnings
-from collections.abc import Callable
 from itertools import groupby, product
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from algos import record
-from bench.timing import ms, profile, seconds, table
+from algos import fit, record
+from bench.contest import overlap, overlapping
+from bench.timing import ms, profile, table
 
+LESSONS = [module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__)]
 ROWS = (500, 5_000, 100_000)
 FEATURES = (2, 20)
-GOALS = {"Every step": 10, "Bare fit": 2}
-
-
-class Contest(NamedTuple):
-    our_steps: Callable
-    their_steps: Callable | None  # None where the reference cannot be stepped
-    our_fit: Callable
-    their_fit: Callable | None  # None where there is no reference library
-
-
-def every_step(steps):
-    """Record with no thinning, so that both sides deliver the same steps."""
-    return record(steps, max_steps=10**9, max_bytes=10**12)
-
-
-def overlapping(rows, features, seed=7):
-    """Four classes of normal points that overlap, so that no algorithm finishes at once."""
-    rng = np.random.default_rng(seed)
-    y = rng.integers(4, size=rows)
-    return rng.normal(0, 3 / np.sqrt(features), (4, features))[y] + rng.normal(
-        size=(rows, features)
-    ), y
+FIT, STEPS = KINDS = ("Bare fit", "Every step")
+GOAL = 2  # for bare fits, as a geometric mean
+BUDGET, LONG = 0.08, 0.3  # seconds
 
 
 class Race(NamedTuple):
@@ -57,23 +42,50 @@ def module_of(lesson):
     return importlib.import_module(f"{__name__}.{lesson.replace('-', '_')}")
 
 
-def sides(lesson, features, rows):
-    contest = module_of(lesson).contest(*overlapping(rows, features))
-    return dict(zip(GOALS, (contest[:2], contest[2:]), strict=True))
+def sides(contest):
+    """For each kind of race, our work and the reference's ways to do it."""
+    # Against a reference no step may be dropped; without one, they are thinned as in the app.
+    limits = {"max_steps": 10**9, "max_bytes": 10**12} if contest.stepped else {}
+    return {
+        FIT: (lambda: fit(contest.ours()), contest.theirs),
+        STEPS: (lambda: record(contest.ours(), **limits).result, contest.stepped),
+    }
 
 
-def at_best(work):
-    """On one thread or on all: a reference's pools of threads can get in each other's way."""
-    with threadpool_limits(1):
-        alone = seconds(work, 0.3)
-    return min(alone, seconds(work, 0.3))
+def timed(work):
+    """The result and the median seconds. The first run only warms up, unless it is long."""
+
+    def run():
+        began = time.perf_counter()
+        return work(), time.perf_counter() - began
+
+    result, first = run()
+    taken = [first] if first > LONG else []
+    while sum(taken) < BUDGET and len(taken) < 30:
+        taken.append(run()[1])
+    return result, median(taken)
 
 
 def races(lesson):
-    for features, rows in product(FEATURES, getattr(module_of(lesson), "ROWS", ROWS)):
-        for kind, (ours, theirs) in sides(lesson, features, rows).items():
-            own = seconds(ours)
-            yield Race(lesson, kind, features, rows, own, theirs and at_best(theirs) / own)
+    """Ours runs on one thread; the reference on one and on all, and its better time counts."""
+    module, found, theirs = module_of(lesson), [], {}
+    with threadpool_limits(1):
+        for features, rows in product(FEATURES, getattr(module, "ROWS", ROWS)):
+            contest = module.contest(*overlapping(rows, features))
+            results = {}
+            for way in dict.fromkeys([*contest.theirs, *contest.stepped]):
+                results[way], theirs[way] = timed(way)
+            for kind, (ours, ways) in sides(contest).items():
+                result, own = timed(ours)
+                for way in ways:
+                    contest.check(result, results[way])
+                found.append((Race(lesson, kind, features, rows, own, None), ways))
+    best = {way: min(alone, timed(way)[1]) for way, alone in theirs.items()}
+    time.sleep(0.15)  # lets the threads that were left spinning fall asleep
+    return [
+        race._replace(ratio=min(map(best.get, ways)) / race.seconds) if ways else race
+        for race, ways in found
+    ]
 
 
 def mean(found):
@@ -81,13 +93,13 @@ def mean(found):
 
 
 def times(ratio):
-    return f"{ratio:.2g}" if ratio < 10 else f"{ratio:.0f}"
+    return f"{ratio:.2g}" if ratio < 10 else f"{ratio:,.0f}"
 
 
 def row(found):
     """One lesson's ratios, or without a reference its own times."""
     cells = [f"`{found[0].lesson}`", " / ".join(dict.fromkeys(f"{r.rows:,}" for r in found))]
-    for kind, features in product(GOALS, FEATURES):
+    for kind, features in product(KINDS, FEATURES):
         own = [race for race in found if (race.kind, race.features) == (kind, features)]
         if own[0].ratio:
             cells.append(" / ".join(times(race.ratio) for race in own))
@@ -102,10 +114,17 @@ def by_lesson(found, kind):
 
 
 def summary(found):
-    for kind, goal in GOALS.items():
-        if means := list(map(mean, by_lesson(found, kind))):
-            met = f"{sum(ratio >= goal for ratio in means)} of {len(means)}"
-            yield [kind, f"{goal}×", f"**{geometric_mean(means):.1f}×**", met]
+    for kind in KINDS:
+        if each := by_lesson(found, kind):
+            means = list(map(mean, each))
+            largest = [mean(r for r in own if r.rows == own[-1].rows) for own in each]
+            yield [
+                kind,
+                f"{GOAL}×" if kind == FIT else "None",
+                f"**{times(geometric_mean(means))}×**",
+                f"{times(geometric_mean(largest))}×",
+                f"{sum(ratio < 1 for ratio in means)} of {len(means)}",
+            ]
 
 
 def floor(race):
@@ -113,30 +132,44 @@ def floor(race):
 
 
 def slowest(found):
-    """For each kind, the worst races of the eight lessons that are furthest from the goal."""
-    for kind, goal in GOALS.items():
-        for own in sorted(by_lesson(found, kind), key=mean)[:8]:
+    """The worst bare fit of each of the eight lessons that are furthest from the goal."""
+    for own in sorted(by_lesson(found, FIT), key=mean)[:8]:
+        if mean(own) < GOAL:
             race = min(own, key=lambda race: race.ratio)
-            if mean(own) < goal:
-                ours, _ = sides(race.lesson, race.features, race.rows)[kind]
-                case = f"`{race.lesson}`, {race.rows:,} × {race.features}"
-                yield [kind, case, f"{times(race.ratio)}×", ms(race.seconds), *profile(ours)]
+            contest = module_of(race.lesson).contest(*overlapping(race.rows, race.features))
+            ours, _ = sides(contest)[FIT]
+            case = f"`{race.lesson}`, {race.rows:,} × {race.features}"
+            yield [case, f"{times(race.ratio)}×", ms(race.seconds), *profile(ours)]
+
+
+def report(each):
+    found = [race for own in each for race in own]
+    low = dict.fromkeys(r.lesson for r in found if r.kind == FIT and r.ratio and r.ratio < floor(r))
+    under = ", ".join(f"`{lesson}`" for lesson in low) or "none"
+    header = ["Work", "Goal", "Geometric mean", "At each lesson's most rows", "Lessons slower"]
+    table(f"Over all lessons (under the floor at some size: {under})", header, summary(found))
+
+    shares = [overlap(*overlapping(*shape)) for shape in product(ROWS, FEATURES)]
+    title = f"Times faster than the reference (overlap {min(shares):.0%} to {max(shares):.0%})"
+    header = [f"{kind}, {features} features" for kind, features in product(KINDS, FEATURES)]
+    table(title, ["Lesson", "Rows", *header], map(row, each))
+
+    header = ["Case", "Ratio", "Time", "Calls", "Largest shares of the time"]
+    table("Profiles of the slowest bare fits", header, slowest(found))
 
 
 def main(only):
-    warnings.simplefilter("ignore")  # a reference stepped once at a time says it has not converged
+    warnings.simplefilter("ignore")  # a reference given a fixed number of rounds complains
     # Until glibc has freed one large block it returns smaller ones to the system at once, which
     # makes both sides' times depend on what ran before.
     np.empty(30 * 2**20, np.uint8)
-    lessons = only or [module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__)]
-    each = [list(races(lesson)) for lesson in lessons]
-    found = [race for own in each for race in own]
-
-    low = [r for r in found if r.kind == "Bare fit" and r.ratio and r.ratio < floor(r)]
-    under = ", ".join(f"`{r.lesson}` at {r.rows:,} × {r.features}" for r in low) or "none"
-    header = ["Work", "Goal", "Geometric mean", "Lessons at the goal"]
-    table(f"Over all lessons (under the floor: {under})", header, summary(found))
-    header = [f"{kind}, {features} features" for kind, features in product(GOALS, FEATURES)]
-    table("Times faster than the reference", ["Lesson", "Rows", *header], map(row, each))
-    header = ["Work", "Case", "Ratio", "Time", "Calls", "Largest shares"]
-    table("Profiles of the slowest", header, slowest(found))
+    each, failed = [], []
+    for lesson in only or LESSONS:
+        try:
+            each.append(races(lesson))
+        except AssertionError:
+            traceback.print_exc()
+            failed.append(lesson)
+    report(each)
+    if failed:
+        sys.exit(f"Left out, because the two sides' results differ: {', '.join(failed)}")

@@ -1,20 +1,22 @@
-"""Both sides build an average-linkage tree and cut it in three. SciPy cannot be stepped."""
+"""An average-linkage tree, cut in three. SciPy's linkage matrix holds every merge."""
 
 from scipy.cluster.hierarchy import fcluster, linkage
+from sklearn.metrics import adjusted_rand_score
 
-from algos import fit
 from algos.agglomerative import agglomerative
 from algos.distances import Pairwise
-from bench.steps import Contest, every_step
+from bench.contest import Contest, same
 
 ROWS = (500, 2_500, 10_000)
 
 
 def contest(X, y):
-    def ours():
-        return agglomerative(Pairwise(X), linkage="average", k=3)
-
     def theirs():
         return fcluster(linkage(X, "average"), 3, "maxclust")
 
-    return Contest(lambda: every_step(ours()), None, lambda: fit(ours()), theirs)
+    return Contest(
+        lambda: agglomerative(Pairwise(X), linkage="average", k=3),
+        [theirs],
+        lambda cut, labels: same(adjusted_rand_score(cut.labels, labels), 1),
+        [theirs],
+    )

@@ -1,36 +1,37 @@
-"""Both sides give the vote after each tree on the same 120 × 120 grid."""
+"""Twenty-five full trees. One fit keeps them all; only ours works out out-of-bag errors."""
 
 import numpy as np
 from sklearn.ensemble import BaggingClassifier
+from sklearn.metrics import brier_score_loss
 
-from algos import fit
 from algos.bagging import bagging
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    as_good,
+    overlapping,
+    same,
+)
 
-ROUNDS = 10
+ROUNDS = 25
 ROWS = (500, 5_000)
 
 
-def grid_of(X):
-    grid = np.tile(np.median(X, axis=0), (120 * 120, 1))
-    grid[:, :2] = np.mgrid[-5:5:120j, -5:5:120j].reshape(2, -1).T
-    return grid
+def voting(X, y, algorithm, Reference):
+    def theirs():
+        return Reference(n_estimators=ROUNDS, random_state=0).fit(X, y)
 
+    def check(forest, model):
+        same(len(forest.members), len(model.estimators_))
+        new, truth = overlapping(2_000, X.shape[1], seed=1)
+        votes = forest.probabilities(new), model.predict_proba(new)
+        as_good(*(brier_score_loss(truth, shares) for shares in votes), within=0.06)
+        leaves = [np.sum(member.tree.branches == 0) for member in forest.members]
+        as_good(sum(leaves), sum(tree.get_n_leaves() for tree in model.estimators_), within=0.1)
 
-def voting(ours, theirs, grid):
-    def our_steps():
-        return [votes.argmax(axis=0) for _, votes in every_step(ours()).result.staged(grid)]
-
-    def their_steps():
-        votes = np.cumsum([tree.predict_proba(grid) for tree in theirs().estimators_], axis=0)
-        return votes.argmax(axis=2)
-
-    return Contest(our_steps, their_steps, lambda: fit(ours()), theirs)
+    return Contest(
+        lambda: algorithm(X, y, np.random.default_rng(0), rounds=ROUNDS), [theirs], check, [theirs]
+    )
 
 
 def contest(X, y):
-    return voting(
-        lambda: bagging(X, y, np.random.default_rng(0), rounds=ROUNDS),
-        lambda: BaggingClassifier(n_estimators=ROUNDS, oob_score=True, random_state=0).fit(X, y),
-        grid_of(X),
-    )
+    return voting(X, y, bagging, BaggingClassifier)

@@ -2,15 +2,15 @@
 
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 
-from algos import fit
 from algos.bayes_classifier import bayes_classifier
-from bench.steps import Contest, every_step
+from bench.contest import Contest, same_probabilities
 
 
 def contest(X, y):
-    return Contest(
-        lambda: every_step(bayes_classifier(X, y)),
-        lambda: QuadraticDiscriminantAnalysis(store_covariance=True).fit(X, y),
-        lambda: fit(bayes_classifier(X, y)),
-        lambda: QuadraticDiscriminantAnalysis().fit(X, y),
-    )
+    theirs = [
+        lambda solver=solver: QuadraticDiscriminantAnalysis(solver=solver).fit(X, y)
+        for solver in ("svd", "eigen")
+    ]
+    # Covariances over n or over n − 1 differ by a share of about K / n.
+    check = same_probabilities(X, within=10 / len(y))
+    return Contest(lambda: bayes_classifier(X, y), theirs, check, theirs)

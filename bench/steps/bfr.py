@@ -7,17 +7,22 @@ Nor does it keep the fine summaries with which BFR, by default, mends a sorted f
 import numpy as np
 from sklearn.cluster import MiniBatchKMeans
 
-from algos import fit
 from algos.bfr import bfr, chunks
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    same,
+    squared_error,
+)
 
 
 def contest(X, y):
-    def ours():
-        return bfr(X, np.random.default_rng(0), k=4)
-
     def theirs():
-        model = MiniBatchKMeans(4, random_state=0)
+        model = MiniBatchKMeans(4, random_state=0, compute_labels=False)
         return [model.partial_fit(chunk).cluster_centers_.copy() for chunk in chunks(X, 0, 4)]
 
-    return Contest(lambda: every_step(ours()), theirs, lambda: fit(ours()), theirs)
+    def check(memory, centres):
+        same(memory.read, len(X))
+        # One pass of mini-batches can end well short of the optimum, so only ours is bounded.
+        assert squared_error(X, memory.centroids) <= 1.02 * squared_error(X, centres[-1])
+
+    return Contest(lambda: bfr(X, np.random.default_rng(0), k=4), [theirs], check, [theirs])

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from algos import fit
 from algos.cnn import cnn
-from bench.steps import Contest, every_step
+from bench.contest import Contest
 
 ROWS = (500, 5_000, 10_000)
 
@@ -12,7 +11,4 @@ ROWS = (500, 5_000, 10_000)
 def contest(X, y):
     images = ((X - X.min()) / np.ptp(X))[:, None]
 
-    def ours():
-        return cnn(images, y, np.random.default_rng(0), epochs=5)
-
-    return Contest(lambda: every_step(ours()), None, lambda: fit(ours()), None)
+    return Contest(lambda: cnn(images, y, np.random.default_rng(0), epochs=5))

@@ -6,9 +6,8 @@ Each row becomes a document of 20 words, from a vocabulary of 50 for each featur
 import numpy as np
 from scipy import sparse
 
-from algos import fit
 from algos.coclustering import coclustering
-from bench.steps import Contest, every_step
+from bench.contest import Contest
 
 
 def contest(X, y):
@@ -24,4 +23,4 @@ def contest(X, y):
         rng = np.random.default_rng(0)
         return coclustering(counts, rng, k=4, column_clusters=8, restarts=1, max_rounds=30)
 
-    return Contest(lambda: every_step(ours()), None, lambda: fit(ours()), None)
+    return Contest(ours)

@@ -2,15 +2,11 @@
 
 import numpy as np
 
-from algos import fit
 from algos.condensing import condensing
-from bench.steps import Contest, every_step
+from bench.contest import Contest
 
 ROWS = (500, 5_000)
 
 
 def contest(X, y):
-    def ours():
-        return condensing(X, y, np.random.default_rng(0), method="both")
-
-    return Contest(lambda: every_step(ours()), None, lambda: fit(ours()), None)
+    return Contest(lambda: condensing(X, y, np.random.default_rng(0), method="both"))

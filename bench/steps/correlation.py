@@ -1,12 +1,13 @@
-"""The first two features: SciPy's r, and scikit-learn's mutual information of NumPy's table."""
+"""The first two features: NumPy's r, and scikit-learn's mutual information of NumPy's table."""
 
 import numpy as np
-from scipy.stats import pearsonr
 from sklearn.metrics import mutual_info_score
 
-from algos import fit
 from algos.correlation import correlation
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    same,
+)
 
 
 def contest(X, y):
@@ -14,8 +15,9 @@ def contest(X, y):
 
     def theirs():
         table = np.histogram2d(*pair.T, 4)[0].astype(int)
-        return pearsonr(*pair.T).statistic, mutual_info_score(None, None, contingency=table)
+        return np.corrcoef(*pair.T)[0, 1], mutual_info_score(None, None, contingency=table)
 
-    return Contest(
-        lambda: every_step(correlation(pair)), None, lambda: fit(correlation(pair)), theirs
-    )
+    def check(found, values):
+        same((found.r, found.information * np.log(2)), values)
+
+    return Contest(lambda: correlation(pair), [theirs], check)

@@ -1,17 +1,23 @@
-"""Eight bins of equal frequency on the first feature. scikit-learn cannot be stepped."""
+"""Eight bins of equal frequency on the first feature. NumPy's quantiles give their edges."""
 
-from sklearn.preprocessing import KBinsDiscretizer
+import numpy as np
 
-from algos import fit
 from algos.discretisation import discretise
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+)
 
 
 def contest(X, y):
-    def ours():
-        return discretise(X[:, 0], method="frequency", count=8)
+    x = X[:, 0].copy()
 
-    theirs = KBinsDiscretizer(8, encode="ordinal", quantile_method="averaged_inverted_cdf")
+    def check(binning, edges):
+        # A cut may lie anywhere between two rows, so count the rows below it.
+        below = np.searchsorted(np.sort(x), [binning.cuts, edges[1:-1]])
+        assert np.abs(below[0] - below[1]).max() <= 1
+
     return Contest(
-        lambda: every_step(ours()), None, lambda: fit(ours()), lambda: theirs.fit(X[:, :1])
+        lambda: discretise(x, method="frequency", count=8),
+        [lambda: np.quantile(x, np.linspace(0, 1, 9))],
+        check,
     )

@@ -3,14 +3,20 @@
 import numpy as np
 from sklearn.cluster import BisectingKMeans
 
-from algos import fit
 from algos.divisive import divisive
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    as_good,
+)
 
 
 def contest(X, y):
     def ours():
         return divisive(X, np.random.default_rng(0), method="bisecting", k=4, restarts=5)
 
-    theirs = BisectingKMeans(4, init="k-means++", n_init=5, tol=0, random_state=0)
-    return Contest(lambda: every_step(ours()), None, lambda: fit(ours()), lambda: theirs.fit(X))
+    def check(found, model):
+        clusters = [X[found.labels == j] for j in range(4)]
+        error = sum(len(rows) * rows.var(axis=0).sum() for rows in clusters)
+        as_good(error, model.inertia_, within=0.05)
+
+    return Contest(ours, [lambda: BisectingKMeans(4, n_init=5, random_state=0).fit(X)], check)

@@ -7,21 +7,27 @@ import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.metrics import silhouette_score
 
-from algos import fit
 from algos.elbow import elbow
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    as_good,
+    same,
+)
 
 ROWS = (200, 500, 2_000)
 
 
 def contest(X, y):
-    def ours():
-        return elbow(X, np.random.default_rng(0), max_k=6, restarts=3)
-
     def theirs():
-        for k in range(1, 7):
-            model = KMeans(k, n_init=3 if k > 1 else 1, tol=0, random_state=0).fit(X)
-            if k > 1:
-                silhouette_score(X, model.labels_, sample_size=min(len(X), 1000), random_state=0)
+        models = [KMeans(k, n_init=3 if k > 1 else 1, random_state=0).fit(X) for k in range(1, 7)]
+        sample = {"sample_size": min(len(X), 1000), "random_state": 0}
+        widths = [silhouette_score(X, model.labels_, **sample) for model in models[1:]]
+        return [model.inertia_ for model in models], widths
 
-    return Contest(lambda: every_step(ours()), theirs, lambda: fit(ours()), theirs)
+    def check(survey, curves):
+        as_good(survey.within, curves[0], within=0.05)
+        same(survey.silhouettes, curves[1], within=0.03)
+
+    return Contest(
+        lambda: elbow(X, np.random.default_rng(0), max_k=6, restarts=3), [theirs], check, [theirs]
+    )

@@ -1,31 +1,36 @@
-"""scikit-learn is stepped with a warm start, and asked for each round's responsibilities."""
+"""Twenty rounds from the same start. For the steps, scikit-learn is warm-started for each round."""
 
 import numpy as np
 from sklearn.mixture import GaussianMixture
 
-from algos import fit
 from algos.em import em
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    same,
+)
+
+ROUNDS = 20
 
 
 def contest(X, y):
-    def ours():
-        return em(X, np.random.default_rng(0), k=4, means=X[:4], tolerance=0, max_rounds=20)
-
-    rounds = fit(ours()).round - 1
     start = {
         "means_init": X[:4],
         "weights_init": np.full(4, 0.25),
         "precisions_init": np.array([np.diag(1 / X.var(axis=0))] * 4),
-        "init_params": "random_from_data",
+        "init_params": "random_from_data",  # the cheapest, as the start above replaces it
         "tol": 0,
     }
 
-    def stepped():
-        model, steps = GaussianMixture(4, max_iter=1, warm_start=True, **start), []
-        for _ in range(rounds):
-            model.fit(X)
-            steps.append((model.means_, model.covariances_, model.predict_proba(X)))
+    def ours():
+        return em(X, np.random.default_rng(0), k=4, means=X[:4], tolerance=0, max_rounds=ROUNDS)
 
-    theirs = GaussianMixture(4, max_iter=rounds, **start)
-    return Contest(lambda: every_step(ours()), stepped, lambda: fit(ours()), lambda: theirs.fit(X))
+    def theirs():
+        return [GaussianMixture(4, max_iter=ROUNDS, **start).fit(X).means_]
+
+    def stepped():
+        model = GaussianMixture(4, max_iter=1, warm_start=True, **start)
+        return [model.fit(X).means_ for _ in range(ROUNDS)]
+
+    return Contest(
+        ours, [theirs], lambda found, means: same(found.mixture.means, means[-1], 1e-3), [stepped]
+    )

@@ -1,32 +1,38 @@
-"""Both sides give each round's scores for the training rows and for the same 120 × 120 grid."""
+"""Thirty trees of depth 3 on two classes, against scikit-learn's exact and histogram boosters.
 
-from sklearn.ensemble import GradientBoostingClassifier
+One fit of either keeps every round's tree.
+"""
 
-from algos import fit
+from sklearn.base import clone
+from sklearn.ensemble import GradientBoostingClassifier, HistGradientBoostingClassifier
+from sklearn.metrics import log_loss
+
 from algos.gradient_boosting import gradient_boosting
-from bench.steps import Contest, every_step
-from bench.steps.bagging import grid_of
+from bench.contest import Contest, as_good, overlapping, same
 
 ROUNDS = 30
 ROWS = (500, 5_000, 20_000)
 
 
-def contest(X, y):
-    y, grid = y % 2, grid_of(X)
+def boosting(X, y, ours, *models):
+    def check(boosted, model):
+        new, classes = overlapping(5_000, X.shape[1], seed=1)
+        both = boosted.probabilities(new), model.predict_proba(new)
+        same(len(boosted.rounds), ROUNDS)
+        as_good(*(log_loss(classes % 2, p) for p in both), within=0.1)
 
-    def ours():
-        return gradient_boosting(X, y, None, rounds=ROUNDS)
+    theirs = [lambda model=model: clone(model).fit(X, y) for model in models]
+    return Contest(ours, theirs, check, theirs)
 
-    def theirs():
-        return GradientBoostingClassifier(n_estimators=ROUNDS).fit(X, y)
 
-    def their_steps():
-        model = theirs()
-        return [list(model.staged_decision_function(rows)) for rows in (X, grid)]
-
-    return Contest(
-        lambda: list(every_step(ours()).result.staged(grid)),
-        their_steps,
-        lambda: fit(ours()),
-        theirs,
+def contest(X, classes):
+    y = classes % 2
+    return boosting(
+        X,
+        y,
+        lambda: gradient_boosting(X, y, None, rounds=ROUNDS),
+        GradientBoostingClassifier(n_estimators=ROUNDS, random_state=0),
+        HistGradientBoostingClassifier(
+            max_iter=ROUNDS, max_depth=3, min_samples_leaf=1, early_stopping=False
+        ),
     )

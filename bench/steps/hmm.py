@@ -2,15 +2,11 @@
 
 import numpy as np
 
-from algos import fit
 from algos.hmm import hmm
-from bench.steps import Contest, every_step
+from bench.contest import Contest
 
 ROWS = (200, 500, 2_000)
 
 
 def contest(X, y):
-    def ours():
-        return hmm(X[y.argsort(), 0], np.random.default_rng(0), max_rounds=10)
-
-    return Contest(lambda: every_step(ours()), None, lambda: fit(ours()), None)
+    return Contest(lambda: hmm(X[y.argsort(), 0], np.random.default_rng(0), max_rounds=10))

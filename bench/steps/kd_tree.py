@@ -1,6 +1,7 @@
-"""Building scikit-learn's KDTree and answering one query."""
+"""Building scikit-learn's or SciPy's KDTree and answering one query."""
 
-from sklearn.neighbors import KDTree
+from scipy import spatial
+from sklearn import neighbors
 
 from algos.kd_tree import kd_tree
 from bench.search_trees import tree_contest
@@ -9,4 +10,4 @@ ROWS = (500, 5_000)
 
 
 def contest(X, y):
-    return tree_contest(X, kd_tree, KDTree)
+    return tree_contest(X, kd_tree, neighbors.KDTree, spatial.KDTree)

@@ -1,14 +1,14 @@
-"""scikit-learn has no steps, but one fit keeps the means, the pooled covariance and the axes."""
+"""One fit of scikit-learn keeps the means, the pooled covariance and the axes."""
 
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from algos import fit
 from algos.lda import lda
-from bench.steps import Contest, every_step
+from bench.contest import Contest, same_probabilities
 
 
 def contest(X, y):
     def theirs():
         return LinearDiscriminantAnalysis(solver="eigen").fit(X, y)
 
-    return Contest(lambda: every_step(lda(X, y)), theirs, lambda: fit(lda(X, y)), theirs)
+    # That solver divides the scatter by n, and ours by n − K.
+    return Contest(lambda: lda(X, y), [theirs], same_probabilities(X, 4 / len(y)), [theirs])

@@ -1,30 +1,20 @@
-"""Both sides minimise the same L2 loss to the same tolerance, scikit-learn by L-BFGS.
+"""Both sides minimise scikit-learn's default L2 loss, it by L-BFGS or Newton's method.
 
-For every step, it is warm-started one iteration at a time, as often as we take steps.
+It keeps no steps, and a warm start would lose what L-BFGS has learnt of the curvature.
 """
 
 from sklearn.linear_model import LogisticRegression
 
-from algos import fit
 from algos.logistic import logistic
-from bench.steps import Contest, every_step
-
-STRENGTH = 0.001
+from bench.contest import Contest, same_probabilities
 
 
 def contest(X, y):
-    def ours():
-        return logistic(X, y, penalty="l2", strength=STRENGTH)
-
-    C, count = 1 / (len(y) * STRENGTH), every_step(ours()).steps[-1].state.step
-
-    def their_steps():
-        model = LogisticRegression(C=C, max_iter=1, warm_start=True)
-        return [model.fit(X, y).coef_.copy() for _ in range(count)]
-
     return Contest(
-        lambda: every_step(ours()),
-        their_steps,
-        lambda: fit(ours()),
-        lambda: LogisticRegression(C=C, max_iter=300).fit(X, y),
+        lambda: logistic(X, y, penalty="l2", strength=1 / len(y)),
+        [
+            lambda solver=solver: LogisticRegression(solver=solver).fit(X, y)
+            for solver in ("lbfgs", "newton-cholesky")
+        ],
+        same_probabilities(X, within=0.01),
     )

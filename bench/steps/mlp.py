@@ -1,63 +1,40 @@
-"""A 4-2 tanh network on batches of 10, with Adam; stepped, both give the loss after each epoch.
+"""Twenty epochs of Adam on scikit-learn's default network: 100 ReLUs, in batches of 200.
 
-`python -m bench.steps.mlp` prints epochs a second on 250 rows, for both optimisers.
+For the steps, `partial_fit` gives the weights after each epoch.
 """
 
-import time
-import warnings
-
 import numpy as np
+from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 
-from algos import fit
 from algos.mlp import mlp
-from bench.steps import Contest, every_step, overlapping
+from bench.contest import (
+    Contest,
+    same,
+)
 
-ROWS = (250, 1_000, 5_000)
-RATE = 0.03
+ROWS = (500, 5_000, 20_000)
+EPOCHS, RATE = 20, 0.01
 
 
-def contest(X, classes, optimiser="adam", epochs=20):
-    y = classes % 2
-
+def contest(X, y):
     def ours():
-        settings = {"widths": (4, 2), "batch_size": 10, "rate": RATE, "optimiser": optimiser}
-        return mlp(X, y, np.random.default_rng(0), epochs=epochs, **settings)
+        settings = {"units": 100, "activation": "relu", "batch_size": 200, "rate": RATE}
+        return mlp(X, y, np.random.default_rng(0), epochs=EPOCHS, **settings)
 
-    def theirs():
-        return MLPClassifier(
-            (4, 2),
-            "tanh",
-            solver=optimiser,
-            alpha=0,
-            batch_size=10,
-            learning_rate_init=RATE,
-            momentum=0,
-            max_iter=epochs,
-            n_iter_no_change=epochs,
-            random_state=0,
-        )
+    def network():
+        epochs = {"max_iter": EPOCHS, "n_iter_no_change": EPOCHS}
+        return MLPClassifier(alpha=0, learning_rate_init=RATE, random_state=0, **epochs)
 
-    def their_steps():
-        model, steps = theirs(), []
-        for _ in range(epochs):
-            model.partial_fit(X, y, classes=[0, 1])
-            steps.append(([W.copy() for W in model.coefs_], model.loss_))
+    def stepped():
+        model, weights = network(), []
+        for _ in range(EPOCHS):
+            model.partial_fit(X, y, classes=range(4))
+            weights.append([part.copy() for part in model.coefs_ + model.intercepts_])
+        return model
 
-    return Contest(
-        lambda: every_step(ours()), their_steps, lambda: fit(ours()), lambda: theirs().fit(X, y)
-    )
+    def check(found, model):
+        # The random starts differ, so the training losses agree only roughly.
+        same(log_loss(y, found.probabilities(X)), log_loss(y, model.predict_proba(X)), within=0.05)
 
-
-def cpu_seconds(work):
-    began = time.process_time()
-    work()
-    return time.process_time() - began
-
-
-if __name__ == "__main__":
-    warnings.simplefilter("ignore")
-    for name in ("sgd", "adam"):
-        fits = contest(*overlapping(250, 2), name, epochs=50)[2:]
-        mine, other = 50 / np.min([list(map(cpu_seconds, fits)) for _ in range(5)], axis=0)
-        print(f"{name}: {mine:,.0f} epochs a second against {other:,.0f}, {mine / other:.1f}×")
+    return Contest(ours, [lambda: network().fit(X, y)], check, [stepped])

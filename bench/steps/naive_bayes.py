@@ -1,19 +1,15 @@
-"""Both sides give the bells a feature at a time; scikit-learn fits once for each feature."""
+"""One fit of scikit-learn keeps the priors and every feature's bells."""
 
 from sklearn.naive_bayes import GaussianNB
 
-from algos import fit
 from algos.naive_bayes import naive_bayes
-from bench.steps import Contest, every_step
+from bench.contest import Contest, same_probabilities
 
 
 def contest(X, y):
-    def ours():
-        return naive_bayes(X, y, variance="population")
+    def theirs():
+        return GaussianNB().fit(X, y)
 
     return Contest(
-        lambda: every_step(ours()),
-        lambda: [GaussianNB().fit(X[:, [j]], y) for j in range(X.shape[1])],
-        lambda: fit(ours()),
-        lambda: GaussianNB().fit(X, y),
+        lambda: naive_bayes(X, y, variance="population"), [theirs], same_probabilities(X), [theirs]
     )

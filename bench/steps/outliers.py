@@ -1,4 +1,4 @@
-"""scikit-learn's k-means gives the clusters and distances; NumPy ranks them and refits.
+"""scikit-learn's k-means gives the clusters; NumPy ranks the distances, which holds every step.
 
 Both sides compare five random starts on a sample, and give the best five rounds on all rows.
 """
@@ -6,25 +6,29 @@ Both sides compare five random starts on a sample, and give the best five rounds
 import numpy as np
 from sklearn.cluster import KMeans
 
-from algos import fit
 from algos.outliers import outliers
 from algos.partitions import FINISHING_ROUNDS, search_rows
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    as_good,
+    squared_error,
+)
 
 
 def contest(X, y):
-    def ours():
-        return outliers(X, np.random.default_rng(0), k=4)
-
     def theirs():
         sample = X[search_rows(X, 4, np.random.default_rng(0))]
-        model = KMeans(4, init="random", n_init=5, tol=0, random_state=0).fit(sample)
+        model = KMeans(4, init="random", n_init=5, random_state=0).fit(sample)
         if len(sample) < len(X):
-            start = model.cluster_centers_
-            model = KMeans(4, init=start, n_init=1, max_iter=FINISHING_ROUNDS, tol=0).fit(X)
+            model = KMeans(4, init=model.cluster_centers_, max_iter=FINISHING_ROUNDS).fit(X)
         distance = np.linalg.norm(X - model.cluster_centers_[model.labels_], axis=1)
         scores = distance / np.median(distance)
         kept = (model.labels_ == np.arange(4)[:, None]) & (scores <= 3)
-        return np.argsort(-scores, kind="stable"), kept @ X / kept.sum(axis=1, keepdims=True)
+        return np.sort(scores), kept @ X / kept.sum(axis=1, keepdims=True)
 
-    return Contest(lambda: every_step(ours()), theirs, lambda: fit(ours()), theirs)
+    def check(found, screened):
+        scores, refitted = screened
+        as_good(np.quantile(found.scores, 0.95), np.quantile(scores, 0.95), within=0.05)
+        as_good(squared_error(X, found.refitted), squared_error(X, refitted))
+
+    return Contest(lambda: outliers(X, np.random.default_rng(0), k=4), [theirs], check, [theirs])

@@ -1,19 +1,20 @@
-"""Two components, with the rows projected and rebuilt. scikit-learn cannot be stepped."""
+"""Two components. Only ours goes on to rebuild the rows; scikit-learn cannot be stepped."""
 
 import numpy as np
 from sklearn.decomposition import PCA
 
-from algos import fit
 from algos.pca import pca
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    same,
+)
 
 
 def contest(X, y):
-    def ours():
-        return pca(X, np.random.default_rng(0), components=2)
+    def check(found, model):
+        same(found.variances[:2], model.explained_variance_)
+        same(np.abs(found.axes[:2] @ model.components_.T), np.eye(2))
 
-    def theirs():
-        model = PCA(2)
-        return ((X - model.fit(X).inverse_transform(model.transform(X))) ** 2).sum()
-
-    return Contest(lambda: every_step(ours()), None, lambda: fit(ours()), theirs)
+    return Contest(
+        lambda: pca(X, np.random.default_rng(0), components=2), [lambda: PCA(2).fit(X)], check
+    )

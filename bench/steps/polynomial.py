@@ -1,17 +1,20 @@
-"""Both sides cross-validate degrees up to 6 on five folds, scaling inside each fold.
+"""Both sides cross-validate degrees up to 6 on the same five folds.
 
-Stepped, scikit-learn also fits every degree to all rows; bare, only the best.
+The reference makes the powers once. Stepped, it fits every degree to all rows; bare, only the best.
 """
 
 import numpy as np
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, MinMaxScaler
+from sklearn.preprocessing import minmax_scale
 
-from algos import fit
+from algos.linear import held_out
 from algos.polynomial import polynomial, powers
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    same,
+    splits,
+)
 
 DEGREE = 6
 ROWS = (500, 5_000, 20_000)
@@ -19,16 +22,25 @@ ROWS = (500, 5_000, 20_000)
 
 def contest(X, classes):
     y = np.sin(X[:, 0]) + classes
+    folds = splits(np.argmax(held_out(len(y), 5, np.random.default_rng(0)), axis=0))
 
-    def ours():
-        return polynomial(X, y, np.random.default_rng(0), degree=DEGREE)
+    def theirs(every=False):
+        terms = powers(minmax_scale(X, (-1, 1)), DEGREE)
+        tables = [terms[:, : 1 + p * X.shape[1]] for p in range(DEGREE + 1)]
+        scoring = {"cv": folds, "scoring": "neg_mean_squared_error"}
+        best = np.argmax(
+            [cross_val_score(LinearRegression(), A, y, **scoring).mean() for A in tables]
+        )
+        degrees = range(DEGREE + 1) if every else [best]
+        return {p: LinearRegression().fit(tables[p], y) for p in degrees}[best], tables[best]
 
-    def theirs(every):
-        terms = (FunctionTransformer(powers, kw_args={"degree": p}) for p in range(DEGREE + 1))
-        models = [make_pipeline(MinMaxScaler((-1, 1)), t, LinearRegression()) for t in terms]
-        scores = [cross_val_score(m, X, y, scoring="neg_mean_squared_error").mean() for m in models]
-        return [model.fit(X, y) for model in (models if every else [models[np.argmax(scores)]])]
+    def check(found, chosen):
+        model, table = chosen
+        same(found.predict(X), model.predict(table))
 
     return Contest(
-        lambda: every_step(ours()), lambda: theirs(True), lambda: fit(ours()), lambda: theirs(False)
+        lambda: polynomial(X, y, np.random.default_rng(0), degree=DEGREE),
+        [theirs],
+        check,
+        [lambda: theirs(every=True)],
     )

@@ -1,27 +1,32 @@
-"""Both sides grow a Gini tree of depth 12 on 70% of the rows and find its cost-complexity path.
+"""Both sides grow a Gini tree of depth 12 on the same rows and find its cost-complexity path.
 
 Ours also scores each tree of the path on the other rows. scikit-learn would need a fit for each,
-which is left out, so it has no steps to compare.
+which is left out, so it has no steps to compare. Its path is by impurity and ours by errors.
 """
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from algos import fit
 from algos.pruning import prune
 from algos.sampling import train_test_split
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    same,
+)
+from bench.steps.decision_tree import gini
 
 DEPTH = 12
 
 
 def contest(X, y):
-    def ours():
-        return prune(X, y, np.random.default_rng(0), max_depth=DEPTH)
+    growing = train_test_split(y, 0.3, np.random.default_rng(0))
+    own = X[growing], y[growing]
 
     def theirs():
-        growing = train_test_split(y, 0.3, np.random.default_rng(0))
-        model = DecisionTreeClassifier(max_depth=DEPTH)
-        return model.cost_complexity_pruning_path(X[growing], y[growing])
+        model = DecisionTreeClassifier(max_depth=DEPTH, random_state=0)
+        return model.cost_complexity_pruning_path(*own)
 
-    return Contest(lambda: every_step(ours()), None, lambda: fit(ours()), theirs)
+    def check(pruned, path):
+        same(gini(pruned.full.probabilities(own[0])), path.impurities[0], within=0.01)
+
+    return Contest(lambda: prune(X, y, np.random.default_rng(0), max_depth=DEPTH), [theirs], check)

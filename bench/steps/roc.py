@@ -2,9 +2,8 @@
 
 from sklearn.metrics import auc, roc_curve
 
-from algos import fit
 from algos.roc import roc
-from bench.steps import Contest, every_step
+from bench.contest import Contest, same
 
 
 def contest(X, y):
@@ -14,8 +13,5 @@ def contest(X, y):
         return auc(*roc_curve(positive, scores, drop_intermediate=False)[:2])
 
     return Contest(
-        lambda: every_step(roc(scores, positive)),
-        theirs,
-        lambda: fit(roc(scores, positive)),
-        theirs,
+        lambda: roc(scores, positive), [theirs], lambda sweep, area: same(sweep.auc, area), [theirs]
     )

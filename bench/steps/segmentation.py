@@ -1,15 +1,17 @@
-"""Quantising a photo's colours with k-means, beside scikit-learn from the same centres.
+"""Quantising a photo's colours with k-means. scikit-learn is given our start, and has no steps.
 
-The first features of each row make a pixel's colour. Ours draws its k-means++ start inside the
-run, so scikit-learn draws one too, of the same plain kind, before it starts from ours.
+The first features of each row make a pixel's colour.
 """
 
 import numpy as np
-from sklearn.cluster import KMeans, kmeans_plusplus
+from sklearn.cluster import KMeans
 
-from algos import fit
 from algos.segmentation import segment
-from bench.steps import Contest, every_step
+from bench.contest import (
+    Contest,
+    as_good,
+    squared_error,
+)
 
 ROWS = (500, 5_000, 38_400)
 
@@ -18,24 +20,11 @@ def contest(X, y):
     colours = np.clip(128 + 25 * X[:, np.arange(3) % X.shape[1]], 0, 255).round()
 
     def ours():
-        photo, rng = colours.reshape(20, -1, 3), np.random.default_rng(0)
-        return segment(photo, rng, tolerance=0, max_rounds=30)
+        return segment(colours.reshape(20, -1, 3), np.random.default_rng(0))
 
     start = next(state.centres for label, state in ours() if label == "start")
-    rounds = fit(ours()).round - 1
-
-    def started():
-        kmeans_plusplus(colours, 6, n_local_trials=1, random_state=0)
-        return start
-
-    def stepped():
-        centres, steps = started(), []
-        for _ in range(rounds):
-            model = KMeans(6, init=centres, n_init=1, max_iter=1).fit(colours)
-            centres = model.cluster_centers_
-            steps.append((centres, model.labels_, model.inertia_))
-
-    def theirs():
-        return KMeans(6, init=started(), n_init=1, max_iter=rounds, tol=0).fit(colours)
-
-    return Contest(lambda: every_step(ours()), stepped, lambda: fit(ours()), theirs)
+    return Contest(
+        ours,
+        [lambda: KMeans(len(start), init=start).fit(colours)],
+        lambda found, model: as_good(squared_error(colours, found.centres), model.inertia_),
+    )

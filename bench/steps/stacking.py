@@ -1,55 +1,52 @@
-"""Both sides stack the same three models, each behind its own scaler, over five folds.
-
-The reference's stack hides its folds, so its steps come from a loop over them.
-"""
+"""Both sides stack the same three models over the same folds. scikit-learn keeps no fold's fit."""
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.ensemble import StackingClassifier
-from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import StratifiedKFold
+from sklearn.metrics import log_loss
 from sklearn.naive_bayes import GaussianNB
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from algos import fit
+from algos.lda import lda
+from algos.naive_bayes import naive_bayes
 from algos.pipeline import Pipeline
 from algos.stacking import stacking
-from bench.steps import Contest, every_step
-from stepmine.lessons.catalogue import lesson_named
+from algos.tree import decision_tree
+from bench.contest import (
+    Contest,
+    as_good,
+    splits,
+)
 
 ROWS = (500, 5_000)
 
 
 def our_models(X, y):
     return [
-        Pipeline(
-            lesson_named(name).functions[0], params, (False,) * X.shape[1], y.max() + 1, "standard"
-        )
-        for name, params in (("lda", {}), ("naive-bayes", {}), ("decision-tree", {"max_depth": 4}))
+        Pipeline(algorithm, params, (False,) * X.shape[1], y.max() + 1)
+        for algorithm, params in ((lda, {}), (naive_bayes, {}), (decision_tree, {"max_depth": 4}))
     ]
 
 
 def their_models():
-    models = LinearDiscriminantAnalysis(), GaussianNB(), DecisionTreeClassifier(max_depth=4)
-    return [make_pipeline(StandardScaler(), model) for model in models]
+    return [
+        LinearDiscriminantAnalysis(solver="lsqr"),
+        GaussianNB(),
+        DecisionTreeClassifier(max_depth=4, random_state=0),
+    ]
 
 
 def contest(X, y):
     def ours():
         return stacking(X, y, our_models(X, y), np.random.default_rng(0))
 
+    folds = splits(fit(ours()).fold)
+
     def theirs():
-        return StackingClassifier(list(zip("abc", their_models(), strict=True))).fit(X, y)
+        return StackingClassifier(list(zip("abc", their_models(), strict=True)), cv=folds).fit(X, y)
 
-    def their_steps():
-        table, fillers = np.empty((3, len(y), y.max() + 1)), []
-        for rest, out in StratifiedKFold().split(X, y):
-            for column, model in zip(table, their_models(), strict=True):
-                fillers.append(model.fit(X[rest], y[rest]))
-                column[out] = model.predict_proba(X[out])
-        meta = LogisticRegression().fit(np.hstack(table), y)
-        return fillers, meta, [model.fit(X, y) for model in their_models()]
+    def check(stack, model):
+        as_good(log_loss(y, stack.probabilities(X)), log_loss(y, model.predict_proba(X)))
 
-    return Contest(lambda: every_step(ours()), their_steps, lambda: fit(ours()), theirs)
+    return Contest(ours, [theirs], check)

@@ -1,22 +1,21 @@
-"""An RBF machine for two classes against LIBSVM, which cannot be stepped.
+"""An RBF machine for two classes against LIBSVM, which cannot be stepped."""
 
-Our steps are thinned as in the app: all of them would be thousands of copies of every α.
-"""
-
+import numpy as np
 from sklearn.svm import SVC
 
-from algos import fit, record
 from algos.svm import svm
-from bench.steps import Contest
+from bench.contest import (
+    Contest,
+    same,
+)
 
 ROWS = (500, 2_000, 5_000)
 
 
-def contest(X, y):
-    y, gamma = y % 2, 1 / X.shape[1]
-    return Contest(
-        lambda: record(svm(X, y, gamma=gamma)),
-        None,
-        lambda: fit(svm(X, y, gamma=gamma)),
-        lambda: SVC(gamma=gamma).fit(X, y),
-    )
+def contest(X, classes):
+    y, gamma = classes % 2, 1 / X.shape[1]
+
+    def check(found, model):
+        same(np.ravel(found.decisions(X)), model.decision_function(X), within=0.01)
+
+    return Contest(lambda: svm(X, y, gamma=gamma), [lambda: SVC(gamma=gamma).fit(X, y)], check)
