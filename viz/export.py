@@ -57,17 +57,18 @@ def _base64(data: bytes) -> str:
     return base64.b64encode(data).decode()
 
 
-def gif(frames: Sequence[str], milliseconds: int) -> bytes:
-    """From PNG data URLs. The last frame stays longer, so that the result can be read."""
-    pictures = [
-        Image.open(io.BytesIO(base64.b64decode(frame.partition(",")[2])), formats=["PNG"])
-        .convert("RGB")
-        .quantize(255, Image.Quantize.MAXCOVERAGE)
-        for frame in frames
-    ]
-    durations = [milliseconds] * (len(frames) - 1) + [max(milliseconds, 2500)]
+def gif_frame(url: str) -> bytes:
+    """A PNG data URL as a PNG of at most 255 colours, which takes little room while it waits."""
+    picture = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2])), formats=["PNG"])
     out = io.BytesIO()
-    pictures[0].save(
-        out, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
-    )
+    picture.convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE).save(out, "PNG")
+    return out.getvalue()
+
+
+def gif(frames: Sequence[bytes], milliseconds: int) -> bytes:
+    """The last frame stays longer, so that the result can be read."""
+    first, *rest = (Image.open(io.BytesIO(frame)) for frame in frames)
+    durations = [milliseconds] * len(rest) + [max(milliseconds, 2500)]
+    out = io.BytesIO()
+    first.save(out, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return out.getvalue()

@@ -129,7 +129,8 @@ class Working:
 class Question:
     """Asked before a step in Predict mode. The kind says what `answer` holds.
 
-    place: x and y, to within `tolerance` on each axis. pick: the ids of which any one is right;
+    place: x and y on the first panel. `tolerance` has an element for each coordinate that is asked
+    for, so only one where y means nothing. pick: the ids of which any one is right;
     its one option, if it has one, is a button for saying that there is none.
     all: the ids that must all be picked. number: the value, to within `tolerance`.
     choice: the index of the right option.
@@ -144,3 +145,4 @@ class Question:
     options: Sequence[str] = field(default=())
     given: Sequence[Line] = ()  # what working it out takes, beyond what the screen shows
     wrong: Sequence[float] = ()  # numbers never to accept, such as the value before the step
+    percent: bool = False  # the number is a percentage, so "60%" is 60 and not 0.6

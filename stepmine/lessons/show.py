@@ -93,6 +93,7 @@ def aside(
         "presets": [],
         "exports": [],
         "qr": None,
+        "problems": [],
     } | more
 
 

@@ -21,7 +21,7 @@ from stepmine.ui.component import Event, announce, deliver, mount, offer
 from stepmine.ui.runs import message_of, run_of
 from stepmine.ui.text import alert
 from stepmine.ui.visitor import visitor
-from viz.export import gif
+from viz.export import gif, gif_frame
 from viz.message import pack
 
 EXPORTS = [
@@ -29,6 +29,8 @@ EXPORTS = [
     ("json", "Experiment, with its data, to reopen"),
 ]
 SINGLE_EXPORTS = [("py", "Python script"), ("csv", "Rows with their result, as CSV")]
+REPLY = "export-reply"  # what the next message says of the file just asked for
+FRAMES = "export-frames"  # a GIF's frames so far
 LONGEST_QR = 900  # characters; a denser code cannot be scanned from a seat
 
 
@@ -64,6 +66,8 @@ def stage(setup: show.Setup) -> None:
         presets=[(name, preset.title) for name, preset in setup.presets.items()],
         exports=EXPORTS + SINGLE_EXPORTS * (len(runs) == 1),
         qr=qr_code(setup),
+        problems=you.problems,
+        **st.session_state.pop(REPLY, {}),
     )
     with player:
         announce(setup.query, aside["digest"], pack(aside), on_event)
@@ -122,7 +126,12 @@ def on_event(event: Event) -> None:
         case "preset", _:
             you.choose_preset(event["id"])
         case "export", _:
-            export(setup, event)
+            try:
+                export(setup, event)
+            except BadInput as problem:
+                st.session_state[REPLY] = {"failure": str(problem)}
+            except MemoryError:
+                st.session_state[REPLY] = {"failure": "The server ran out of memory."}
         case "follow", Experiment():
             you.change({"follow": str(event["id"] or "")})
         case "compare", Experiment() as experiment:
@@ -149,4 +158,19 @@ def export(setup: show.Setup, event: Event) -> None:
         case "csv":
             offer(f"{name}.csv", "text/csv", labelled_csv(runs[0].lesson.data, runs[0].outcome))
         case "gif":
-            offer(f"{name}.gif", "image/gif", gif(event["frames"], int(event["interval"])))
+            add_to_gif(f"{name}.gif", event)
+
+
+def add_to_gif(name: str, piece: Event) -> None:
+    """The frames come in pieces, because together they can be more than one message may hold."""
+    frames = st.session_state.pop(FRAMES, [])[: piece["after"]]
+    if len(frames) < piece["after"]:
+        raise BadInput("The server lost the earlier frames. Try again.")
+    try:
+        frames += map(gif_frame, piece["frames"])
+    except OSError:
+        raise BadInput("The browser sent a frame that is no picture.") from None
+    if piece["more"]:
+        st.session_state.update({FRAMES: frames, REPLY: {"received": True}})
+    else:
+        offer(name, "image/gif", gif(frames, int(piece["interval"])))

@@ -84,7 +84,7 @@ def test_predict_asks_marks_and_gives_nothing_away(tab):
     tab.get_by_label("row", exact=True).fill(str(stays + 1))
     tab.press("Enter")
     tab.says("Not quite.", "[data-verdict]")
-    tab.says("1 of 2 right")
+    tab.says("1 right, 1 wrong, 0 skipped")
     tab.press("PageDown", "PageDown")  # a clicker asks, then reveals
     tab.says("The answer:", "[data-verdict]")
     tab.at(5)
@@ -103,7 +103,7 @@ def test_predict_takes_a_number_and_a_set_of_points(tab):
     for x in (6, 7, 8):
         tab.mouse.click(*tab.pixel(x, 0))
     tab.button("Check").click()
-    tab.says("2 of 2 right")
+    tab.says("2 right, 0 wrong")
 
 
 def test_compare(tab, new_tab):

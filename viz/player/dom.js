@@ -1,6 +1,9 @@
 // Building elements. Text always goes in as text, never as markup.
 
-/**
+/** The way that each arrow key points on the screen. @type {Record<string, number[]>} */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** Handlers become listeners: one that is assigned cancels its event whenever it returns false.
  * @template {keyof HTMLElementTagNameMap} T
  * @param {T} tag @param {Record<string, any>} props @param {(Node | string)[]} children
  * @returns {HTMLElementTagNameMap[T]}
@@ -9,6 +12,7 @@ export function el(tag, props = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(props)) {
     if (name.includes("-") || name === "role" || name === "class") node.setAttribute(name, value);
+    else if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else Reflect.set(node, name, value);
   }
   node.append(...children);
@@ -27,10 +31,10 @@ export function svg(tag, attributes = {}, ...children) {
  * @param {Node | string} label @param {() => void} action @param {Record<string, any>} props */
 export function button(label, action, props = {}) {
   const node = el("button", { type: "button", ...props }, label);
-  node.onclick = (event) => {
+  node.addEventListener("click", (event) => {
     if (event.detail) node.blur();
     action();
-  };
+  });
   return node;
 }
 
@@ -39,6 +43,9 @@ export const rich = (text) => text.split(/[\x02\x03]/).map((part, i) => (i % 2 ?
 
 /** @param {string} text */
 export const unmarked = (text) => text.replace(/[\x02\x03]/g, "");
+
+/** Undoes chart_text of viz/text.py. @param {string} text */
+export const unescaped = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&#37;", "%").replaceAll("&amp;", "&");
 
 /** @param {Theme} theme @param {number} group -1 or 255 for none */
 export const colourOf = (theme, group) =>

@@ -1,10 +1,7 @@
 // Markers that the viewer can move: by dragging, or with the arrow keys and Enter.
 
-import { el } from "./dom.js";
+import { ARROWS, el } from "./dom.js";
 import { panelOf } from "./overlay.js";
-
-/** @type {Record<string, number[]>} */
-const NUDGES = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Handles {
   /** @type {HTMLButtonElement[]} */ buttons = [];
@@ -68,29 +65,36 @@ export class Handles {
       this.held = null;
       this.onMove();
     };
-    handle.onpointerdown = (down) => {
+    handle.addEventListener("pointerdown", (down) => {
       down.preventDefault();
       handle.setPointerCapture(down.pointerId);
       let last = down;
-      handle.onpointermove = (move) => {
+      const dragging = new AbortController();
+      handle.addEventListener("pointermove", (move) => {
         if (last === down && Math.hypot(move.clientX - down.clientX, move.clientY - down.clientY) < 3) return;
         shift(move.clientX - last.clientX, move.clientY - last.clientY);
         last = move;
-      };
-      handle.onpointerup = handle.onpointercancel = (end) => {
-        handle.onpointermove = handle.onpointerup = null;
-        if (last !== down) (end.type === "pointerup" ? drop : cancel)();
-      };
-    };
-    handle.onkeydown = (event) => {
-      const nudge = NUDGES[event.key];
+      }, { signal: dragging.signal });
+      for (const [type, end] of Object.entries({ pointerup: drop, pointercancel: cancel })) {
+        handle.addEventListener(type, () => {
+          dragging.abort();
+          if (last !== down) end();
+        }, { signal: dragging.signal });
+      }
+    });
+    let nudged = false;
+    handle.addEventListener("keydown", (event) => {
+      const arrow = ARROWS[event.key];
       const pixels = event.shiftKey ? 40 : 8;
-      if (nudge) shift(nudge[0] * pixels, nudge[1] * pixels);
+      if (arrow) shift(arrow[0] * pixels, arrow[1] * pixels);
       else if (event.key === "Enter") drop();
-      else if (event.key === "Escape") cancel();
+      else if (event.key === "Escape" && nudged) cancel();
       else return;
+      nudged = Boolean(arrow);
       event.preventDefault();
-    };
+    });
+    // Left where it was nudged to, it would contradict the step's words.
+    handle.addEventListener("blur", () => nudged && cancel());
     this.scene.root.append(handle);
     return handle;
   }

@@ -1,11 +1,9 @@
 // The small marks, which viz/marks.py writes as Plotly's scatter traces, as SVG over the chart.
 // Plotly would lay out every axis again to move one of them, which takes longer than a frame.
 
-import { svg } from "./dom.js";
+import { svg, unescaped } from "./dom.js";
 
 const LEADING = 1.3;
-/** @type {Record<string, string>} what chart_text in viz/text.py writes */
-const ESCAPES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&#37;": "%" };
 
 /** A trace gives a style once for all its points, or as a list. @param {any} value @param {number} i */
 const nth = (value, i) => (typeof value === "object" ? value[i] : value);
@@ -46,7 +44,7 @@ function label({ text, textfont: { color, size, weight = 400 }, textposition = "
   const first = y + em * (0.75 - raised * (1 + LEADING * (lines.length - 1)));
   const anchor = horizontal === "left" ? "end" : horizontal === "right" ? "start" : "middle";
   return svg("text", { fill: nth(color, i), "font-size": em, "font-weight": weight, "text-anchor": anchor, style: "white-space: pre" },
-    ...lines.map((words, n) => svg("tspan", { x, y: first + n * LEADING * em }, words.replace(/&[#\w]+;/g, (code) => ESCAPES[code] ?? code))));
+    ...lines.map((words, n) => svg("tspan", { x, y: first + n * LEADING * em }, unescaped(words))));
 }
 
 /** @param {Mark} trace @param {Box} box @param {Theme} theme */

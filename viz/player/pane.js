@@ -1,6 +1,7 @@
 // One run's card: its legend, scene and zoom buttons.
 
-import { button, el, rich, swatch, unmarked } from "./dom.js";
+import { Cursor } from "./cursor.js";
+import { button, el, rich, swatch } from "./dom.js";
 import { between } from "./ease.js";
 import { Handles } from "./handles.js";
 import { Pointer } from "./pointer.js";
@@ -10,7 +11,7 @@ export class Pane {
   title = el("h2", { class: "sm-title" });
   legend = el("div", { class: "sm-legend" });
   hint = el("span", { class: "sm-hint" });
-  caption = el("p", { class: "sm-caption" });
+  caption = el("p", { class: "sm-caption", tabIndex: 0 });
   index = 0;
   /** @type {Mark[]} what the eased move began from */ from = [];
   /** @type {Mark[]} */ marks = [];
@@ -22,12 +23,16 @@ export class Pane {
     this.run = run;
     const scene = (this.scene = new Scene(Plotly, theme));
     this.pointer = new Pointer(scene, on.click);
+    this.cursor = new Cursor(scene, this.pointer);
     this.handles = new Handles(scene, on.move, on.drop);
-    scene.onView = () => this.handles.place();
+    scene.onView = () => {
+      this.handles.place();
+      this.pointer.refresh();
+    };
     scene.surface.canvas.role = "img";
     /** @type {[string, string, number?][]} */
     const zooms = [["+", "Zoom in", 1.5], ["−", "Zoom out", 1 / 1.5], ["⌂", "Show everything"]];
-    const buttons = zooms.map(([sign, title, by]) => button(sign, () => scene.zoom(by), { title, "aria-label": title }));
+    const buttons = zooms.map(([sign, title, by]) => button(sign, () => (by ? scene.zoom(by) : scene.showAll()), { title, "aria-label": title }));
     const foot = el("div", { class: "sm-foot" }, this.hint, el("span", { class: "sm-zoom" }, ...buttons));
     this.root = el("div", { class: "sm-pane" }, this.title, this.legend, scene.root, foot, this.caption);
   }
@@ -43,7 +48,7 @@ export class Pane {
     this.legendText = "";
     this.handles.held = null;
     this.handles.enabled = editable;
-    this.title.textContent = run.title;
+    this.title.textContent = this.title.title = run.title;
     this.hint.textContent = `${editable ? run.hint + " · scroll" : "Scroll"} to zoom`;
     this.scene.load(run.layout, sameView);
     /** @type {string[] | undefined} */
@@ -75,15 +80,12 @@ export class Pane {
         el("span", {}, ...(key.swatch === "none" ? [] : [swatch(scene.theme, key.group, key.swatch)]), key.text)));
     }
     scene.surface.canvas.ariaLabel = `${this.run.title}, ${frame.heading}`;
-    if (compared) {
-      this.caption.replaceChildren(el("span", { class: "sm-label" }, frame.heading), " ", ...rich(frame.sentence));
-      this.caption.title = unmarked(frame.sentence);
-    }
+    if (compared) this.caption.replaceChildren(el("span", { class: "sm-label" }, frame.heading), " ", ...rich(frame.sentence));
   }
 
   /** @param {number} time how far through the eased move, from 0 to 1 */
   draw(time) {
     this.scene.draw(this.handles.applied(between(this.from, this.marks, time)));
-    this.handles.place();
+    this.scene.onView();
   }
 }

@@ -1,62 +1,102 @@
 // The step on screen as an SVG or PNG: the player's own canvas and chart, with legend and sentence.
 
-import { svg, swatch, unmarked } from "./dom.js";
+import { el, svg, swatch, unmarked } from "./dom.js";
 
 const FONT = { "font-family": "sans-serif", "font-size": 15 };
+const LEADING = 20;
+const MARGIN = 12;
 const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
-ruler.font = "15px sans-serif";
 
-/** @param {string} text @param {number} width */
-function wrapped(text, width) {
-  const lines = [""];
-  for (const word of text.split(" ")) {
-    if (ruler.measureText(lines.at(-1) + word).width > width) lines.push("");
-    lines[lines.length - 1] += `${word} `;
-  }
-  return lines;
+/** @param {string} text @param {number} weight */
+function lengthOf(text, weight = 400) {
+  ruler.font = `${weight} 15px sans-serif`;
+  return ruler.measureText(text).width;
 }
 
-/** @param {import("./pane.js").Pane} pane @param {number} x */
-async function paneAsSvg({ scene, frame, run }, x) {
+/** @param {string} text @param {number} width @param {number} weight */
+function wrapped(text, width, weight) {
+  /** @type {string[]} */
+  const lines = [];
+  for (const word of text.split(" ")) {
+    if (lines.length && lengthOf(`${lines.at(-1)} ${word}`, weight) <= width) lines[lines.length - 1] += ` ${word}`;
+    else lines.push(word);
+  }
+  return lines.map((words) => ({ words, weight }));
+}
+
+/** The legend, title and sentence under a picture, in rows. @param {Run} run @param {Frame} frame @param {number} width */
+function caption(run, frame, width) {
+  let [left, row] = [MARGIN, 0];
+  const keys = frame.legend.map((key) => {
+    const length = 34 + lengthOf(key.text);
+    if (left > MARGIN && left + length > width) [left, row] = [MARGIN, row + 1];
+    left += length;
+    return { key, left: left - length, row };
+  });
+  const room = width - 2 * MARGIN;
+  const lines = [...wrapped(`${run.title} · step ${frame.step} · ${frame.heading}`, room, 700), ...wrapped(unmarked(frame.sentence), room, 400)];
+  return { keys, lines, legendRows: row + 1 };
+}
+
+/** @type {WeakMap<object, number[]>} by layout, which is new for each run and each size */
+const rooms = new WeakMap();
+
+/** The most rows that any step's legend and words take, so that a GIF's frames are alike.
+ * @param {import("./pane.js").Pane} pane */
+function roomOf({ run, scene: { layout } }) {
+  const known = rooms.get(layout);
+  if (known) return known;
+  const captions = run.frames.map((frame) => caption(run, frame, layout.width));
+  const room = [Math.max(...captions.map((c) => c.legendRows)), Math.max(...captions.map((c) => c.lines.length))];
+  rooms.set(layout, room);
+  return room;
+}
+
+/** @param {import("./pane.js").Pane} pane @param {number} x @param {number} legendTop @param {number} wordsTop */
+async function paneAsSvg({ scene, frame, run }, x, legendTop, wordsTop) {
   const { width, height } = scene.layout;
   const { theme } = scene;
   const url = await scene.Plotly.toImage(scene.chart, { format: "svg", width, height });
   const chart = new DOMParser().parseFromString(decodeURIComponent(url.slice(url.indexOf(",") + 1)), "image/svg+xml").documentElement;
-  const keys = [];
-  let [left, top] = [12, 0];
-  for (const key of frame.legend) {
-    const length = 34 + ruler.measureText(key.text).width;
-    if (left + length > width) [left, top] = [12, top + 20];
-    const mark = swatch(theme, key.group, key.swatch);
+  const { keys, lines } = caption(run, frame, width);
+  const legend = keys.flatMap(({ key, left, row }) => {
+    const [mark, top] = [swatch(theme, key.group, key.swatch), legendTop + LEADING * row];
     for (const [name, value] of Object.entries({ x: left, y: top + 2, width: 14, height: 14 })) mark.setAttribute(name, String(value));
-    if (top <= 20) keys.push(mark, svg("text", { x: left + 18, y: top + 14, fill: theme.muted }, key.text));
-    left += length;
-  }
-  const lines = [`${run.title} · step ${frame.step} · ${frame.heading}`, ...wrapped(unmarked(frame.sentence), width - 24)];
-  return svg("g", { transform: `translate(${x} 0)`, ...FONT },
+    return [mark, svg("text", { x: left + 18, y: top + 14, fill: theme.muted }, key.text)];
+  });
+  // An inner svg cuts off what would reach into the next pane.
+  return svg("svg", { x, width, ...FONT },
     svg("image", { href: scene.surface.canvas.toDataURL(), width, height }), chart,
-    svg("g", { "font-family": scene.layout.font.family }, scene.overlay.root.cloneNode(true)),
-    svg("g", { transform: `translate(0 ${height})` }, ...keys),
-    ...lines.map((line, i) => svg("text", { x: 12, y: height + 56 + 20 * i, fill: theme.ink, "font-weight": i ? 400 : 700 }, line)));
+    svg("g", { "font-family": scene.layout.font.family }, scene.overlay.root.cloneNode(true)), ...legend,
+    ...lines.map(({ words, weight }, i) => svg("text", { x: MARGIN, y: wordsTop + 14 + LEADING * i, fill: theme.ink, "font-weight": weight }, words)));
 }
 
 /** @param {import("./pane.js").Pane[]} panes */
 export async function asSvg(panes) {
   const { layout, theme } = panes[0].scene;
-  const height = layout.height + 86 + 20 * Math.ceil(1300 / layout.width);
-  const width = layout.width * panes.length;
-  const parts = await Promise.all(panes.map((pane, i) => paneAsSvg(pane, layout.width * i)));
+  const [legendRows, wordRows] = [0, 1].map((part) => Math.max(...panes.map((pane) => roomOf(pane)[part])));
+  const legendTop = Math.max(...panes.map(({ scene }) => scene.layout.height));
+  const wordsTop = legendTop + LEADING * legendRows + 6;
+  const [width, height] = [layout.width * panes.length, wordsTop + LEADING * wordRows + MARGIN];
+  const parts = await Promise.all(panes.map((pane, i) => paneAsSvg(pane, layout.width * i, legendTop, wordsTop)));
   const picture = svg("svg", { width, height, viewBox: `0 0 ${width} ${height}` }, svg("rect", { width, height, fill: theme.paper }), ...parts);
   return new Blob([new XMLSerializer().serializeToString(picture)], { type: "image/svg+xml" });
 }
 
-/** @param {import("./pane.js").Pane[]} panes @param {number} scale */
-export async function asCanvas(panes, scale) {
+/** @param {import("./pane.js").Pane[]} panes @param {number} scale @param {number} pixels the most that it may have */
+export async function asCanvas(panes, scale, pixels = Infinity) {
   const image = new Image();
   image.src = URL.createObjectURL(await asSvg(panes));
   await image.decode();
-  const canvas = Object.assign(document.createElement("canvas"), { width: image.width * scale, height: image.height * scale });
+  const by = Math.min(scale, Math.sqrt(pixels / (image.width * image.height)));
+  const canvas = el("canvas", { width: image.width * by, height: image.height * by });
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);
   return canvas;
+}
+
+/** @param {import("./pane.js").Pane[]} panes @returns {Promise<Blob>} */
+export async function asPng(panes) {
+  const canvas = await asCanvas(panes, 2);
+  return new Promise((resolve, reject) => canvas.toBlob((blob) => (blob ? resolve(blob) : reject(new Error("The picture is too large for this browser.")))));
 }

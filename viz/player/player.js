@@ -2,6 +2,7 @@
 
 import { Curve } from "./curve.js";
 import { el, tableRows } from "./dom.js";
+import { listen } from "./keys.js";
 import { unpack } from "./message.js";
 import { Notes } from "./notes.js";
 import { Pane } from "./pane.js";
@@ -9,7 +10,7 @@ import { Predict } from "./predict.js";
 import { Present } from "./present.js";
 import { Side } from "./side.js";
 import { Toolbar } from "./toolbar.js";
-import { Transport, isTaken } from "./transport.js";
+import { Transport } from "./transport.js";
 
 const EASE = 450;
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -23,6 +24,7 @@ export class Player {
   began = 0;
   easing = 0;
   outdated = false;
+  hiding = false;
   request = 0;
   opened = -1;
   look = { dark: false, scale: 1 };
@@ -50,18 +52,13 @@ export class Player {
     const { side, present } = this;
     this.root.append(
       this.toolbar.root, present.root,
-      el("div", { class: "sm-stage" }, this.grid, this.table, this.notes.root),
+      el("div", { class: "sm-stage" }, present.problems, this.grid, this.table, this.notes.root),
       el("div", { class: "sm-say" }, side.heading, side.sentence),
       el("div", { class: "sm-side" }, this.predict.root, side.code, side.follow, this.curve.root, present.presets, present.qr),
       this.transport.root,
     );
-    const keys = { ...this.transport.keys, ...present.keys };
-    addEventListener("keydown", (event) => {
-      const action = keys[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-      if (!action || !this.root.isConnected || isTaken(event)) return;
-      event.preventDefault();
-      action();
-    });
+    const Escape = () => (this.toolbar.opener ? this.toolbar.close() : present.set(false));
+    listen(this.root, { ...this.transport.keys, ...present.keys, Escape });
     addEventListener("resize", () => present.on && present.update());
   }
 
@@ -83,6 +80,7 @@ export class Player {
     /** @type {Aside} */
     const aside = (this.aside = unpack(asideBytes, look));
     const fresh = aside.digest !== this.show.digest;
+    const heard = asideBytes !== this.bytes.aside;
     const opening = aside.opening.id !== this.opened;
     const [old, atEnd] = [this.show.runs, this.at > 0 && this.at === this.steps.length - 1];
     let { number } = this;
@@ -101,8 +99,8 @@ export class Player {
     this.predict.load(predicting ? aside.questions : null, this.at, fresh || opening);
     this.present.load(aside, this.show.runs, this.send);
     for (const pane of this.panes) pane.handles.held = null;
-    this.side.reserve(aside.theme, aside.workings);
     this.annotate();
+    if (heard) this.toolbar.hear(aside);
     this.refresh();
     this.side.scroll();
     this.paint(Infinity);
@@ -135,11 +133,15 @@ export class Player {
     this.curve.load(runs[0], theme, this.look.scale);
   }
 
+  /** Whatever tells of later steps waits until Predict has revealed them all. */
   annotate() {
+    const { aside, side } = this;
+    const hiding = (this.hiding = this.predict.hiding);
     const notes = this.show.runs.flatMap((run) => run.notes);
-    this.notes.load(notes.filter((note) => !(note.spoiler && this.predict.questions)), this.send);
-    this.side.hideResult(Boolean(this.predict.questions));
-    this.toolbar.load(this.aside);
+    this.notes.load(notes.filter((note) => !(note.spoiler && hiding)), this.send);
+    side.hideResult(hiding);
+    side.reserve(aside.theme, hiding ? null : aside.workings);
+    this.toolbar.load(aside);
   }
 
   togglePredict() {
@@ -217,6 +219,7 @@ export class Player {
   tell() {
     const { at, number, panes, predict, aside, side } = this;
     const working = aside.workings?.[at];
+    if (predict.hiding !== this.hiding) this.annotate();
     for (const pane of panes) {
       pane.seek(number);
       const marks = pane.frame.marks.map((i) => pane.run.marks[i]);
@@ -228,7 +231,7 @@ export class Player {
       side.show(frame, number - (this.steps[at - 1] ?? 0) - 1);
       side.explain(aside.theme, aside.follow, working, Boolean(this.send));
     }
-    predict.show(at, run.item.noun);
+    predict.show(at, run);
 
     const named = panes.length === 1 && at + 1 < this.known ? `: ${run.actions[run.frames[at + 1].label]}` : " step";
     const next = predict.question ? "Show the answer →" : at + 1 < this.steps.length ? `Next${named} →` : null;

@@ -1,6 +1,6 @@
 // Hovering over and clicking on a scene's dense marks.
 
-import { el } from "./dom.js";
+import { el, unescaped } from "./dom.js";
 import { cellUnder } from "./field.js";
 import { nearestPoint } from "./points.js";
 import { nearestSegment } from "./surface.js";
@@ -9,58 +9,90 @@ import { nearestSegment } from "./surface.js";
 const readable = (value, perPixel) =>
   String(Number(value.toFixed(Math.min(100, Math.max(2, Math.ceil(-Math.log10(Math.abs(perPixel)))))))).replace("-", "−");
 
-/** @param {string} text as escaped by viz/text.py */
-const unescaped = (text) => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&#37;", "%").replaceAll("&amp;", "&");
+/** @param {Mark} mark */
+const isReadable = (mark) => mark.ids || mark.tips || mark.reads;
+
+/** Where to point at each of a mark's items, in its panel's units. @param {Mark} mark */
+function* places(mark) {
+  const { x, y, ends } = mark;
+  if (mark.enlarges) yield [(x[0] + x.at(-1)) / 2, (y[0] + y.at(-1)) / 2];
+  if (!(mark.mark === "points" ? isReadable(mark) : mark.reads)) return;
+  const [first, last] = mark.span ?? [0, ends ? ends.length / 4 : x.length];
+  for (let i = first; i < last; i++) {
+    // Not a segment's middle, where those of a network cross.
+    yield ends ? [0, 1].map((a) => 0.57 * ends[4 * i + a] + 0.43 * ends[4 * i + 2 + a]) : [x[i], y[i]];
+  }
+}
 
 export class Pointer {
-  tip = el("div", { class: "sm-tip", hidden: true });
+  tip = el("div", { class: "sm-tip", hidden: true, role: "status" });
   /** @type {(id: number) => string} */ name = String;
+  /** @type {Spot | null} what is being hovered over */ at = null;
 
   /** @param {import("./scene.js").Scene} scene @param {(hit: Hit) => void} onClick */
   constructor(scene, onClick) {
     this.scene = scene;
+    this.onClick = onClick;
     const { root, chart } = scene;
+    const spot = (/** @type {PointerEvent} */ event) => {
+      const { left, top } = root.getBoundingClientRect();
+      return { x: event.clientX - left, y: event.clientY - top, touch: event.pointerType === "touch" };
+    };
     root.append(this.tip);
-    root.onpointermove = (event) => this.hover(event.buttons || !chart.contains(event.target) ? null : event);
-    root.onpointerleave = () => this.hover(null);
+    root.addEventListener("pointermove", (event) => this.hover(event.buttons || !chart.contains(event.target) ? null : spot(event)));
+    root.addEventListener("pointerleave", () => this.hover(null));
     // Plotly covers the page while the button is down, so the release is heard on the window.
     chart.addEventListener("pointerdown", (/** @type {PointerEvent} */ down) => {
       const release = (/** @type {PointerEvent} */ up) => {
-        const hit = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 5 && this.hit(down);
+        const hit = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 5 && this.hit(spot(down));
         if (hit) onClick(hit);
       };
       if (down.button === 0) addEventListener("pointerup", release, { once: true, capture: true });
     }, true);
   }
 
-  /** @param {PointerEvent | null} event */
-  hover(event) {
-    const hit = event && this.hit(event);
+  /** @param {Spot | null} at */
+  hover(at) {
+    this.at = at;
+    const hit = at && this.hit(at);
     const lines = hit?.lines ?? [];
     const covers = (/** @type {Float64Array} */ edges, value = NaN) => value >= edges[0] && value <= edges[edges.length - 1];
     const magnified = this.scene.dense.findIndex((mark) => mark.enlarges && mark.panel === hit?.panel && covers(mark.x, hit?.x) && covers(mark.y, hit?.y));
     if (magnified !== this.scene.magnified) Object.assign(this.scene, { magnified }).paint();
     this.tip.hidden = !lines.length;
     this.scene.root.classList.toggle("sm-pointing", lines.length > 0);
-    if (!event || !lines.length) return;
-    this.tip.replaceChildren(...lines.map((line) => el("div", {}, line)));
-    const { left, top, width, height } = this.scene.root.getBoundingClientRect();
-    this.tip.style.left = `${Math.max(0, Math.min(event.clientX - left + 14, width - this.tip.offsetWidth))}px`;
-    this.tip.style.top = `${Math.min(event.clientY - top + 16, height - this.tip.offsetHeight)}px`;
+    if (!at || !lines.length) return;
+    if (this.tip.textContent !== lines.join("")) this.tip.replaceChildren(...lines.map((line) => el("div", {}, line)));
+    const { width, height } = this.scene.layout;
+    this.tip.style.left = `${Math.max(0, Math.min(at.x + 14, width - this.tip.offsetWidth))}px`;
+    this.tip.style.top = `${Math.min(at.y + 16, height - this.tip.offsetHeight)}px`;
   }
 
-  /** @param {PointerEvent} event @returns {Hit | null} */
-  hit(event) {
+  /** The picture has changed under a pointer that has not moved. */
+  refresh() {
+    if (this.at) this.hover(this.at);
+  }
+
+  /** A place in view for each point, segment and small map that hovering reads. @returns {Generator<Spot>} */
+  *spots() {
+    for (const mark of this.scene.dense) {
+      const box = this.scene.box(mark.panel);
+      for (const [across, up] of places(mark)) {
+        const [x, y] = [box.x0 + box.sx * across, box.y0 + box.sy * up];
+        if (x >= box.left && x <= box.right && y >= box.top && y <= box.bottom) yield { x, y };
+      }
+    }
+  }
+
+  /** @param {Spot} spot @returns {Hit | null} */
+  hit({ x: px, y: py, touch }) {
     const { scene } = this;
     if (!scene.chart.layout) return null;
-    const corner = scene.root.getBoundingClientRect();
-    const [px, py] = [event.clientX - corner.left, event.clientY - corner.top];
     for (let panel = 1; panel <= scene.axes.length / 2; panel++) {
       const box = scene.box(panel);
       if (px < box.left || px > box.right || py < box.top || py > box.bottom) continue;
-      const marks = scene.dense.filter((mark) => mark.panel === panel && (mark.ids || mark.tips || mark.reads));
-      const found = this.point(marks, box, px, py, event.pointerType === "touch" ? 22 : 12) ?? this.cell(marks, box, px, py)
-        ?? this.segment(marks, box, px, py);
+      const marks = scene.dense.filter((mark) => mark.panel === panel && isReadable(mark));
+      const found = this.point(marks, box, px, py, touch ? 22 : 12) ?? this.cell(marks, box, px, py) ?? this.segment(marks, box, px, py);
       return { panel, x: (px - box.x0) / box.sx, y: (py - box.y0) / box.sy, lines: [], ...found };
     }
     return null;

@@ -11,6 +11,8 @@ export class Present {
   /** @type {Set<string>} */ shown = new Set(["qr"]);
   presets = el("section", { class: "sm-presets", "aria-label": "Presets" });
   qr = el("section", { class: "sm-qr" });
+  /** The page's own alert lies behind the full screen. */
+  problems = el("div", { class: "sm-problems", role: "alert" });
 
   /** @param {HTMLElement} stage @param {() => void} onChange */
   constructor(stage, onChange) {
@@ -24,10 +26,10 @@ export class Present {
     /** @type {Record<string, () => void>} */
     this.keys = {
       f: () => this.set(!this.on),
-      Escape: () => this.set(false),
       ...Object.fromEntries(names.map((name) => [TOGGLES[name].toLowerCase(), () => this.toggle(name)])),
     };
-    stage.onfullscreenchange = () => document.fullscreenElement || this.set(false);
+    // The document also hears of a player that was taken out of the page.
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || this.set(false));
   }
 
   /** How much larger marks and labels are drawn, to be read from the back. */
@@ -57,13 +59,17 @@ export class Present {
     const shown = [...this.shown].filter((name) => this.on && !this.chips[name].hidden);
     this.stage.dataset.show = shown.join(" ");
     for (const name in this.chips) this.chips[name].ariaPressed = String(shown.includes(name));
-    this.onChange();
+    if (this.stage.isConnected) this.onChange();
   }
 
   /** @param {Aside} aside @param {Run[]} runs @param {Send | null} send */
   load(aside, runs, send) {
+    const problems = aside.problems.join(" ");
+    if (problems !== this.problems.textContent) this.problems.textContent = problems;
+    const focused = [...this.presets.children].findIndex((preset) => preset === document.activeElement);
     this.presets.replaceChildren(...aside.presets.map(([id, title]) =>
       button(title, () => send?.({ type: "preset", id }), { "aria-pressed": id === runs[0].preset })));
+    this.presets.querySelectorAll("button")[focused]?.focus();
     const d = (aside.qr ?? []).flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
     const side = (aside.qr?.length ?? 0) + 8;
     this.qr.replaceChildren(svg("svg", { viewBox: `-4 -4 ${side} ${side}`, role: "img", "aria-label": "QR code of this lesson's link", "shape-rendering": "crispEdges" }, svg("path", { d })));

@@ -117,17 +117,35 @@ export class Scene {
     };
   }
 
-  /** Zoom the first panel about its middle; without a factor, show everything again. @param {number} [factor] */
-  zoom(factor) {
-    this.zoomed = Boolean(factor);
-    for (const axis of factor ? ["xaxis", "yaxis"] : []) {
-      const [low, high] = this.chart._fullLayout[axis].range;
-      const trim = ((high - low) * (1 - 1 / Number(factor))) / 2;
-      for (const other of this.axes) {
-        if (other === axis || this.home[other].matches === axis[0]) this.layout[other].range = [low + trim, high - trim];
-      }
+  /** @param {number} factor @param {Hit | null} about a place that holds still; else the first panel's middle */
+  zoom(factor, about = null) {
+    this.reframe(about?.panel ?? 1, (axis, low, high) => {
+      const still = about?.[axis] ?? (low + high) / 2;
+      return [low, high].map((end) => still + (end - still) / factor);
+    });
+  }
+
+  /** @param {number} panel @param {number} x @param {number} y as shares of what is in view */
+  pan(panel, x, y) {
+    this.reframe(panel, (axis, low, high) => [low, high].map((end) => end + { x, y }[axis] * (high - low)));
+  }
+
+  /** New ranges for a panel and those that share its zoom.
+   * @param {number} panel @param {(axis: "x" | "y", low: number, high: number) => number[]} change */
+  reframe(panel, change) {
+    const leader = (/** @type {string} */ name) => this.home[name].matches ?? name.replace("axis", "");
+    for (const axis of /** @type {const} */ (["x", "y"])) {
+      const name = `${axis}axis${panel > 1 ? panel : ""}`;
+      const [low, high] = this.chart._fullLayout[name].range;
+      for (const other of this.axes) if (leader(other) === leader(name)) this.layout[other].range = change(axis, low, high);
     }
+    this.zoomed = true;
     this.load(this.home, true);
+    this.redraw();
+  }
+
+  showAll() {
+    this.load(this.home, false);
     this.redraw();
   }
 

@@ -24,6 +24,8 @@ export class Side {
       [name, el("div", { class: `sm-view sm-${name}`, tabIndex: 0, role: "group", "aria-label": TABS[name] })]));
     this.code = el("section", { class: "sm-code" }, el("div", { class: "sm-tabs" }, ...this.tabs), ...Object.values(this.views));
     this.number = el("input", { type: "number", placeholder: "no.", onchange: () => follow(Math.round(this.number.valueAsNumber) || null) });
+    // On stage, the next key is meant for the player.
+    this.number.addEventListener("keydown", (event) => event.key === "Enter" && this.number.closest(".sm-presenting") && this.number.blur());
     this.noun = el("span");
     this.stop = button("×", () => follow(null), { "aria-label": "Stop following", title: "Stop following" });
     const chooser = el("div", { class: "sm-chooser" }, el("label", { class: "sm-label" }, this.noun, this.number), this.followed, this.stop);

@@ -12,22 +12,6 @@ const ICONS = {
 /** @param {keyof typeof ICONS} name */
 const icon = (name) => svg("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 
-const EVERY_KEY = "input[type=range], select, textarea, [contenteditable], [role=slider], [role=listbox], [role=menu], [role=grid], [role=dialog], [data-testid=stDataFrame]";
-const TYPING = "input:not([type=checkbox], [type=radio], [type=file]), [role=combobox]";
-const ARROWS = "input[type=radio], [role=radio], [role=radiogroup], [role=toolbar], [role=tab], [role=application]";
-const SPACE = "button, summary, input, [role=button]";
-
-/** Whether the focused control has its own use for this key. @param {KeyboardEvent} event */
-export function isTaken(event) {
-  const target = event.composedPath()[0];
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return true;
-  if (!(target instanceof Element)) return false;
-  const letter = event.key.length === 1;
-  if (target.closest(EVERY_KEY)) return !(letter && target.matches(".sm-scrubber"));
-  if (event.key.startsWith("Page")) return false;
-  return Boolean(target.closest(TYPING) ?? (event.key === " " ? target.closest(SPACE) : !letter && target.closest(ARROWS)));
-}
-
 export class Transport {
   counter = el("span", { class: "sm-counter" });
   playLabel = el("span");
@@ -40,14 +24,14 @@ export class Transport {
     this.play = button(this.playLabel, () => player.play(!player.playing), { class: "sm-play", title: "Play or pause (Space)" });
     this.next = button("", () => player.step(1), { class: "sm-next", title: "Next (→)" });
     this.scrubber = el("input", { type: "range", min: 0, class: "sm-scrubber", "aria-label": "Step" });
-    this.scrubber.oninput = () => player.go(this.scrubber.valueAsNumber);
-    this.scrubber.onpointerup = () => this.scrubber.blur();
+    this.scrubber.addEventListener("input", () => player.go(this.scrubber.valueAsNumber));
+    this.scrubber.addEventListener("pointerup", () => this.scrubber.blur());
     const speeds = SPEEDS.map((value) => el("option", { value, selected: value === 1 }, value === 60 ? "Max" : `${value}×`));
     this.speed = el("select", { "aria-label": "Speed", title: "Speed" }, ...speeds);
     let byPointer = false;
-    this.speed.onpointerdown = () => (byPointer = true);
-    this.speed.onkeydown = () => (byPointer = false);
-    this.speed.onchange = () => byPointer && this.speed.blur();
+    this.speed.addEventListener("pointerdown", () => (byPointer = true));
+    this.speed.addEventListener("keydown", () => (byPointer = false));
+    this.speed.addEventListener("change", () => byPointer && this.speed.blur());
     this.root = el("div", { class: "sm-transport" }, this.first, this.back, this.play, this.next, this.scrubber, this.counter, this.speed);
     /** @type {Record<string, () => void>} */
     this.keys = {

@@ -28,7 +28,7 @@ interface Working { title: string; lines: Line[]; marks: Mark[] }
 interface Question {
   kind: "place" | "pick" | "all" | "number" | "choice";
   prompt: string; answer: number[]; solution: string; lines: Line[]; tolerance: number[];
-  options: string[];
+  options: string[]; given: Line[]; wrong: number[]; percent: boolean;
 }
 interface Series { name: string; values: (number | null)[]; texts: string[]; color: string; dashed: boolean }
 interface Note { text: string; warning?: boolean; spoiler?: boolean; offer?: string; changes?: object }
@@ -68,6 +68,10 @@ interface Aside {
   presets: [string, string][];
   exports: [string, string][];
   qr: number[][] | null;
+  problems: string[];
+  /** The answer to a request for a file: why it failed, or that a piece of a GIF has come. */
+  failure?: string;
+  received?: boolean;
 }
 
 /** A panel in device pixels: a value v is at pixel `x0 + sx * v`. */
@@ -75,4 +79,6 @@ interface Box {
   left: number; top: number; right: number; bottom: number;
   x0: number; sx: number; y0: number; sy: number;
 }
+/** A place in a scene, in CSS pixels. */
+interface Spot { x: number; y: number; touch?: boolean }
 interface Hit { id?: number; x?: number; y?: number; panel: number; lines: string[] }

@@ -286,7 +286,7 @@ class KMeans(Lesson[Clustering, Clustering]):
                 plane.project(now.centroids[j]).tolist(),
                 f"{letter(j)} moves to {plane.at(now.centroids[j])}.",
                 self.averaged(now, j),
-                (reach[0], reach[1] if plane.d > 1 else 1e9),
+                reach[: plane.d],
             )
         if step.label in ASSIGNING and then.labels[0] >= 0:
             switched = np.flatnonzero(now.labels != then.labels)

@@ -269,7 +269,7 @@ class MeanShift(Lesson[Climb, Climb]):
             self.placed(state)[w].tolist(),
             f"It moves to {plane.at(state.windows[w])}.",
             self.averaged(old),
-            (reach[0], reach[1] if plane.d > 1 else 1e9),
+            reach[: plane.d],
         )
 
     def outcome(self) -> Outcome:

@@ -274,6 +274,7 @@ class Stacking(PanelLesson[Filling, Stack]):
             [100 * test[3]],
             f"It gets {percent(test[3])}.",
             tolerance=[5],
+            percent=True,
         )
 
     def outcome(self) -> Outcome:

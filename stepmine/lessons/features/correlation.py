@@ -244,7 +244,7 @@ class Correlation(Lesson[Dependence, Dependence]):
                 self.deviations(state, i),
             )
         if step.label == "divide":
-            prompt = f"What is {bold('r')}, to within 0.1?"
+            prompt = f"What is {bold('r')}?"
             return Question(
                 "number",
                 prompt,

@@ -281,7 +281,7 @@ class Discretisation(Lesson[Binning, Binning]):
         prompt = f"Click on the histogram where {bold(what)} will be."
         reach = 0.04 * float(np.ptp(self.x))
         return Question(
-            "place", prompt, [answer, 0.5], f"It is at {self.value(answer)}.", [line], (reach, 1e9)
+            "place", prompt, [answer, 0.5], f"It is at {self.value(answer)}.", [line], [reach]
         )
 
     def outcome(self) -> Outcome:

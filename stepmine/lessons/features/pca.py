@@ -232,7 +232,7 @@ class PCA(Lesson[Axes, Axes]):
             share = result.variances[0] / result.total
             return Question(
                 "number",
-                f"What {bold('percentage of the variance')} will the best axis hold, to within 10?",
+                f"What {bold('percentage of the variance')} will the best axis hold?",
                 [100 * share],
                 f"Once it has turned, it will hold {percent(min(share, 1))}.",
                 [
@@ -244,6 +244,7 @@ class PCA(Lesson[Axes, Axes]):
                     )
                 ],
                 [10],
+                percent=True,
             )
         if step.label == "project" and self.d == 2 and state.share < 1 - 1e-9:
             errors = ((self.data.X - state.reconstructed(self.data.X)) ** 2).sum(axis=1)
@@ -259,11 +260,11 @@ class PCA(Lesson[Axes, Axes]):
             lost = 100 * (1 - state.share)
             return Question(
                 "number",
-                f"What {bold('percentage of the scatter')} will the rebuilt rows miss, to "
-                "within 2?",
+                f"What {bold('percentage of the scatter')} will the rebuilt rows miss?",
                 [lost],
                 f"They miss what the dropped components held: {percent(1 - state.share)}.",
                 tolerance=[2],
+                percent=True,
             )
         return None
 

@@ -223,7 +223,7 @@ class EM(Lesson[Estimate, Estimate]):
                 [new[j, 0], new[j, 1] + self.view.height],
                 f"{letter(j)} moves to {plane.at(now.mixture.means[j])}.",
                 refitted(self.plane, now, j),
-                (reach[0], reach[1] if plane.d > 1 else 1e300),
+                reach[: plane.d].tolist(),
             )
         gains = now.mixture.weights - before.state.mixture.weights
         j = int(gains.argmax())

@@ -265,7 +265,7 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
             new[j].tolist(),
             f"{letter(j)} moves to {plane.at(now.centres[j])}.",
             averaged(self.plane, self.m, now, j),
-            (reach[0], reach[1] if plane.d > 1 else 1e300),
+            reach[: plane.d].tolist(),
         )
 
     def outcome(self) -> Outcome:
