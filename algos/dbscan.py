@@ -31,6 +31,7 @@ Eps = Annotated[
         "Radius, ε",
         "Points this near are neighbours, in the data's units. If left empty, it is read off "
         "the k-distance plot.",
+        in_units=True,
     ),
 ]
 Factor = Annotated[

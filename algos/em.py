@@ -52,7 +52,11 @@ Start = Annotated[
 Means = Annotated[
     ArrayLike | None,
     Typed(
-        "Or start by hand: means", "The first means, one per component.", counts="k", advanced=True
+        "Or start by hand: means",
+        "The first means, one per component.",
+        counts="k",
+        advanced=True,
+        in_units=True,
     ),
 ]
 Variances = Annotated[
@@ -61,6 +65,7 @@ Variances = Annotated[
         "Start variances",
         "Per component: one variance, one per feature, or the covariance matrix row by row.",
         "1; 4",
+        in_units=True,
         advanced=True,
     ),
 ]

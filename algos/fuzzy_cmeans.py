@@ -37,7 +37,10 @@ Fuzzifier = Annotated[
 Centres = Annotated[
     ArrayLike | None,
     Typed(
-        "Start by hand", "The first centres, one per cluster, one number per feature.", counts="k"
+        "Start by hand",
+        "The first centres, one per cluster, one number per feature.",
+        counts="k",
+        in_units=True,
     ),
 ]
 Tolerance = Annotated[

@@ -46,6 +46,7 @@ Centroids = Annotated[
         "Or start by hand",
         "The first centroids, one per cluster, one number per feature.",
         counts="k",
+        in_units=True,
     ),
 ]
 Distance = Annotated[

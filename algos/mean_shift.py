@@ -29,6 +29,7 @@ Bandwidth = Annotated[
         "Bandwidth, h",
         "A flat window's radius, or a Gaussian one's standard deviation, in the data's units. "
         "If left empty, it is worked out from the data.",
+        in_units=True,
     ),
 ]
 Factor = Annotated[

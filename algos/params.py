@@ -28,6 +28,7 @@ class Param(ABC):
     _: KW_ONLY
     default: Any = None  # an algorithm's parameters take this from the signature
     advanced: bool = False
+    in_units: bool = False  # a value is in the features' units, so scaling changes its meaning
 
     @property
     @abstractmethod

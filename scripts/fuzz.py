@@ -59,7 +59,11 @@ def try_table(data, given, share):
     settings = {key: param.default for key, param in PREPARATION.items()} | chosen
     for needs in NEEDS:
         with refusable():
-            split = {"data.seed": 0, "test_share": 0 if needs.task == "cluster" else share}
+            split = {
+                "data": "upload",
+                "data.seed": 0,
+                "test_share": 0 if needs.task == "cluster" else share,
+            }
             got = prepare(table, needs, settings | split)
             assert (abs(got.X) < float("inf")).all(), "a feature is not finite"
 

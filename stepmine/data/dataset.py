@@ -16,6 +16,7 @@ from stepmine.data.matrices import SQUARE, Counts
 from stepmine.data.options import LAYOUTS, Names, PerColumn, Text
 from stepmine.data.remarks import described, dominance
 from stepmine.data.roles import MAX_CLASSES, Needs, choose_features, choose_target
+from stepmine.data.scaling import HAND_SIZED, automatic
 from stepmine.data.sources import SPLIT_STREAM, Settings
 from stepmine.data.table import Table, categorical, counted, quoted
 
@@ -24,9 +25,16 @@ PREPARATION: dict[str, Param] = {
     "features": Names("Features", "The columns that the algorithm uses.", default=()),
     "scale": Choice(
         "Scaling",
-        "Puts numeric columns on one footing. Learnt from the training rows alone.",
-        {"none": "None", "standard": "Standard: mean 0, deviation 1", "minmax": "Min-max: 0 to 1"},
-        default="none",
+        "Puts numeric columns on one footing, learnt from the training rows alone. Automatic "
+        "standardises a file's columns if the method measures distances and their spreads differ "
+        "widely.",
+        {
+            "auto": "Automatic",
+            "none": "None",
+            "standard": "Standard: mean 0, deviation 1",
+            "minmax": "Min-max: 0 to 1",
+        },
+        default="auto",
     ),
     "gaps": Choice(
         "Gaps",
@@ -76,6 +84,8 @@ class Dataset:
     encoding: Encoding | None = None
     counts: Counts | None = None  # for a lesson that takes only counts; X then has no features
     raw: Floats = field(default_factory=lambda: np.empty((0, 0)))  # (n, c): columns, unprepared
+    scale: str = "none"  # the scaling that was done; never auto
+    through: Floats | None = None  # (d,): the new case, which every slice of the picture holds
 
     def subset(self, which: Ints, note: str) -> "Dataset":
         return replace(
@@ -165,17 +175,20 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
         raise BadInput("Only one row is left to train on: add rows, or hold out no test rows.")
     values, levels = zip(*map(coded, columns), strict=True)
     raw = np.array(values).T
-    how = learn(
-        raw if train.all() else raw[train],
-        [found is not None for found in levels],
-        settings["scale"],
-        needs.categories != "keep",
-    )
-    notes += described(how, raw, columns, settings["scale"])
+    learnt_from, is_category = raw if train.all() else raw[train], [v is not None for v in levels]
+    scale, reason = settings["scale"], None
+    if scale == "auto":
+        if needs.distances and settings["data"] == "upload" and len(table) > HAND_SIZED:
+            reason = automatic(learnt_from, is_category, columns)
+        scale = "standard" if reason else "none"
+    how = learn(learnt_from, is_category, scale, needs.categories != "keep")
+    notes += described(how, raw, columns, "none" if reason else scale)
+    if reason:
+        notes.insert(0, reason)
     encoding = Encoding(columns, list(levels), cut_at, how)
     names = encoding.names()
     X = how.apply(raw)
-    drowned = needs.distances and settings["scale"] == "none" and "rows" not in settings
+    drowned = needs.distances and scale == "none" and "rows" not in settings
     dominant = dominance(X, train, names) if drowned else None
     return Dataset(
         table,
@@ -193,6 +206,7 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
         dominant,
         encoding,
         raw=raw,
+        scale=scale,
     )
 
 
@@ -217,7 +231,8 @@ def prepare_counts(table: Table, needs: Needs, settings: Settings) -> Dataset:
 
 def unused(settings: Settings, *keys: str) -> list[str]:
     """A note, if any of these preparations was asked for in vain."""
-    labels = [PREPARATION[key].label for key in keys if settings[key] != PREPARATION[key].default]
+    asked = (key for key in keys if settings[key] not in (PREPARATION[key].default, "none"))
+    labels = [PREPARATION[key].label for key in asked]
     return [f"Not used with this kind of data: {quoted(labels)}."] if labels else []
 
 

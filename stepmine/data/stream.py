@@ -25,6 +25,7 @@ from stepmine.data.numbers import Spellings, decimal_marks, matches
 from stepmine.data.options import Options
 from stepmine.data.records import is_json
 from stepmine.data.roles import Needs, choose_features, choose_target
+from stepmine.data.scaling import automatic
 from stepmine.data.sources import Settings
 from stepmine.data.table import Table, counted, quoted
 from stepmine.data.workbooks import OLE, ZIP
@@ -127,10 +128,15 @@ class Stream:
         """A column that is constant at first may vary later on, so it is kept."""
         raw, scale = table.frame[self.names].to_numpy(dtype=float), self.settings["scale"]
         self.check_size(raw)
+        reason = automatic(raw, [False] * len(self.names), self.names) if scale == "auto" else None
+        if reason:
+            self.remarks.append(reason)
+        if scale == "auto":
+            scale = "standard" if reason else "none"
         learnt = {f.column: f for f in learn(raw, [False] * len(self.names), scale).features}
         for c, name in enumerate(self.names):
             known = raw[~np.isnan(raw[:, c]), c]
-            if c not in learnt and (scale != "none" or not len(known)):
+            if c not in learnt and ((scale != "none" and not reason) or not len(known)):
                 raise BadInput(
                     f"{quoted([name])} is constant or empty in the first {len(raw):,} rows, from "
                     "which a stream's scaling and gap fillers are learnt: leave it out."
