@@ -142,7 +142,7 @@ def run(args: argparse.Namespace) -> None:
             raise BadInput("A file this large is streamed, which keeps no labels for -o to write.")
         summary = streamed(Path(args.data), experiment.settings, sys.stderr)
     else:
-        done = Run.of(experiment, max_steps=2)
+        done = Run.of(experiment, max_steps=2, traced=False)
         if args.output:
             write(args, labelled_csv(done.lesson.data, done.outcome))
         summary = done.summary()

@@ -1,18 +1,19 @@
-"""Pseudo-code, Python and formulas for the side panel, tied to steps by label."""
+"""Pseudo-code, Python and formulas for the side panel."""
 
 import ast
 import inspect
 import io
 import keyword
+import re
 import textwrap
 import tokenize
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from latex2mathml.converter import convert
 
-# A line to show: its pieces as (kind, text), and the labels of the steps that light it up.
+# A line to show: its pieces as (kind, text), and in pseudo-code the labels of its steps.
 CodeLine = dict[str, Any]
 
 
@@ -25,48 +26,62 @@ def pseudocode(text: str) -> list[CodeLine]:
     ]
 
 
-@cache
-def listing(*functions: Callable[..., object]) -> list[CodeLine]:
-    """The functions' real source, less signatures' details and docstrings."""
+class Ran(NamedTuple):
+    """The lines that a step ran, each as its function's place in the listing and a line number."""
+
+    lines: frozenset[tuple[int, int]]
+    last: tuple[int, int] | None
+
+
+def listing(functions: Sequence[Callable[..., object]], steps: Sequence[Ran]) -> dict[str, Any]:
+    """The source of the functions that ran; for each step, the lines to light and to scroll to."""
+    kinds = list(dict.fromkeys(steps))
     lines: list[CodeLine] = []
-    for function in functions:
-        source = textwrap.dedent(inspect.getsource(function))
-        definition = ast.parse(source).body[0]
-        assert isinstance(definition, ast.FunctionDef)
-        labels: dict[int, list[str]] = {}
-        _label_lines(definition.body, None, labels)
-        first = definition.body[ast.get_docstring(definition) is not None].lineno
-        arguments = [a.arg for a in definition.args.args] + ["…"] * bool(definition.args.kwonlyargs)
-        head = [("keyword", "def"), ("", f" {definition.name}({', '.join(arguments)}):")]
-        lines += [{"pieces": [], "labels": []}] * bool(lines) + [{"pieces": head, "labels": []}]
-        for number, pieces in enumerate(_highlighted(source), 1):
-            if number >= first:
-                lines.append({"pieces": pieces, "labels": labels.get(number, [])})
-    return lines
+    rows: dict[tuple[int, int], list[int]] = {}
+    for place in sorted({place for ran in kinds for place, _ in ran.lines}):
+        lines += [{"pieces": []}] * bool(lines)
+        source, together = _source(functions[place])
+        rows |= {(place, n): [len(lines) + row for row in lit] for n, lit in together.items()}
+        lines += source
+    lit = [
+        {
+            "rows": sorted({row for line in ran.lines for row in rows.get(line, ())}),
+            "last": rows[ran.last][-1] if ran.last in rows else 0,
+        }
+        for ran in kinds
+    ]
+    places = {ran: place for place, ran in enumerate(kinds)}
+    return {"lines": lines, "lit": lit, "steps": [places[ran] for ran in steps]}
 
 
-def _label_lines(
-    block: list[ast.stmt], opener: ast.stmt | None, labels: dict[int, list[str]]
-) -> None:
-    """A yield's label lights the statements that lead up to it within its block."""
-    start = opener.lineno if isinstance(opener, ast.If) and opener.body is block else None
-    for statement in block:
-        start = start or statement.lineno
-        match statement:
-            case ast.Expr(ast.Yield(ast.Tuple([ast.Constant(str(label)), _]))):
-                for number in range(start, (statement.end_lineno or start) + 1):
-                    labels.setdefault(number, []).append(label)
-                start = None
-            case ast.Expr(ast.Constant()):
-                start = None
-            case ast.If() | ast.For() | ast.While() if any(
-                isinstance(node, ast.Yield) for node in ast.walk(statement)
-            ):
-                _label_lines(statement.body, statement, labels)
-                _label_lines(statement.orelse, statement, labels)
-                # A test that may end the run does not interrupt the step being worked out.
-                if not isinstance(statement.body[-1], (ast.Return, ast.Break)):
-                    start = None
+@cache
+def _source(function: Callable[..., object]) -> tuple[list[CodeLine], dict[int, list[int]]]:
+    """Its real source less the signature's details and docstring; the rows that each line lights.
+
+    A statement is lit whole, but of a block only its head. An `else` is lit with its first line.
+    """
+    raw, start = inspect.getsourcelines(function)
+    source = textwrap.dedent("".join(raw))
+    definition = ast.parse(source).body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    first = definition.body[ast.get_docstring(definition) is not None].lineno
+    arguments = [a.arg for a in definition.args.args] + ["…"] * bool(definition.args.kwonlyargs)
+    head = [("keyword", "def"), ("", f" {definition.name}({', '.join(arguments)}):")]
+    lines = [{"pieces": pieces} for pieces in [head, *_highlighted(source)[first - 1 :]]]
+
+    texts, together = source.splitlines(), dict[int, list[int]]()
+    for node in ast.walk(definition):  # a block comes before what it holds
+        if isinstance(node, ast.stmt) and node.lineno >= first:
+            body = getattr(node, "body", None) or getattr(node, "cases", None)
+            end = _line_of(body[0]) - 1 if body else node.end_lineno or node.lineno
+            own = [n for n in range(node.lineno, end + 1) if texts[n - 1].strip()[:1] not in "#"]
+            above = [node.lineno - 1] * (texts[node.lineno - 2].strip() == "else:")
+            together |= {start + n - 1: [m - first + 1 for m in above + own] for n in own}
+    return lines, together
+
+
+def _line_of(node: ast.stmt | ast.match_case) -> int:
+    return node.pattern.lineno if isinstance(node, ast.match_case) else node.lineno
 
 
 def _highlighted(source: str) -> list[list[tuple[str, str]]]:
@@ -86,4 +101,7 @@ def _highlighted(source: str) -> list[list[tuple[str, str]]]:
 @lru_cache(1000)
 def mathml(latex: str) -> str:
     """MathML, which browsers draw with no script or font to fetch. Never pass users' text."""
-    return convert(latex, display="block")
+    # latex2mathml does not know \arg, and prints a command that it does not know as it stands.
+    return convert(
+        re.sub(r"\\arg\s*\\(min|max)", r"\\operatorname*{arg\1}", latex), display="block"
+    )

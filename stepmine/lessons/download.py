@@ -23,6 +23,14 @@ def labelled_csv(data: Dataset, outcome: Outcome) -> bytes:
     return table.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
 
 
+def tables_csv(tables: list[list[list[str]]]) -> bytes:
+    """One table after another, with an empty line between them."""
+    rows = [row for table in tables for row in (*table, [])]
+    cells = pd.DataFrame(rows, dtype="str").replace(r"^−(?=\d)|(?<=\de)−", "-", regex=True)
+    text = cells.apply(defused).to_csv(index=False, header=False, lineterminator="\r\n")
+    return text.encode("utf-8-sig")
+
+
 def defused(cells: "pd.Series[str]") -> "pd.Series[str]":
     """An apostrophe before whatever a spreadsheet would run as a formula; numbers stay numbers."""
     risky = cells.str.match(r"[=+\-@\t\r]", na=False) & ~cells.str.match(

@@ -1,16 +1,17 @@
 """A run's result in the data's own terms: summary tables, and the rows with their labels."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from algos.metrics import contingency
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.lesson import Outcome
+from stepmine.lessons.lesson import Outcome, Rows
 from viz.text import num, percent
 
-Rows = list[list[str]]
 MAX_LISTED = 40
+MAX_SHOWN_CELLS = 12_000
 NAMES = {
     "sse": "SSE",
     "bic": "BIC",
@@ -46,7 +47,7 @@ def summaries(data: Dataset, outcome: Outcome) -> list[Rows]:
     sizes = np.bincount(labels, minlength=k)
     names = [*outcome.clusters, "noise"][: min(len(sizes), MAX_LISTED)]
     profile = [
-        ["Means, in original units", *names],
+        ["The final clusters' rows, averaged in original units", *names],
         ["rows", *(f"{n:,}" for n in sizes[: len(names)])],
     ]
     if isinstance(outcome, Tabled):
@@ -62,6 +63,18 @@ def summaries(data: Dataset, outcome: Outcome) -> list[Rows]:
         rows = [[name, *map(str, row)] for name, row in zip(data.classes, counts, strict=False)]
         tables.append([[f"Rows by {data.target}", *names], *rows])
     return tables
+
+
+def abridged(tables: list[Rows]) -> Iterator[Rows]:
+    """As much of a model as a page can show at ease."""
+    room = MAX_SHOWN_CELLS
+    for rows in tables:
+        fitting = max(room // max(map(len, rows)), 1)
+        yield rows[: fitting + 1]
+        room -= sum(map(len, rows))
+        if room < 0 and (len(rows) > fitting + 1 or rows is not tables[-1]):
+            yield [["The list ends here; the model's download has all of it."]]
+            return
 
 
 def typical(data: Dataset, name: str, labels: np.typing.NDArray[np.intp], k: int) -> list[str]:

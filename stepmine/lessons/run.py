@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from itertools import pairwise
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -16,20 +17,18 @@ from stepmine.data.notes import Offer
 from stepmine.data.sources import ALGORITHM_STREAM
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.experiment import VIEW, Experiment, is_about_data
-from stepmine.lessons.lesson import Outcome
+from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.links import Edit
-from stepmine.lessons.results import summaries
+from stepmine.lessons.questions import fair
+from stepmine.lessons.results import abridged, summaries
+from stepmine.lessons.tracing import Tracer
 from viz import code
 from viz.marks import Mark
 from viz.message import as_bytes
 from viz.scene import Curve, Frame, Question, Working, layout
 from viz.text import num, percent
 
-
-@runtime_checkable
-class Offering(Protocol):
-    def offers(self) -> list[tuple[str, str, dict[str, str]]]:
-        """Notes with a button: the text, the button's words and the link values that it sets."""
+MAX_MODEL_CELLS = 300_000  # over all steps
 
 
 @runtime_checkable
@@ -51,6 +50,7 @@ class Run:
     lesson: AnyLesson
     keep: Collection[int]
     seconds: float  # to compute and record every step
+    ran: list[code.Ran]  # for each recorded step, if it was traced
     frames: list[Frame] = field(default_factory=list)  # filled by `draw`
 
     @classmethod
@@ -60,17 +60,23 @@ class Run:
         keep: Collection[int] = (),
         check: Callable[[], None] = lambda: None,
         max_steps: int = MAX_STEPS,
+        traced: bool = True,
     ) -> "Run":
-        """`keep` names steps that thinning must spare; `check` may raise to cancel."""
+        """`keep` names steps that thinning must spare; `check` may raise to cancel.
+
+        A run whose code will not be shown is quicker if it is not `traced`.
+        """
         lesson = experiment.prepared()
         rng = np.random.default_rng([experiment.settings["seed"], ALGORITHM_STREAM])
-        edits, began = restarts(lesson), time.perf_counter()
-        lesson.recording = record(
-            lesson.steps(rng), edits=edits, keep=keep, check=check, max_steps=max_steps
-        )
+        steps, edits, began = lesson.steps(rng), restarts(lesson), time.perf_counter()
+        tracer = Tracer(lesson.functions)
+        if traced:
+            steps, edits = tracer.watched(steps), tracer.watched_edits(edits)
+        lesson.recording = record(steps, edits=edits, keep=keep, check=check, max_steps=max_steps)
         if max(edits, default=0) > (total := lesson.recording.total):
             raise BadInput(f"edits moves something at step {max(edits)}, but the run has {total}.")
-        return cls(experiment, lesson, keep, time.perf_counter() - began)
+        ran = [tracer.steps[step.number - 1] for step in lesson.recording.steps if traced]
+        return cls(experiment, lesson, keep, time.perf_counter() - began, ran)
 
     @cached_property
     def outcome(self) -> Outcome:
@@ -160,7 +166,7 @@ class Run:
             "actions": lesson.actions,
             "curve": described_curve(lesson.curve()),
             "pseudocode": code.pseudocode(lesson.pseudocode),
-            "python": code.listing(*lesson.functions),
+            "python": code.listing(lesson.functions, self.ran),
             "formulas": {
                 label: {"math": [code.mathml(line) for line in lines[:-1]], "text": lines[-1]}
                 for label, lines in lesson.formulas().items()
@@ -182,10 +188,10 @@ class Run:
             steps = ", ".join(dict.fromkeys(str(edit.step) for edit in edits))
             undo = {"offer": "Undo the moves", "changes": {"edits": ""}}
             notes.append({"text": f"Moved by hand at step {steps}."} | undo)
-        for text, offer, changes in lesson.offers() if isinstance(lesson, Offering) else ():
-            notes.append({"text": text, "offer": offer, "changes": changes})
         notes += [described_note(text) | {"spoiler": True} for text in lesson.findings()]
-        notes += map(described_note, lesson.notes() + lesson.data.notes)
+        # Only two lines are in view, so what was decided for the viewer comes before the rest.
+        plain = sorted(lesson.notes() + lesson.data.notes, key=lambda n: not isinstance(n, Offer))
+        notes += map(described_note, plain)
         notes += [{"text": text} for text in (lesson.case.notes() if lesson.case else ())]
         if len(recording.steps) < recording.total:
             kept = f"{len(recording.steps):,} of its {recording.total:,} steps are shown"
@@ -205,12 +211,32 @@ class Run:
     @cached_property
     def questions(self) -> list[Question | None]:
         """For each recorded step, what to ask before it is shown."""
-        return [
-            self.lesson.question(before, step)
-            if step.number == before.number + 1 and not step.edited
-            else None
-            for before, step in self.lesson.pairs()
-        ]
+        found: list[Question | None] = [None]
+        for (before, step), frame in zip(
+            pairwise(self.lesson.recording.steps), self.draw(), strict=False
+        ):
+            follows = step.number == before.number + 1 and not step.edited
+            question = self.lesson.question(before, step) if follows else None
+            found.append(question and fair(question, frame))
+        return found
+
+    @cached_property
+    def models(self) -> dict[str, Any]:
+        """The fitted model's tables, each once, and for each recorded step which are its own."""
+        steps = self.lesson.recording.steps
+        last = self.lesson.fitted(steps[-1])
+        pool: dict[tuple[tuple[str, ...], ...], int] = {}
+
+        def places(tables: list[Rows]) -> list[int]:
+            listed = (tuple(map(tuple, rows)) for rows in abridged(tables))
+            return [pool.setdefault(rows, len(pool)) for rows in listed]
+
+        if sum(len(row) for rows in last for row in rows) * len(steps) <= MAX_MODEL_CELLS:
+            each = [places(self.lesson.fitted(step)) for step in steps]
+        else:
+            only = [["A model this large is listed only as it is at the last step."]]
+            each = [places([only, *last])] * (len(steps) - 1) + [places(last)]
+        return {"tables": list(pool), "steps": each}
 
 
 def described_note(note: str) -> dict[str, Any]:

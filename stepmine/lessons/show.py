@@ -90,6 +90,7 @@ def aside(
         "workings": runs[0].workings(follow) if len(runs) == 1 else None,
         "predict": predict,
         "questions": runs[0].questions if predict else None,
+        "models": None,
         "presets": [],
         "exports": [],
         "qr": None,
@@ -103,6 +104,6 @@ def standalone(setup: Setup, runs: Sequence[Run], step: int = 1) -> str:
         raise BadInput(f"step is {step:,}, but the run has only {total:,}.")
     questions = runs[0].questions if len(runs) == 1 else None
     title = " against ".join(dict.fromkeys(run.lesson.title for run in runs))
-    return export.page(
-        title, show(setup, runs), pack(aside(setup, runs, step, questions=questions))
-    )
+    models = runs[0].models if len(runs) == 1 else None
+    beside = aside(setup, runs, step, questions=questions, models=models)
+    return export.page(title, show(setup, runs), pack(beside))

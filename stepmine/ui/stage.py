@@ -11,7 +11,7 @@ import streamlit as st
 from algos import BadInput
 from stepmine.lessons import show
 from stepmine.lessons.comparison import Comparison
-from stepmine.lessons.download import labelled_csv
+from stepmine.lessons.download import labelled_csv, tables_csv
 from stepmine.lessons.experiment import ASIDE, Experiment
 from stepmine.lessons.links import is_portable
 from stepmine.lessons.run import Run
@@ -66,6 +66,7 @@ def stage(setup: show.Setup) -> None:
         presets=[(name, preset.title) for name, preset in setup.presets.items()],
         exports=EXPORTS + SINGLE_EXPORTS * (len(runs) == 1),
         qr=qr_code(setup),
+        models=runs[0].models if you.reads_model and len(runs) == 1 else None,
         problems=you.problems,
         **st.session_state.pop(REPLY, {}),
     )
@@ -125,6 +126,8 @@ def on_event(event: Event) -> None:
             you.change(event["changes"])
         case "preset", _:
             you.choose_preset(event["id"])
+        case "model", _:
+            you.reads_model = bool(event["open"])
         case "export", _:
             try:
                 export(setup, event)
@@ -157,6 +160,10 @@ def export(setup: show.Setup, event: Event) -> None:
             offer(f"run_{name.replace('-', '_')}.py", "text/x-python", script(runs[0]).encode())
         case "csv":
             offer(f"{name}.csv", "text/csv", labelled_csv(runs[0].lesson.data, runs[0].outcome))
+        case "model":
+            lesson = runs[0].lesson
+            tables = lesson.fitted(lesson.recording.steps[-1])
+            offer(f"{name}-model.csv", "text/csv", tables_csv(tables))
         case "gif":
             add_to_gif(f"{name}.gif", event)
 

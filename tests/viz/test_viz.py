@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from stepmine.lessons.arithmetic import worked
+from stepmine.lessons.tracing import Tracer
 from tests.helpers import run
 from viz import code, marks, theme
 from viz.figure import figure
@@ -72,17 +73,21 @@ def halving(x):
     yield "large", z
 
 
-def test_a_label_finds_its_python_lines():
-    lines = [
-        ("".join(text for _, text in line["pieces"]).strip(), line["labels"])
-        for line in code.listing(halving)
-    ]
-    assert [text for text, labels in lines if "small" in labels] == [
-        "if y < 1:",
-        'yield "small", y',
-    ]
-    assert {"y = x / 2", "z = y + 1"} < {text for text, labels in lines if "large" in labels}
-    assert lines[:2] == [("def halving(x):", []), ("y = x / 2", ["large"])]
+@pytest.mark.parametrize(
+    ("x", "lit"),
+    [
+        (1, ["y = x / 2", "if y < 1:", 'yield "small", y']),
+        (4, ["y = x / 2", "if y < 1:", "z = y + 1", 'yield "large", z']),
+    ],
+)
+def test_a_step_lights_the_lines_that_it_ran(x, lit):
+    tracer = Tracer([test_a_step_lights_the_lines_that_it_ran, halving])
+    assert len(list(tracer.watched(halving(x)))) == 1
+    listed = code.listing([None, halving], tracer.steps)
+    lines = ["".join(text for _, text in line["pieces"]).strip() for line in listed["lines"]]
+    assert lines[:2] == ["def halving(x):", "y = x / 2"]
+    assert [lines[row] for row in listed["lit"][0]["rows"]] == lit
+    assert lines[listed["lit"][0]["last"]] == lit[-1]
 
 
 def test_many_small_pictures_and_edges_make_one_figure():

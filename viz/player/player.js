@@ -99,6 +99,7 @@ export class Player {
     this.predict.load(predicting ? aside.questions : null, this.at, fresh || opening);
     this.present.load(aside, this.show.runs, this.send);
     for (const pane of this.panes) pane.handles.held = null;
+    if (this.panes.length === 1) this.side.loadModels(aside.models);
     this.annotate();
     if (heard) this.toolbar.hear(aside);
     this.refresh();
@@ -228,7 +229,7 @@ export class Player {
     const { run, frame } = panes[0];
     side.sentence.ariaLive = this.playing && this.transport.interval < 1000 ? "off" : "polite";
     if (panes.length === 1) {
-      side.show(frame, number - (this.steps[at - 1] ?? 0) - 1);
+      side.show(frame, at, number - (this.steps[at - 1] ?? 0) - 1);
       side.explain(aside.theme, aside.follow, working, Boolean(this.send));
     }
     predict.show(at, run);

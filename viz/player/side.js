@@ -1,9 +1,21 @@
 // The panel beside the picture: the sentence, the code, and the followed item's arithmetic.
 
-import { arithmetic, button, el, rich, tableRows } from "./dom.js";
+import { arithmetic, button, el, rich, same, tableRows } from "./dom.js";
 
 const TABS = { pseudocode: "Pseudo-code", python: "Python", formula: "Formula", result: "Result", about: "About" };
 /** @typedef {keyof typeof TABS} Tab */
+
+/** @param {string[][]} rows */
+const table = (rows) => el("table", { class: "sm-table" }, ...tableRows(rows));
+
+/** @param {CodeLine} line */
+function codeLine({ pieces, labels = [] }) {
+  const line = el("div", { "data-labels": labels.join(" ").replaceAll("?", "") }, ...pieces.map(([kind, text]) => kind ? el("span", { class: `sm-${kind}` }, text) : text));
+  line.style.setProperty("--indent", String(Math.max(0, line.textContent.search(/\S/))));
+  line.normalize();
+  if (line.firstChild instanceof Text) line.firstChild.data = line.firstChild.data.trimStart();
+  return line;
+}
 
 export class Side {
   heading = el("h2", { class: "sm-label" });
@@ -12,12 +24,18 @@ export class Side {
   room = el("div", { class: "sm-room", "aria-hidden": true });
   followed = el("span", { class: "sm-followed" });
   label = "";
+  at = 0;
+  model = el("div");
   /** @type {Run | null} */ run = null;
+  /** @type {Aside["models"]} */ models = null;
+  /** @type {unknown[]} */ listed = [];
 
   /** @param {Send | null} send */
   constructor(send) {
     const follow = (/** @type {number | null} */ id) => send?.({ type: "follow", id });
-    this.download = send ? [button("Download the rows with their result", () => send({ type: "export", kind: "csv" }))] : [];
+    this.send = send;
+    const downloads = { csv: "Download the rows with their result", model: "Download the model" };
+    this.download = send ? Object.entries(downloads).map(([kind, title]) => button(title, () => send({ type: "export", kind }))) : [];
     const names = /** @type {Tab[]} */ (Object.keys(TABS));
     this.tabs = names.map((name) => button(TABS[name], () => this.open(name), { class: "sm-label" }));
     this.views = Object.fromEntries(names.map((name) =>
@@ -35,6 +53,8 @@ export class Side {
 
   /** @param {Tab} name */
   open(name) {
+    const reading = name === "result";
+    if (reading !== (this.code.dataset.tab === "result")) this.send?.({ type: "model", open: reading });
     this.code.dataset.tab = name;
     this.tabs.forEach((tab) => (tab.ariaPressed = String(tab.textContent === TABS[name])));
     this.scroll();
@@ -51,51 +71,67 @@ export class Side {
     this.run = run;
     this.label = "";
     const labels = new Set(run.frames.map((frame) => frame.label));
-    for (const name of /** @type {const} */ (["pseudocode", "python"])) {
-      // A label ending in ? marks a line that is shown only in runs that reach it.
-      const lines = run[name].filter((line) => line.labels.every((label) => !label.endsWith("?") || labels.has(label.slice(0, -1))));
-      this.views[name].replaceChildren(...lines.map(({ pieces, labels }) => {
-        const line = el("div", { "data-labels": labels.join(" ").replaceAll("?", "") }, ...pieces.map(([kind, text]) => kind ? el("span", { class: `sm-${kind}` }, text) : text));
-        line.style.setProperty("--indent", String(Math.max(0, line.textContent.search(/\S/))));
-        line.normalize();
-        if (line.firstChild instanceof Text) line.firstChild.data = line.firstChild.data.trimStart();
-        return line;
-      }));
-    }
+    // A label ending in ? marks a line that is shown only in runs that reach it.
+    const reached = run.pseudocode.filter((line) => line.labels?.every((label) => !label.endsWith("?") || labels.has(label.slice(0, -1))));
+    this.views.pseudocode.replaceChildren(...reached.map(codeLine));
+    this.views.python.replaceChildren(...run.python.lines.map(codeLine));
     const { assumes, costs, use } = run.about;
     const about = [["Assumes", assumes], ["Costs", costs], ["Use it", use]];
     this.views.about.replaceChildren(...about.map(([lead, text]) => el("p", {}, el("b", {}, `${lead}. `), text)));
-    this.views.result.replaceChildren(...run.results.map((rows) => el("table", { class: "sm-table" }, ...tableRows(rows))), ...this.download);
+    const [scores, ...summaries] = run.results.map(table);
+    this.views.result.replaceChildren(scores, this.model, ...summaries, ...this.download);
     this.noun.textContent = `Follow ${run.item.noun}`;
     Object.assign(this.number, { min: run.item.first, max: run.item.last });
   }
 
-  /** @param {Frame} frame @param {number} skipped */
-  show(frame, skipped) {
+  /** @param {Aside["models"]} models null until the server knows that they are being read */
+  loadModels(models) {
+    this.models = models;
+    if (!models && this.code.dataset.tab === "result") this.send?.({ type: "model", open: true });
+  }
+
+  /** @param {Frame} frame @param {number} at @param {number} skipped */
+  show(frame, at, skipped) {
     this.heading.textContent = frame.heading + (skipped > 0 ? ` · ${skipped} step${skipped > 1 ? "s" : ""} skipped` : "");
     this.sentence.replaceChildren(...rich(frame.sentence));
-    if (frame.label === this.label || !this.run) return;
-    this.label = frame.label;
-    for (const line of this.code.querySelectorAll("[data-labels]")) {
+    const changed = frame.label !== this.label;
+    Object.assign(this, { at, label: frame.label });
+    for (const line of changed ? this.views.pseudocode.children : []) {
       line.classList.toggle("sm-now", line.getAttribute("data-labels")?.split(" ").includes(frame.label));
     }
-    this.scroll();
+    this.scroll(changed);
   }
 
   /** Only what is open is brought up to date: laying out a formula takes milliseconds. */
-  scroll() {
+  scroll(relabelled = true) {
     const formula = this.run?.formulas[this.label];
     const view = this.views[this.code.dataset.tab ?? ""];
-    if (formula && (view === this.views.formula || this.code.closest("[data-show~=formula]"))) {
+    if (formula && relabelled && (view === this.views.formula || this.code.closest("[data-show~=formula]"))) {
       const math = el("div");
       math.innerHTML = formula.math.join(""); // MathML from the lesson's own LaTeX, never from data
       this.views.formula.replaceChildren(math, el("p", {}, formula.text));
     }
-    const lit = /** @type {NodeListOf<HTMLElement>} */ (view.querySelectorAll(".sm-now"));
-    if (lit.length && view === this.views.python) {
-      const end = lit[lit.length - 1];
-      view.scrollTop = Math.max(lit[0].offsetTop - 20, end.offsetTop + end.offsetHeight - view.clientHeight);
-    }
+    if (view === this.views.python) this.light();
+    if (view === this.views.result) this.list();
+  }
+
+  /** Light the lines that this step ran, and bring the one that ended it into view. */
+  light() {
+    const lit = this.run?.python.lit[this.run.python.steps[this.at]];
+    const view = this.views.python;
+    if (!lit) return;
+    const lines = /** @type {HTMLElement[]} */ ([...view.children]);
+    lines.forEach((line, row) => line.classList.toggle("sm-now", lit.rows.includes(row)));
+    const last = lines[lit.last];
+    view.scrollTop = last.offsetTop + last.offsetHeight + 8 - view.clientHeight;
+  }
+
+  /** The model as it stands at this step. */
+  list() {
+    const tables = this.models?.steps[this.at]?.map((i) => this.models?.tables[i] ?? []) ?? [];
+    if (same(tables, this.listed)) return;
+    this.listed = tables;
+    this.model.replaceChildren(...tables.map(table));
   }
 
   /** The run's longest arithmetic lies unseen behind each step's, so that the curve below holds still.

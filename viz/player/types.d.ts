@@ -32,7 +32,7 @@ interface Question {
 }
 interface Series { name: string; values: (number | null)[]; texts: string[]; color: string; dashed: boolean }
 interface Note { text: string; warning?: boolean; spoiler?: boolean; offer?: string; changes?: object }
-interface CodeLine { pieces: [string, string][]; labels: string[] }
+interface CodeLine { pieces: [string, string][]; labels?: string[] }
 
 interface Run {
   lesson: string; title: string; hint: string; story: string; view: string; preset: string | null;
@@ -45,7 +45,7 @@ interface Run {
   actions: Record<string, string>;
   curve: { title: string; series: Series[]; from_zero: boolean; percent: boolean };
   pseudocode: CodeLine[];
-  python: CodeLine[];
+  python: { lines: CodeLine[]; lit: { rows: number[]; last: number }[]; steps: number[] };
   formulas: Record<string, { math: string[]; text: string }>;
   results: string[][][];
   notes: Note[];
@@ -65,6 +65,7 @@ interface Aside {
   workings: Working[] | null;
   predict: boolean;
   questions: (Question | null)[] | null;
+  models: { tables: string[][][]; steps: number[][] } | null;
   presets: [string, string][];
   exports: [string, string][];
   qr: number[][] | null;

@@ -1,0 +1,42 @@
+"""A fitted model's numbers as tables for the Result tab."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from algos.arrays import Floats
+from stepmine.data.dataset import Dataset
+from stepmine.lessons.digits import digits_for
+from stepmine.lessons.lesson import Rows
+from viz.text import num, settled
+
+
+def numbers_table(
+    title: str, rows: Sequence[str], columns: Sequence[str], values: ArrayLike, among: float = 0
+) -> Rows:
+    """`values` is (rows, columns). A row has the digits that it takes to tell its numbers apart.
+
+    `among` is the size of the numbers that went into them, if a whole row may be rounding noise.
+    """
+    grid = np.reshape(values, (len(rows), len(columns)))
+    table = [[title, *columns]]
+    for name, row, largest in zip(
+        rows, grid.tolist(), np.abs(grid).max(axis=1).tolist(), strict=True
+    ):
+        digits = max(5, digits_for(largest, settled(max(row) - min(row), largest)))
+        table.append([name, *(num(settled(value, max(largest, among)), digits) for value in row)])
+    return table
+
+
+def by_feature(title: str, data: Dataset, names: Sequence[str], points: Floats) -> list[Rows]:
+    """Named points (k, d), a feature to a row; if features are scaled, in their own units too."""
+    if data.scale == "none" or data.encoding is None or data.encoding.names() != data.names:
+        return [numbers_table(title, data.names, names, points.T)]
+    centres, units = np.array([(f.centre, f.unit) for f in data.encoding.how.features]).T
+    return [
+        numbers_table(
+            f"{title}, in original units", data.names, names, (points * units + centres).T
+        ),
+        numbers_table(f"{title}, scaled", data.names, names, points.T, 1),
+    ]
