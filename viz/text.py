@@ -26,6 +26,11 @@ def num(value: float, digits: int = 4) -> str:
     return fixed(value, digits - 1 - power)
 
 
+def settled(value: float, among: float) -> float:
+    """0 for what is only left of rounding, when numbers of the size `among` cancel."""
+    return 0.0 if abs(value) <= 1e-12 * abs(among) else value
+
+
 def fixed(value: float, decimals: int) -> str:
     """To at most this many decimals."""
     if decimals > 12 and abs(value) < 1e-4:

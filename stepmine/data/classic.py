@@ -11,6 +11,7 @@ INVENTED = "A made-up teaching example of 14 rows; no licence is stated."
 WRITTEN = "Invented: written by a language model for this project."
 SCALED = "scaled down from scikit-image's copy."
 OURS = "It may be used as freely as the rest of Stepmine."
+NUMBERS = frozenset({"numbers", "cluster", "regress"})
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Classic:
     labels: bool = False  # the target's numbers are class labels
     textbook: bool = False  # worked by hand on all its rows, so none are held out
     suffix: str = "csv"
+    # The tasks that it can serve, and whether it has numbers or counts or is a photo.
+    suits: frozenset[str] = NUMBERS | {"classify"}
 
 
 CLASSICS = {
@@ -38,6 +41,7 @@ CLASSICS = {
         "272 eruptions of the geyser: how long each lasted and the wait to the next, in minutes.",
         "Härdle (1991), after Azzalini and Bowman (1990).",
         "As distributed with R's datasets package, GPL 2 or later.",
+        suits=NUMBERS,
     ),
     "wine": Classic(
         "Wine",
@@ -60,6 +64,7 @@ CLASSICS = {
         "Efron, Hastie, Johnstone and Tibshirani (2004), Least angle regression.",
         SKLEARN,
         "progression",
+        suits=NUMBERS,
     ),
     "digits": Classic(
         "Digits",
@@ -68,6 +73,7 @@ CLASSICS = {
         SKLEARN,
         "digit",
         labels=True,
+        suits=NUMBERS | {"classify", "counts"},
     ),
     "kyphosis": Classic(
         "Kyphosis",
@@ -84,6 +90,7 @@ CLASSICS = {
         INVENTED,
         "play",
         textbook=True,
+        suits=frozenset({"classify"}),
     ),
     "weather-numeric": Classic(
         "Weather, numeric",
@@ -99,6 +106,7 @@ CLASSICS = {
         "Dhillon, Mallela and Modha (2003), Information-theoretic co-clustering.",
         "A made-up teaching example of 36 numbers; no licence is stated.",
         textbook=True,
+        suits=NUMBERS | {"counts"},
     ),
     "baskets": Classic(
         "Shopping baskets",
@@ -107,6 +115,7 @@ CLASSICS = {
         OURS,
         "trip",
         textbook=True,
+        suits=NUMBERS | {"classify", "counts"},
     ),
     "snippets": Classic(
         "Short texts",
@@ -114,6 +123,7 @@ CLASSICS = {
         WRITTEN,
         OURS,
         "topic",
+        suits=frozenset({"counts"}),
     ),
     "coffee": Classic(
         "Photo: coffee",
@@ -121,6 +131,7 @@ CLASSICS = {
         "Photo by Rachel Michetti, courtesy of Pikolo Espresso Bar; " + SCALED,
         "CC0.",
         suffix="png",
+        suits=NUMBERS | {"photo"},
     ),
     "cat": Classic(
         "Photo: cat",
@@ -128,6 +139,7 @@ CLASSICS = {
         "Photo by Stefan van der Walt; " + SCALED,
         "CC0.",
         suffix="png",
+        suits=NUMBERS | {"photo"},
     ),
     "rocket": Classic(
         "Photo: rocket",
@@ -135,6 +147,7 @@ CLASSICS = {
         "Photo by SpaceX; " + SCALED,
         "Public domain.",
         suffix="png",
+        suits=NUMBERS | {"photo"},
     ),
 }
 

@@ -208,6 +208,13 @@ class Shape:
     title: str
     draw: Callable[..., tuple[Floats, Floats | Ints]]
     regression: bool = False
+    counts: bool = False  # whether its values can be read as counts
+
+    @property
+    def suits(self) -> frozenset[str]:
+        """As a classic set's."""
+        tasks = ["regress"] if self.regression else ["classify", "cluster"]
+        return frozenset(["numbers", *tasks, *["counts"] * self.counts])
 
     @property
     def parameters(self) -> dict[str, Param]:
@@ -245,7 +252,7 @@ SHAPES = {
     "xor": Shape("XOR", xor),
     "uniform": Shape("Uniform", uniform),
     "spheres": Shape("Nested spheres", spheres),
-    "blocks": Shape("Planted blocks", blocks),
+    "blocks": Shape("Planted blocks", blocks, counts=True),
     "recall": Shape("Sequences to recall", recall),
     "line": Shape("Line", line, regression=True),
     "parabola": Shape("Parabola", curve(lambda x: 1.5 + 0.25 * (x - 4.5) ** 2), regression=True),

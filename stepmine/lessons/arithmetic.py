@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from viz.scene import Line
-from viz.text import num
+from viz.text import num, settled
 
 SPELLINGS = str.maketrans({"−": "-", "×": "*", "²": "**2", "½": "0.5", "√": "sqrt", "^": "**"})
 FUNCTIONS = {
@@ -18,6 +18,7 @@ FUNCTIONS = {
 }
 CALCULATOR = {"__builtins__": {}, "abs": abs, "max": max, "min": min, **FUNCTIONS}
 KEYS = re.compile(rf"(?:[-+*/()., \de]|{'|'.join(CALCULATOR.keys() - {'__builtins__'})})*")
+OPERAND = re.compile(r"\d+(?:\.\d+)?(?:e-?\d+)?")
 MAX_TERMS = 4
 
 
@@ -31,12 +32,25 @@ def worked(
     strong: bool = False,
 ) -> Line:
     """`value` is the run's own number. The sign is ≈ if the rounded operands give another."""
+    if 0 < abs(value) < 1e-9 and calculate(expression) == 0:
+        value = settled(
+            value, max(map(float, OPERAND.findall(expression.replace("−", "-"))), default=0)
+        )
     result = result or num(value)
     printed = float(result.translate(SPELLINGS))
     mantissa, _, power = result.translate(SPELLINGS).partition("e")
     last_digit = 10.0 ** (int(power or 0) - len(mantissa.partition(".")[2]))
     exact = abs(calculate(expression) - printed) < last_digit / 2
     return Line(name, expression, "=" if exact else "≈", result, group, strong)
+
+
+def checkable(write: Callable[[int], str], value: float, digits: int = 4) -> str:
+    """`write(digits)`, with more digits where operands cancel, until a calculator comes near."""
+    for more in range(6):
+        expression = write(digits + more)
+        if abs(calculate(expression) - value) <= 0.01 * abs(value):
+            break
+    return expression
 
 
 def remark(text: str) -> Line:

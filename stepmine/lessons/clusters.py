@@ -23,6 +23,14 @@ def letters(k: int) -> list[str]:
     return [letter(j) for j in range(k)]
 
 
+def cluster_counts(data: Dataset, least: int = 1) -> range:
+    """There cannot be more clusters than different rows. No control offers more than 50."""
+    distinct = len(np.unique(data.X[:2000], axis=0))
+    if distinct < 50 and len(data.X) > 2000:
+        distinct = len(np.unique(data.X, axis=0))
+    return range(least, max(distinct, least) + 1)
+
+
 def clustered(
     data: Dataset,
     labels: Ints,

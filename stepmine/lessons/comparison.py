@@ -11,8 +11,9 @@ from stepmine.data.sources import SOURCE, Settings
 from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named, lessons
 from stepmine.lessons.comparisons import PANES, PRESETS
-from stepmine.lessons.experiment import ASIDE, Experiment, declared, is_about_data
+from stepmine.lessons.experiment import ASIDE, Control, Experiment, declared, is_about_data
 from stepmine.lessons.links import NOT_OURS, Link, from_query, not_settings, to_query
+from stepmine.lessons.suiting import offered_values
 
 PRESET_LESSONS = {
     name: [text for key, text in from_query(preset.link).items() if key.endswith(".lesson")]
@@ -124,6 +125,24 @@ class Comparison:
             for pane, experiment in zip(PANES, self.experiments, strict=False)
             for key, value in {"lesson": experiment.lesson, **experiment.settings}.items()
         }
+
+    @cached_property
+    def controls(self) -> dict[str, Control]:
+        """A shared control offers what every pane takes, and is idle only if it is so in all."""
+        found = {key: Control(offered_values(p), "") for key, p in self.parameters.items()}
+        idle: dict[str, list[str]] = {key: [] for key in found}
+        for pane, experiment in zip(PANES, self.experiments, strict=False):
+            for name, own in experiment.controls.items():
+                key = name if is_shared(name) else f"{pane}.{name}"
+                idle[key].append(own.idle)
+                values = [value for value in found[key].values if value in own.values]
+                found[key] = Control(values, min(idle[key], key=bool))
+        return found
+
+    @property
+    def sources(self) -> list[str]:
+        first, *others = (experiment.sources for experiment in self.experiments)
+        return [name for name in first if all(name in other for other in others)]
 
     @property
     def link(self) -> Link:

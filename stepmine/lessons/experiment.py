@@ -1,16 +1,18 @@
 """An experiment is one value. Its link, saved file, command line and cache key are views of it."""
 
+import contextlib
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from algos import BadInput
 from algos.params import Param, Switch, Typed, Whole
-from stepmine.data.dataset import PREPARATION, TEST_SHARE, prepare
+from stepmine.data.dataset import PREPARATION, TEST_SHARE
 from stepmine.data.files import File
-from stepmine.data.sources import SOURCE, Settings, is_hand_sized, load, source_parameters
+from stepmine.data.options import Text
+from stepmine.data.sources import SOURCE, Settings, is_hand_sized, source_parameters
 from stepmine.data.table import quoted
 from stepmine.lessons.case import CASE
 from stepmine.lessons.catalogue import AnyLesson, lesson_named, page_of
@@ -28,17 +30,34 @@ from stepmine.lessons.links import (
     write_settings,
 )
 from stepmine.lessons.plane import AXES
+from stepmine.lessons.suiting import (
+    data_following_task,
+    dataset,
+    idle,
+    limits,
+    nearest_allowed,
+    offered_sources,
+    offered_values,
+    task_following_data,
+)
 
 SEED = Whole("Seed", "Decides the algorithm's random choices.", 0, 2**32, default=0)
 PREDICT = Switch("Predict", "Stop before steps and ask the viewer to foresee them.")
+FROM = Text(
+    "From",
+    "The preset that these settings began as. What is left of its own is dropped when the data or "
+    "the task changes.",
+    default="",
+)
 VIEW: dict[str, Param] = {
     "axes": AXES,
     "case": CASE,
     "edits": EDITS,
     "follow": FOLLOW,
+    "from": FROM,
     "predict": PREDICT,
 }
-ASIDE = ("follow", "predict")  # these leave the run as it is
+ASIDE = ("follow", "from", "predict")  # these leave the run as it is
 NAMES_COLUMNS = ("target", "features", "bins", "axes", "case", "data.kinds", "data.missing")
 
 
@@ -68,10 +87,16 @@ def _declared(
     params |= lesson.parameters_for(dict(steered)) | {"seed": SEED} | VIEW
     unwanted = ["axes"] * (not lesson.needs.plane) + ["case"] * (not lesson.needs.case)
     params = {key: param for key, param in params.items() if key not in unwanted}
-    for key, text in lesson.defaults.items():
+    own = lesson.file_defaults if source == "upload" else {}
+    for key, text in {**lesson.defaults, **own}.items():
         if key in params:
             params[key] = replace(params[key], default=params[key].parse(key, text))
     return params
+
+
+class Control(NamedTuple):
+    values: list[Any]  # that a slider, list or switch offers
+    idle: str  # why it is disabled, if it is
 
 
 @dataclass(frozen=True)
@@ -85,6 +110,16 @@ class Experiment:
         cls, link: Mapping[str, str], file: File | None = None
     ) -> tuple["Experiment", list[str]]:
         """The experiment, and a sentence for each value that had to be passed over."""
+        experiment, problems = cls.read(link, file)
+        if link.keys() - {"lesson", "preset", "step", *VIEW}:
+            experiment = experiment.suited([key for key in link if link[key] != "auto"])
+        return experiment, problems
+
+    @classmethod
+    def read(
+        cls, link: Mapping[str, str], file: File | None = None
+    ) -> tuple["Experiment", list[str]]:
+        """As `parse`, but with no look at the data."""
         lesson, problems = lesson_named(link.get("lesson", "")), list[str]()
         given = {k: v for k, v in link.items() if k not in ("lesson", "preset", "step")}
         preset = link.get("preset", "")
@@ -93,9 +128,12 @@ class Experiment:
                 f"preset must be one of {', '.join(lesson.presets)}, not {quoted([preset])}."
             )
         elif preset or "data" not in given:
-            base = from_query(lesson.presets[preset or next(iter(lesson.presets))].link)
+            preset = preset or next(iter(lesson.presets))
+            base = from_query(lesson.presets[preset].link)
             if given.get("data", base["data"]) != base["data"]:
                 base = without_data(lesson.id, base, given["data"])
+            elif given.keys() - VIEW.keys():
+                base["from"] = preset
             given = unsteered(lesson.id, base, given) | given
 
         source = replace(SOURCE, default=lesson.defaults.get("data", "blobs"))
@@ -125,10 +163,25 @@ class Experiment:
     @classmethod
     def of(cls, link: str | Mapping[str, str], file: File | None = None) -> "Experiment":
         """From a query string or its values; any bad value is refused."""
-        experiment, problems = cls.parse(from_query(link) if isinstance(link, str) else link, file)
-        if problems:
-            raise BadInput(problems[0])
-        return experiment
+        return unless_refused(*cls.parse(from_query(link) if isinstance(link, str) else link, file))
+
+    def suited(self, chosen: Collection[str], task: bool = True) -> "Experiment":
+        """With the task and the other settings fitted to the data, but for the `chosen` keys."""
+        lesson, suited = lesson_named(self.lesson), self
+        if task and lesson.task_key and lesson.task_key not in chosen:
+            suited = self.replaced(task_following_data(lesson, self.settings, self.file))
+        if self.parameters.keys() <= {*chosen, *VIEW}:
+            return suited
+        for key, allowed in limits(lesson, suited.settings, self.file).items():
+            if key in suited.settings and key not in chosen and suited.settings[key] not in allowed:
+                param = suited.parameters[key]
+                value = nearest_allowed(param, suited.settings[key], allowed)
+                suited = suited.replaced({key: param.write(value)})
+        return suited
+
+    def replaced(self, changes: Mapping[str, str]) -> "Experiment":
+        link = unsteered(self.lesson, self.link, changes) | dict(changes)
+        return Experiment.read(link, self.file)[0] if changes else self
 
     @staticmethod
     def applicable(link: Link) -> Link:
@@ -178,7 +231,10 @@ class Experiment:
         return to_query(self.link)
 
     def digest(self, *ignoring: str) -> str:
-        link = [item for item in self.link.items() if item[0] not in (*ASIDE, *ignoring)]
+        texts = dict(self.link)
+        if texts["scale"] == "auto" and texts["data"] != "upload":
+            texts["scale"] = "none"  # only a file is ever scaled unasked
+        link = [item for item in texts.items() if item[0] not in (*ASIDE, *ignoring)]
         return hashlib.sha256(repr((link, self.file and self.file.digest)).encode()).hexdigest()[
             :32
         ]
@@ -191,9 +247,17 @@ class Experiment:
 
     def changed(self, changes: Mapping[str, str], file: File | None = None) -> "Experiment":
         """With new values, less whatever only made sense under the old ones."""
-        link = unsteered(self.lesson, self.link, changes)
+        lesson, link, changes = lesson_named(self.lesson), dict(self.link), dict(changes)
+        if not changes.keys() <= VIEW.keys() and (preset := self.preset):
+            link["from"] = preset
+        if new_task := self.changes_task(changes):
+            changes = self.data_for_task(changes) | changes
         other_file = file and link.get("data.file", file.fingerprint) != file.fingerprint
-        if other_file or changes.get("data", link["data"]) != link["data"]:
+        new_data = other_file or changes.get("data", link["data"]) != link["data"]
+        if new_data or new_task:
+            link = without_preset(self.lesson, link, and_its_data=bool(new_data))
+        link = unsteered(self.lesson, link, changes)
+        if new_data:
             link = without_data(self.lesson, link, changes.get("data", link["data"]))
         elif {"data.sheet", "data.header", "data.separator", "data.encoding"} & set(changes):
             link = {key: text for key, text in link.items() if key not in NAMES_COLUMNS}
@@ -204,12 +268,37 @@ class Experiment:
                 link.pop(key, None)
             if isinstance(param, Typed) and changes.get(key, "").strip():
                 link.pop(param.counts, None)
+            if isinstance(param, Typed) and param.counts in changes:
+                link.pop(key, None)
+            if param.in_units and changes.get(key, "").strip() and link.get("scale") == "auto":
+                with contextlib.suppress(BadInput):  # it was read off axes that must stay
+                    link["scale"] = dataset(lesson, self.settings, self.file).scale
         if any(is_about_data(key) and key not in ("scale", "test_share") for key in changes):
             link.pop("axes", None)
             link.pop("case", None)
             link.pop("follow", None)
-        link |= changes
-        return Experiment.of({k: v for k, v in link.items() if v}, file or self.file)
+        link = {key: text for key, text in (link | changes).items() if text}
+        if "data.seed" not in link:
+            link["data.seed"] = self.link["data.seed"]
+        experiment = unless_refused(*Experiment.read(link, file or self.file))
+        if changes.keys() <= VIEW.keys():
+            return experiment
+        return experiment.suited(changes, task=bool(new_data) or any(map(is_about_data, changes)))
+
+    def changes_task(self, changes: Mapping[str, str]) -> bool:
+        lesson = lesson_named(self.lesson)
+        if (key := lesson.task_key) not in changes:
+            return False
+        value = self.parameters[key].parse(key, changes[key] or self.parameters[key].default)
+        tasks = {lesson.needs_for({**self.settings, key: v}).task for v in (value, self.link[key])}
+        return len(tasks) > 1
+
+    def data_for_task(self, changes: Mapping[str, str]) -> Link:
+        if any(map(is_about_data, changes)):
+            return {}
+        lesson = lesson_named(self.lesson)
+        settings = self.replaced({lesson.task_key: changes[lesson.task_key]}).settings
+        return data_following_task(lesson, settings, self.file)
 
     def with_edit(self, edit: Edit) -> "Experiment":
         """Later edits belonged to a run that no longer happens."""
@@ -219,9 +308,44 @@ class Experiment:
     def prepared(self) -> AnyLesson:
         """The lesson on its data, not yet run."""
         lesson = lesson_named(self.lesson)
-        needs = lesson.needs_for(self.settings)
-        data = prepare(load(self.settings, self.file), needs, self.settings)
-        return lesson(data, self.settings)
+        return lesson(dataset(lesson, self.settings, self.file), self.settings)
+
+    @cached_property
+    def controls(self) -> dict[str, Control]:
+        """For each setting, what its control offers on this data."""
+        lesson = lesson_named(self.lesson)
+        allowed = limits(lesson, self.settings, self.file)
+        idling = idle(lesson, self.settings, self.file)
+        return {
+            key: Control(offered_values(param, allowed.get(key)), idling.get(key, ""))
+            for key, param in self.parameters.items()
+        }
+
+    @property
+    def sources(self) -> list[str]:
+        return offered_sources(lesson_named(self.lesson))
+
+
+def unless_refused(experiment: Experiment, problems: list[str]) -> Experiment:
+    if problems:
+        raise BadInput(problems[0])
+    return experiment
+
+
+def without_preset(lesson: str, link: Link, and_its_data: bool) -> Link:
+    """The link less the values that it still has from its preset."""
+    if (name := link.get("from", "")) not in lesson_named(lesson).presets:
+        return link
+    preset = Experiment.of({"lesson": lesson, "preset": name})
+    own = {
+        key
+        for key, param in preset.parameters.items()
+        if preset.settings[key] != param.default and link.get(key) == preset.link.get(key)
+    }
+    own -= {"data", "data.seed", *lesson_named(lesson).steering, lesson_named(lesson).task_key}
+    if not and_its_data:
+        return {k: text for k, text in link.items() if k not in own or is_about_data(k)}
+    return {key: text for key, text in link.items() if key not in (*own, "from")}
 
 
 def unsteered(lesson: str, link: Link, changes: Mapping[str, str]) -> Link:
@@ -242,7 +366,8 @@ def without_data(lesson: str, link: Link, source: str) -> Link:
     stale = (*NAMES_COLUMNS, "edits", "follow", *source_parameters("upload").keys() - {"data.seed"})
 
     def stays(key: str, param: Any) -> bool:
-        other_default = key == "test_share" and param.default != new[key].default
+        unmoved = link[key] == param.write(param.default) if param.default is not None else False
+        other_default = unmoved and key != "data" and param.default != new[key].default
         return key not in stale and not isinstance(param, Typed) and not other_default
 
     kept = {k: v for k, v in link.items() if k == "lesson" or (k in new and stays(k, old[k]))}

@@ -1,8 +1,9 @@
 """What a lesson file provides. Everything else (widgets, links, the player) is derived from it."""
 
+import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -22,6 +23,7 @@ from viz.scene import Curve, Frame, Panel, Question, Working
 
 S = TypeVar("S")
 R = TypeVar("R")
+Rows = list[list[str]]  # a table; its first row and first column are headers
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,14 @@ class Lesson(ABC, Generic[S, R]):
     needs: ClassVar[Needs]
     presets: ClassVar[Mapping[str, Preset]]  # the first is what the lesson opens on
     defaults: ClassVar[Mapping[str, str]] = {}  # link values that replace the shared defaults
+    # And those for a visitor's own file, where the defaults above only make a tidy picture.
+    file_defaults: ClassVar[Mapping[str, str]] = {}
+    task_key: ClassVar[str] = ""  # the choice between classifying and regressing, if it does both
     # Choices that decide which other keys there are, each with how those keys begin.
     steering: ClassVar[Mapping[str, str]] = {}
 
-    # The algorithm, then any other functions that yield its steps. Their source is shown.
+    # The algorithm, then the functions that it calls and a student should read. Those that run are
+    # shown, and each step lights the lines that it ran.
     functions: ClassVar[tuple[Callable[..., Any], ...]]
     inputs: ClassVar[str] = "lesson.data.X, rng"  # how `steps` calls it, for an exported script
     printed: ClassVar[str] = "result"  # and what that script prints
@@ -75,10 +81,11 @@ class Lesson(ABC, Generic[S, R]):
     plane: Plane  # set by `prepare` in a lesson that draws on one
 
     def __init__(self, data: Dataset, settings: Settings) -> None:
-        self.data, self.settings = data, settings
+        self.case = Case(data, settings["case"]) if self.needs.case else None
+        self.data = replace(data, through=self.case.x) if self.case else data
+        self.settings: Settings = {**settings, "scale": data.scale}
         self.params = {name: settings[name] for name in parameters(self.functions[0])}
         self.sampler = np.random.default_rng([settings["data.seed"], SAMPLE_STREAM])
-        self.case = Case(data, settings["case"]) if self.needs.case else None
         self.prepare()
 
     @classmethod
@@ -97,6 +104,23 @@ class Lesson(ABC, Generic[S, R]):
         The link's keys follow `needs` itself, so keep its `plane` and `case`.
         """
         return cls.needs
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        """For each control of which only some values would run, those: a range, or a list.
+
+        The control offers no others, and a value that the viewer did not just choose gives way.
+        """
+        return {}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        """The controls that can have no effect, each with the reason. They are disabled."""
+        return {}
+
+    @classmethod
+    def draws_lots(cls) -> bool:
+        return "rng" in inspect.signature(cls.functions[0]).parameters
 
     @abstractmethod
     def prepare(self) -> None:
@@ -147,8 +171,15 @@ class Lesson(ABC, Generic[S, R]):
     @abstractmethod
     def outcome(self) -> Outcome: ...
 
+    def fitted(self, step: Step[S]) -> list[Rows]:
+        """The whole model as it stands at this step, as tables for the Result tab."""
+        return []
+
     def notes(self) -> list[str]:
-        """What the viewer should know about the view; nothing happens silently."""
+        """What the viewer should know about the view; nothing happens silently.
+
+        Here and below, an `Offer` is a note with a button.
+        """
         return []
 
     def findings(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -41,7 +42,7 @@ class Plane:
         self.features = self.chosen(axes, preferred)
         self.notes = []
         if self.features is None:
-            self.origin = X[data.train].mean(axis=0)
+            self.origin: Floats = X[data.train].mean(axis=0)
             self.basis, shares = principal_plane(X[data.train])
             self.titles = [f"principal axis {a + 1} ({percent(shares[a])})" for a in (0, 1)]
             self.notes.append(
@@ -92,6 +93,16 @@ class Plane:
         """(m, d) to (m, 2)."""
         flat: Floats = (points - self.origin) @ self.basis.T
         return flat
+
+    @cached_property
+    def through(self) -> Floats:
+        """The point (d,) that a slice holds: the new case, or else a typical row."""
+        if self.data.through is not None:
+            return self.data.through
+        encoding = self.data.encoding
+        if self.features is None or encoding is None or encoding.names() != self.data.names:
+            return self.origin
+        return encoding.encode(())
 
     def lift(self, xy: Floats, through: Floats) -> Floats:
         """(m, 2) to (m, d), on the plane that passes through the point `through` (d,)."""
@@ -163,12 +174,28 @@ class Plane:
 
     def difference(self, a: Floats, b: Floats, absolute: bool = False) -> str:
         """The sum of squared or absolute differences, with its largest terms written out."""
-        sizes = np.abs(a - b) ** (1 if absolute else 2)
+        apart = np.abs(a - b)
+        sizes = np.where(apart > 1e-13 * np.abs(a), apart, 0) ** (1 if absolute else 2)
         order = np.argsort(-sizes, kind="stable")
         shown, rest = sorted(order[:MAX_TERMS].tolist()), sizes[order[MAX_TERMS:]]
-        gaps = [f"{self.value(f, a[f])} − {operand(self.value(f, b[f]))}" for f in shown]
+        pairs = [(f, float(a[f]), float(b[f])) for f in shown]
+        exact, more = float(sizes[shown].sum()), 0
+        while (
+            exact
+            and more < 8
+            and abs(self.rounded(pairs, more, absolute) - exact) > 0.005 * sizes.sum()
+        ):
+            more += 1  # until a calculator comes near the result
+        gaps = [
+            f"{self.value(f, u, more)} − {operand(self.value(f, v, more))}" for f, u, v in pairs
+        ]
         terms = [f"|{gap}|" if absolute else f"({gap})²" for gap in gaps]
         return " + ".join(terms + [num(float(rest.sum()))] * (len(rest) > 0))
+
+    def rounded(self, pairs: list[tuple[int, float, float]], more: int, absolute: bool) -> float:
+        places = [self.decimals[f] + more for f, _, _ in pairs]
+        gaps = (round(u, p) - round(v, p) for (_, u, v), p in zip(pairs, places, strict=True))
+        return sum(abs(gap) if absolute else gap * gap for gap in gaps)
 
     def footnote(self) -> list[Line]:
         more = self.d - MAX_TERMS

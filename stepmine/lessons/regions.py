@@ -19,9 +19,7 @@ def nearest_regions(plane: Plane, centres: Floats, metric: str) -> list[Mark]:
         return []
     if metric == "manhattan" and plane.d == 2:
         x, y = plane.surroundings(1.5)
-        grid = Grid(
-            plane, np.linspace(*x, 2 * CELLS + 1), np.linspace(*y, 2 * CELLS + 1), centres[0]
-        )
+        grid = Grid(plane, np.linspace(*x, 2 * CELLS + 1), np.linspace(*y, 2 * CELLS + 1))
         labels, _ = nearest(distances(centres, grid.points, metric))
         return [marks.field(labels.reshape(grid.shape), x, y, theme.tints(len(centres), (0.1,)))]
     (left, right), (bottom, top) = plane.surroundings(20)
@@ -55,17 +53,17 @@ def voronoi_cell(
 
 
 class Grid:
-    """Cells over the plane, and the point in feature space at the middle of each."""
+    """Cells over a slice through the new case, and the point at the middle of each."""
 
-    def __init__(self, plane: Plane, x: Floats, y: Floats, through: Floats) -> None:
+    def __init__(self, plane: Plane, x: Floats, y: Floats) -> None:
         self.x, self.y, self.shape = x, y, (len(y) - 1, len(x) - 1)
         across, up = np.meshgrid((x[1:] + x[:-1]) / 2, (y[1:] + y[:-1]) / 2)
-        self.points = plane.lift(np.column_stack([across.ravel(), up.ravel()]), through)
+        self.points = plane.lift(np.column_stack([across.ravel(), up.ravel()]), plane.through)
         self.tints: dict[tuple[int, int], marks.Array] = {}
 
     @classmethod
     def over(cls, plane: Plane, cuts: Sequence[tuple[int, float]] | None = None) -> "Grid":
-        """A slice through the training rows' median, or along the principal plane.
+        """Cells over the plane's view.
 
         A model that only compares features with `cuts` (feature, threshold) is constant between
         them, so cells that end at the cuts draw it exactly, at any zoom, with few cells.
@@ -79,9 +77,7 @@ class Grid:
                 if inner is exact:
                     inner[[0, -1]] += 20 * (high - low) * np.array([-1, 1])
             edges.append(inner)
-        train = plane.data.X[plane.data.train] if plane.d > 2 else plane.data.X[:1]
-        through = plane.origin if plane.features is None else np.median(train, axis=0)
-        return cls(plane, edges[0], edges[1], through)
+        return cls(plane, edges[0], edges[1])
 
     def field(
         self, classes: marks.Array, count: int, certainty: Floats | None = None, panel: int = 1
@@ -103,5 +99,5 @@ class Grid:
 def slice_note(plane: Plane) -> list[str]:
     if plane.d <= 2:
         return []
-    where = "along that plane" if plane.features is None else "with the others at their medians"
-    return [f"The regions are a slice {where}, so a point's own prediction may differ."]
+    where = "a typical row" if plane.data.through is None else "the new case"
+    return [f"The regions are a slice through {where}, so a point's own prediction may differ."]

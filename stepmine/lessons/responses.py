@@ -126,15 +126,9 @@ class Responses:
         height = self.y.mean() if model is None else model.predict(case.x[None])[0]
         return case.mark(self.plane, float(np.clip(height, *self.plane.ranges[1])))
 
-    @cached_property
-    def through(self) -> Floats:
-        """The point (d,) that the slice passes through: each median, or commonest category."""
-        assert self.data.encoding is not None
-        return self.plane.origin if self.plane.features is None else self.data.encoding.encode(())
-
     def along(self, across: Floats) -> Floats:
         """The points (m, d) of the slice at these places (m,) on the horizontal axis."""
-        return self.plane.lift(np.column_stack([across, across]), self.through)
+        return self.plane.lift(np.column_stack([across, across]), self.plane.through)
 
     @cached_property
     def across(self) -> Floats:
@@ -167,8 +161,8 @@ class Responses:
     def slice_note(self) -> list[str]:
         if self.plane.d == 1:
             return []
-        held = "along this axis" if self.plane.features is None else "at the others' typical values"
-        return [f"All {self.plane.d} features are used. The curve is a slice {held}."]
+        held = "a typical row" if self.data.through is None else "the new case"
+        return [f"All {self.plane.d} features are used. The curve is a slice through {held}."]
 
     def notes(self, sliced: bool = True) -> list[str]:
         """`sliced` says that a curve is drawn, which is a slice if there are several features."""

@@ -1,7 +1,6 @@
 """Choosing the target, features and view, and how they are prepared."""
 
 import contextlib
-from dataclasses import replace
 
 import streamlit as st
 
@@ -35,12 +34,8 @@ def column_controls(setup: Setup, needs: Needs) -> None:
 
 
 def needs_of(setup: Setup) -> Needs:
-    """What data to offer, even while the lesson refuses the data that it has."""
     experiment = setup.experiments[0]
-    lesson = lesson_named(experiment.lesson)
-    with contextlib.suppress(BadInput):
-        return lesson.needs_for(experiment.settings)
-    return replace(lesson.needs, task=experiment.settings.get("task", lesson.needs.task))
+    return lesson_named(experiment.lesson).needs_for(experiment.settings)
 
 
 def table_of(setup: Setup) -> Table | None:

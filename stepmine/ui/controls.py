@@ -45,29 +45,31 @@ def setting(
     binding = bound(
         key, value, lambda new: you.change({key: as_text(new)}), you.rejected != key, labels
     )
-    return binding | {"label": param.label, "help": param.help}
+    idle = setup.controls[key].idle
+    return binding | {"label": param.label, "help": idle or param.help, "disabled": bool(idle)}
 
 
-def control(setup: Setup, key: str, disabled: bool = False) -> None:
-    param, value = setup.parameters[key], setup.settings[key]
+def control(setup: Setup, key: str) -> None:
+    param, value, offered = setup.parameters[key], setup.settings[key], setup.controls[key].values
+    only: dict[str, Any] = {"disabled": True} if {*offered, value} == {value} else {}
     if isinstance(param, Choice):
-        options = param.options
+        options = {k: label for k, label in param.options.items() if k in (*offered, value)}
         st.selectbox(
             options=list(options),
-            format_func=options.__getitem__,
+            format_func=param.options.__getitem__,
             filter_mode="fuzzy" if len(options) > 10 else None,
-            disabled=disabled,
-            **setting(setup, key, value, labels=options.values()),
+            **setting(setup, key, value, labels=param.options.values()) | only,
         )
     elif isinstance(param, Switch):
-        st.toggle(**setting(setup, key, value))
+        st.toggle(**setting(setup, key, value) | only)
     elif isinstance(param, Real) and param.stops:
         whole = isinstance(param, Whole)
-        stops = sorted({(int if whole else float)(stop) for stop in (*param.stops, value)})
+        # A slider needs two ends, even while it is disabled.
+        stops = {(int if whole else float)(s) for s in (*(param.stops if only else offered), value)}
         st.select_slider(
-            options=stops,
+            options=sorted(stops),
             format_func=("{:,}" if whole else "{:g}").format,
-            **setting(setup, key, value),
+            **setting(setup, key, value) | only,
         )
     elif isinstance(param, Whole):
         st.number_input(
@@ -90,22 +92,28 @@ def choose_many(
 
 def new_seed(setup: Setup, key: str, label: str) -> None:
     following = str((setup.settings[key] + 1) % 2**32)
+    idle = setup.controls[key].idle
     st.button(
-        label, f"new-{key}", on_click=visitor().change, args=({key: following},), width="stretch"
+        label,
+        f"new-{key}",
+        help=idle or None,
+        disabled=bool(idle),
+        on_click=visitor().change,
+        args=({key: following},),
+        width="stretch",
     )
 
 
 def algorithm_controls(setup: Setup, keys: Iterable[str], prefix: str = "") -> None:
     """The everyday parameters, then the rest behind a fold."""
     params = {k: setup.parameters[k] for key in keys if (k := prefix + key) in setup.parameters}
-    typed = any(isinstance(p, Typed) and p.counts and setup.settings[k] for k, p in params.items())
     for key in (key for key, param in params.items() if not param.advanced):
-        control(setup, key, disabled=typed and key == prefix + "start")
+        control(setup, key)
     new_seed(setup, prefix + "seed", "New random seed")
     if opened := fold("More settings", f"{prefix}more"):
         with opened:
             for key in (*(key for key, param in params.items() if param.advanced), prefix + "seed"):
-                control(setup, key, disabled=typed and key == prefix + "start")
+                control(setup, key)
 
 
 def fold(label: str, key: str) -> Any:

@@ -1,5 +1,6 @@
 """Choosing where the data comes from. The Data page and every sidebar use the same controls."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import streamlit as st
@@ -45,21 +46,21 @@ def source_controls(setup: Setup, needs: Needs | None = None) -> None:
     tab = you.tab or ("shapes" if source in SHAPES else "classic" if source in CLASSICS else source)
     st.segmented_control(
         "Source",
-        list(TABS),
+        [name for name in TABS if name == tab or offers_tab(setup, name)],
         format_func=TABS.__getitem__,
         required=True,
         label_visibility="collapsed",
         width="stretch",
-        **bound("source", tab, lambda new: open_tab(new, needs)),
+        **bound("source", tab, lambda new: open_tab(new, setup, needs)),
     )
     with st.container(gap="xsmall"):
         if tab == "shapes":
-            shape_controls(setup, needs)
+            shape_controls(setup)
         elif tab == "classic":
             choose = bound("classic", source, lambda name: you.change({"data": name}))
             st.selectbox(
                 "Classic set",
-                list(CLASSICS),
+                [name for name in CLASSICS if name == source or is_offered(setup, name)],
                 format_func=lambda name: CLASSICS[name].title,
                 label_visibility="collapsed",
                 filter_mode=None,
@@ -74,15 +75,29 @@ def source_controls(setup: Setup, needs: Needs | None = None) -> None:
             table_editor(setup.settings["data.table"] or STARTER)
 
 
-def open_tab(tab: str, needs: Needs | None) -> None:
+def is_offered(setup: Setup, source: str) -> bool:
+    """The Data page has no lesson to suit."""
+    return visitor().page == "data" or source in setup.sources
+
+
+def offers_tab(setup: Setup, tab: str) -> bool:
+    """A lesson that takes no shape takes no drawn or typed rows either."""
+    return tab in ("classic", "upload") or any(is_offered(setup, name) for name in SHAPES)
+
+
+def open_tab(tab: str, setup: Setup, needs: Needs | None) -> None:
     you, regression = visitor(), needs is not None and needs.task == "regress"
+
+    def first(usual: str, others: Iterable[str]) -> dict[str, str]:
+        return {"data": next((name for name in (usual, *others) if is_offered(setup, name)), usual)}
+
     if tab == "upload" and you.file is None:
         you.tab = tab
         return
     you.change(
         {
-            "shapes": {"data": "line" if regression else "blobs"},
-            "classic": {"data": "diabetes" if regression else "iris"},
+            "shapes": first("line" if regression else "blobs", SHAPES),
+            "classic": first("diabetes" if regression else "iris", CLASSICS),
             "upload": {"data": "upload"},
             "drawn": {
                 "data": "drawn",
@@ -93,11 +108,11 @@ def open_tab(tab: str, needs: Needs | None) -> None:
     )
 
 
-def shape_controls(setup: Setup, needs: Needs | None) -> None:
+def shape_controls(setup: Setup) -> None:
     source = setup.settings["data"]
     with st.container(key="shapes", horizontal=True, gap="xxsmall"):
         for name, shape in SHAPES.items():
-            if needs is None or name == source or shape.regression == (needs.task == "regress"):
+            if name == source or is_offered(setup, name):
                 kind: Any = "primary" if name == source else "secondary"
                 st.button(
                     shape.title,

@@ -8,12 +8,13 @@ import streamlit as st
 
 from algos import BadInput
 from stepmine.data.files import File
-from stepmine.data.sources import CONTENT
+from stepmine.data.sources import CONTENT, OWN
 from stepmine.data.table import quoted
-from stepmine.lessons.catalogue import lessons, page_of
+from stepmine.lessons.catalogue import lesson_named, lessons, page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import STEP, Link, read_settings
 from stepmine.lessons.show import Setup, parse
+from stepmine.lessons.suiting import offered_sources
 
 
 @dataclass
@@ -36,6 +37,7 @@ class Visitor:
     rejected: str | None = None  # the control whose text was refused; it keeps that text
     download: bytes | None = None
     heavy: bool = False  # the last run was long, so the next probably is too
+    reads_model: bool = False  # the Result tab is open; its tables are sent only then
     messages: int = 0
 
     def arrive(self, page: str) -> None:
@@ -73,7 +75,8 @@ class Visitor:
             earlier = self.left.get(link.get("lesson", page)) if set(link) <= {"lesson"} else None
             if earlier and self.data in ({}, earlier.experiments[0].data_link):
                 return self.open(earlier)
-            link = self.data | link
+            if page == "compare" or self.suits(link["lesson"]):
+                link = self.data | link
             if self.data and "test_share" in self.data and page != "compare":
                 link = Experiment.applicable(link)
         kept = {
@@ -85,6 +88,13 @@ class Visitor:
         self.open(setup, step, problems + found)
         if "data" in link:
             self.own(setup)
+
+    def suits(self, lesson: str) -> bool:
+        """Built-in data follows the visitor only into the lessons that run on it."""
+        source = self.data.get("data", "")
+        return (
+            source in OWN or self.page == "data" or source in offered_sources(lesson_named(lesson))
+        )
 
     def open_lesson(self, page: str, link: Link) -> None:
         """The lesson that the link names, or else the one last seen on this page, or its first."""

@@ -19,7 +19,7 @@ from stepmine.lessons.classifiers._contours import boundaries
 from stepmine.lessons.classifiers._sums import likeliest
 from stepmine.lessons.lesson import Lesson
 from stepmine.lessons.plane import measured
-from stepmine.lessons.regions import CELLS, Grid
+from stepmine.lessons.regions import CELLS, Grid, slice_note
 from stepmine.lessons.row_table import table_for
 from viz import marks, theme
 from viz.marks import Mark
@@ -133,9 +133,8 @@ class ClassifierLesson(Lesson[S, R]):
         return self.sliced(self.cells)
 
     def sliced(self, cells: int) -> Grid:
-        """A slice through the new case, so that the colour under it is its own prediction."""
         x, y = (np.linspace(*ends, cells + 1) for ends in self.plane.ranges)
-        return Grid(self.plane, x, y if self.plane.d > 1 else y[[0, -1]], self.new.x)
+        return Grid(self.plane, x, y if self.plane.d > 1 else y[[0, -1]])
 
     def regions(self, scores: Floats, boundary: bool = True) -> list[Mark]:
         """The likeliest class of each cell of the grid, deeper where it is more certain."""
@@ -203,5 +202,4 @@ class ClassifierLesson(Lesson[S, R]):
     def notes(self) -> list[str]:
         if self.table:
             return self.table.notes()
-        sliced = "The regions are a slice through the new case, so a point's prediction may differ."
-        return self.classes.notes() + [sliced] * (self.plane.d > 2)
+        return self.classes.notes() + slice_note(self.plane)

@@ -1,13 +1,16 @@
 """k-means: regions, trails, and the points that change sides."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from algos import Step, Steps
 from algos.arrays import Floats
 from algos.kmeans import COST, PSEUDOCODE, Clustering, kmeans, lloyd, macqueen
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.clustering._kmeans_workings import (
     MIDDLE,
@@ -15,10 +18,11 @@ from stepmine.lessons.clustering._kmeans_workings import (
     compared,
     formulas,
 )
-from stepmine.lessons.clusters import clustered, letters, with_moves, you_moved
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.clusters import cluster_counts, clustered, letters, with_moves, you_moved
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.regions import nearest_regions
+from stepmine.lessons.tables import by_feature
 from viz import marks
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
@@ -107,6 +111,16 @@ class KMeans(Lesson[Clustering, Clustering]):
         "best": "keep the best",
     }
     hint = "Drag a centroid · click a point to follow it"
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        means_only = {"incremental": [False]} if settings["distance"] == "manhattan" else {}
+        return {"k": cluster_counts(data), **means_only}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        typed = settings["centroids"] and settings["restarts"] == 1
+        return dict.fromkeys(("start", "seed"), "The start is typed by hand.") if typed else {}
 
     def prepare(self) -> None:
         self.plane = Plane(self.data, self.settings["axes"], self.sampler)
@@ -307,6 +321,9 @@ class KMeans(Lesson[Clustering, Clustering]):
         result = self.recording.result
         metrics = {"absolute_error" if self.medians else "sse": result.error}
         return clustered(self.data, result.labels, self.k, result.converged, metrics)
+
+    def fitted(self, step: Step[Clustering]) -> list[Rows]:
+        return by_feature("Centroids", self.data, letters(self.k), step.state.centroids)
 
     def notes(self) -> list[str]:
         return self.plane.notes

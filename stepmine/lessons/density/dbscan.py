@@ -8,6 +8,7 @@ from numpy.random import Generator
 from algos import Step, Steps
 from algos.dbscan import PSEUDOCODE, RIM, Clusters, Wave, covering, dbscan
 from algos.distances import Pairwise
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
@@ -302,7 +303,7 @@ class DBSCAN(Lesson[Wave, Clusters]):
             notes.append("A point drawn inside a disc may be farther than ε in the other features.")
         if any(len(step.state.searched) > MAX_DISCS for step in self.recording.steps):
             notes.append(f"At most {MAX_DISCS} of the frontier's discs are drawn.")
-        return notes
+        return self.offers() + notes
 
     def rule(self, eps: float) -> str:
         k_distance = self.recording.result.k_distance
@@ -311,7 +312,7 @@ class DBSCAN(Lesson[Wave, Clusters]):
             return f"it aims to make 95% of the points core, and makes {share}"
         return "the spacing of the rows, as the k-distances are no guide here"
 
-    def offers(self) -> list[tuple[str, str, dict[str, str]]]:
+    def offers(self) -> list[str]:
         """A larger ε would fuse the real clusters before it absorbed the specks; a larger k not."""
         result = self.recording.result
         sizes = np.bincount(result.labels[result.order])
@@ -322,7 +323,7 @@ class DBSCAN(Lesson[Wave, Clusters]):
         text = (
             f"{len(specks):,} clusters are specks: among this many rows, a few lie close by chance."
         )
-        return [(text, f"Raise k to {STEADY_K}", {"min_points": str(STEADY_K)})]
+        return [Offer(text, f"Raise k to {STEADY_K}", {"min_points": str(STEADY_K)})]
 
     def warnings(self) -> list[str]:
         if self.recording.result.core.any():

@@ -56,8 +56,7 @@ class Picture:
     @cached_property
     def grid(self) -> Grid:
         nodes = (node for member in self.recording.result.members for node in member.tree.nodes)
-        grid = tree_grid(self.plane, nodes)
-        return Grid(self.plane, grid.x, grid.y, self.case.x)
+        return tree_grid(self.plane, nodes)
 
     @cached_property
     def stages(self) -> dict[int, Stage]:

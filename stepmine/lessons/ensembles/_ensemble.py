@@ -10,20 +10,21 @@ from typing import ClassVar, NamedTuple, TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from algos import BadInput, Step, Steps
+from algos import Step, Steps
 from algos.arrays import Floats
 from algos.bagging import Bag, Forest, mistakes
 from algos.gradient_boosting import Boosted, Round
 from algos.params import Choice, Param
 from algos.tree import Tree
+from stepmine.data.classic import CLASSICS
 from stepmine.data.generators import SHAPES
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
-from stepmine.lessons.ensembles._fields import merged, slice_note
+from stepmine.lessons.ensembles._fields import merged
 from stepmine.lessons.lesson import Lesson, Outcome
-from stepmine.lessons.regions import CELLS, Grid
+from stepmine.lessons.regions import CELLS, Grid, slice_note
 from stepmine.lessons.responses import Responses
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.rules import Wording
@@ -37,8 +38,8 @@ R = TypeVar("R", Forest, Boosted)
 
 TASK = Choice(
     "Predict",
-    "Whether the target holds classes or a number. Built-in data says which; your own is taken "
-    "to hold classes unless you say otherwise.",
+    "Whether the target holds classes or a number. One with too many values to be classes is "
+    "taken as a number.",
     {"auto": "What the data holds", "classify": "A class", "regress": "A number"},
     default="auto",
 )
@@ -60,6 +61,7 @@ class Stage(NamedTuple):
 
 class TreeEnsemble(Lesson[S, R]):
     needs = Needs("classify", case=True)
+    task_key = "task"
     defaults = {"data": "moons"}
     inputs = "lesson.rows.X, lesson.rows.y, rng"
     printed = "result.predict(lesson.rows.X)"
@@ -72,12 +74,9 @@ class TreeEnsemble(Lesson[S, R]):
 
     @classmethod
     def needs_for(cls, settings: Settings) -> Needs:
-        shape, task = SHAPES.get(settings["data"]), settings["task"]
-        usual = shape.regression if shape else settings["data"] in ("diabetes", "faithful")
-        regress = usual if task == "auto" else task == "regress"
-        if shape and shape.regression != regress:
-            held = "a number" if shape.regression else "classes"
-            raise BadInput(f"This data has {held} to predict, so set Predict to match.")
+        source = (SHAPES | CLASSICS).get(settings["data"])
+        usual = source is not None and "classify" not in source.suits
+        regress = usual if settings["task"] == "auto" else settings["task"] == "regress"
         return replace(cls.needs, task="regress") if regress else cls.needs
 
     def prepare(self) -> None:
@@ -124,7 +123,7 @@ class TreeEnsemble(Lesson[S, R]):
         x, y = grid.x, grid.y
         if len(grid.points) > side**2:
             x, y = (np.linspace(*span, side + 1) for span in plane.ranges)
-        return Grid(plane, x, y, self.case.x)
+        return Grid(plane, x, y)
 
     def drawn(self, scores: Floats, newest: bool) -> Mark:
         panel = 2 if newest else 1

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from stepmine.lessons.plane import Plane
 from viz.marks import Mark
 
 
@@ -14,8 +13,3 @@ def merged(field: Mark) -> Mark:
     values = values[np.ix_(rows, columns)]
     x, y = field["x"][np.append(columns, -1)], field["y"][np.append(rows, -1)]
     return field | {"values": values, "shape": values.shape, "x": x, "y": y}
-
-
-def slice_note(plane: Plane) -> list[str]:
-    sliced = "The regions are a slice through the new case, so a point's prediction may differ."
-    return [sliced] * (plane.d > 2)

@@ -72,8 +72,7 @@ class PanelLesson(Lesson[S, R]):
             np.linspace(*span, self.side + 1 if a < plane.d else 2)
             for a, span in enumerate(plane.ranges)
         )
-        through = plane.origin if plane.features is None else np.median(self.classes.X, axis=0)
-        return Grid(plane, x, y, through)
+        return Grid(plane, x, y)
 
     @cached_property
     def cells(self) -> Floats:

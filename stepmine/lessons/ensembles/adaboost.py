@@ -15,8 +15,8 @@ from stepmine.lessons.case import Case
 from stepmine.lessons.ensembles._adaboost_picture import Picture
 from stepmine.lessons.ensembles._adaboost_sums import Sums
 from stepmine.lessons.ensembles._adaboost_text import ABOUT, PRESETS, formulas
-from stepmine.lessons.ensembles._fields import slice_note
 from stepmine.lessons.lesson import Lesson, Outcome
+from stepmine.lessons.regions import slice_note
 from stepmine.lessons.row_table import table_for
 from stepmine.lessons.rules import Wording
 from stepmine.lessons.tree_plane import tree_classes

@@ -9,12 +9,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from algos import BadInput, Step, Steps
+from algos import Step, Steps
 from algos.arrays import Ints
 from algos.cross_validation import PSEUDOCODE, Progress, Trial, Validation, cross_validate
 from algos.fit_scores import r_squared
 from algos.params import Param, parameters
-from stepmine.data.generators import SHAPES
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
@@ -52,6 +51,7 @@ class CrossValidation(Lesson[Progress, Validation]):
         "flattering, so keep test rows apart and look at them once, after choosing.",
     )
     needs = Needs("classify", plane=False)
+    task_key = "task"
     defaults = {"data": "moons", "scale": "standard"}
     steering = {"task": "model", "model": "model."}
     presets = PRESETS
@@ -79,12 +79,6 @@ class CrossValidation(Lesson[Progress, Validation]):
 
     @classmethod
     def needs_for(cls, settings: Settings) -> Needs:
-        shape = SHAPES.get(settings["data"])
-        regression = shape.regression if shape else settings["data"] == "diabetes"
-        known = not settings["target"] and (shape or (regression and not settings["bins"]))
-        if known and regression != (settings["task"] == "regress"):
-            has, task = ("a number", "regression") if regression else ("classes", "classification")
-            raise BadInput(f"This data has {has} to predict, so set the task to {task}.")
         return replace(cls.needs, task=settings["task"])
 
     def prepare(self) -> None:

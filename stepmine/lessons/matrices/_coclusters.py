@@ -8,8 +8,9 @@ from algos.separation import mean_silhouette
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import categorical
 from stepmine.lessons.clusters import letters
+from stepmine.lessons.lesson import Rows
 from stepmine.lessons.matrices._counts import Counted, is_one_way
-from stepmine.lessons.results import MAX_LISTED, Rows, Tabled
+from stepmine.lessons.results import MAX_LISTED, Tabled
 from viz.text import letter, num
 
 SCORED = 1000  # rows in the silhouette

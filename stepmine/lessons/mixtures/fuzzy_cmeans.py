@@ -136,7 +136,7 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
     def grid(self) -> Grid:
         x, y = self.plane.surroundings(2)
         rows = 121 if self.plane.d > 1 else 2
-        return Grid(self.plane, np.linspace(*x, 121), np.linspace(*y, rows), self.data.X[0])
+        return Grid(self.plane, np.linspace(*x, 121), np.linspace(*y, rows))
 
     @cached_property
     def tints(self) -> marks.Array:

@@ -108,10 +108,8 @@ def grid_for(plane: Plane, n: int, metric: str, room: float = 1.16) -> Grid:
     allowed = affordable(n, 3 if reduces(plane, metric) else plane.d, metric)
     cells = min(CELLS, int(np.sqrt(allowed / 2))) if plane.d > 1 else min(400, allowed)
     x, y = plane.surroundings(room) if to_scale(plane) else plane.ranges
-    train = plane.data.X[plane.data.train]
-    through = plane.origin if plane.features is None else np.median(train, axis=0)
     up = np.linspace(*y, cells + 1 if plane.d > 1 else 2)
-    return Grid(plane, np.linspace(*x, cells + 1), up, through)
+    return Grid(plane, np.linspace(*x, cells + 1), up)
 
 
 def reduced(plane: Plane, X: Floats, cells: Floats, metric: str) -> tuple[Floats, Floats]:

@@ -49,6 +49,7 @@ class Knn(Lesson[Poll, Model]):
         "many features, every row is about equally far away.",
     )
     needs = Needs("classify", distances=True, case=True)
+    task_key = "task"
     defaults = {"data": "moons"}
     presets = PRESETS
     functions = (knn,)

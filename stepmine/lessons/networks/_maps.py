@@ -34,9 +34,6 @@ class Maps:
         self.curved = isinstance(rows, Responses) and self.plane.d == 1
         if isinstance(rows, Responses) and not self.curved:
             self.plane = Plane(data, axes, rng, np.sort(most_correlated(rows.X, rows.y)[:2]))
-        self.through = (
-            self.plane.origin if self.plane.features is None else np.median(rows.X, axis=0)
-        )
         self.inputs = inputs
         self.spans = [np.array(span) for span in self.plane.ranges]
 
@@ -44,7 +41,7 @@ class Maps:
         """A grid, and the network's inputs at its cells."""
         x, y = self.plane.ranges
         across, up = np.linspace(*x, side + 1), np.linspace(*y, side + 1 if self.plane.d > 1 else 2)
-        grid = Grid(self.plane, across, up, self.through)
+        grid = Grid(self.plane, across, up)
         return grid, self.inputs.of(grid.points)
 
     def pictures(self, values: Floats, function: str, side: int) -> marks.Array:

@@ -7,6 +7,7 @@ import numpy as np
 from algos.arrays import Floats
 from algos.network import Network
 from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
 from stepmine.lessons.arithmetic import operand, remark, worked
 from viz import marks
 from viz.marks import Mark
@@ -14,7 +15,6 @@ from viz.scene import Key, Line
 from viz.text import num
 
 DECADES = 7  # gradient bars start at 1e-6
-Offer = tuple[str, str, dict[str, str]]
 
 
 def signs(name: str) -> list[Key]:
@@ -104,9 +104,9 @@ def raised(start: float, end: float) -> list[str]:
     return [f"Training raised the loss {change}: try a lower learning rate."] * (end > 1.02 * start)
 
 
-def scaling_offer(data: Dataset, scale: str) -> list[Offer]:
+def scaling_offer(data: Dataset, scale: str) -> list[str]:
     largest = float(np.abs(data.X).max())
     if scale != "none" or largest < 8:
         return []
     text = f"Inputs as large as {num(largest, 3)} can swamp the units."
-    return [(text, "Scale the features", {"scale": "standard"})]
+    return [Offer(text, "Scale the features", {"scale": "standard"})]

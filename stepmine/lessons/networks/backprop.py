@@ -12,6 +12,7 @@ from algos.backprop import PSEUDOCODE, Pass, backprop, one_example
 from algos.metrics import accuracy
 from algos.mlp import Perceptron
 from algos.network import forward
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark
@@ -281,15 +282,18 @@ class Backprop(Lesson[Pass, Perceptron]):
         named = np.array(self.data.classes, dtype=object)[predicted]
         return Outcome(True, metrics, named, {"prediction": named})
 
-    def offers(self) -> list[units.Offer]:
+    def offers(self) -> list[str]:
         offers = units.scaling_offer(self.data, self.settings["scale"])
         if self.params["weights"] is not None:
             text = "The typed weights set the layers and units."
-            offers.append((text, "Use the sliders and random weights", {"weights": ""}))
+            offers.append(Offer(text, "Use the sliders and random weights", {"weights": ""}))
         return offers
 
     def notes(self) -> list[str]:
-        notes = [f"Only row {self.row} of {counted(len(self.data.table), 'row')} is learnt from."]
+        notes = self.offers()
+        notes.append(
+            f"Only row {self.row} of {counted(len(self.data.table), 'row')} is learnt from."
+        )
         if len(self.board.units) < len(self.nodes):
             notes.append(f"All units are used; at most {MOST} in a layer are drawn.")
         if max(self.writer.sizes) > TERMS:

@@ -13,6 +13,7 @@ from algos.arrays import Floats
 from algos.fit_scores import r_squared
 from algos.mlp import MAX_EPOCHS, PSEUDOCODE, Epoch, Inputs, Perceptron, mlp
 from algos.network import backward, class_probabilities, class_targets, forward
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
@@ -52,6 +53,7 @@ class MLP(Lesson[Epoch, Perceptron]):
         "more than its explanation.",
     )
     needs = Needs("classify", case=True)
+    task_key = "task"
     defaults = {"data": "rings", "scale": "standard"}
     presets = PRESETS
     functions = (mlp, forward, backward)
@@ -252,18 +254,20 @@ class MLP(Lesson[Epoch, Perceptron]):
         metrics = {"epochs": last.state.number} | {name: score.loss for name, score in losses}
         return self.rows.outcome(self.recording.result, not self.warnings(), metrics)
 
-    def offers(self) -> list[units.Offer]:
+    def offers(self) -> list[str]:
         done = self.params["epochs"]
         further = min(2 * done, MAX_EPOCHS)
         offers = units.scaling_offer(self.data, self.settings["scale"])
         if further > done and self.recording.steps[-1].label != "diverged":
             text = f"Training stops after {counted(done, 'epoch')}."
-            offers.append((text, f"Train further, to {further:,}", {"epochs": str(further)}))
+            offers.append(Offer(text, f"Train further, to {further:,}", {"epochs": str(further)}))
         return offers
 
     def notes(self) -> list[str]:
         typed = ["The typed units replace the two sliders."] * (self.params["widths"] is not None)
-        return self.maps.notes() + self.diagram.notes() + self.detail.notes() + typed
+        return (
+            self.offers() + self.maps.notes() + self.diagram.notes() + self.detail.notes() + typed
+        )
 
     def warnings(self) -> list[str]:
         last = self.recording.steps[-1]

@@ -13,7 +13,6 @@ from algos.growing import Picks, best_tests, layers
 from algos.pruning import Errors, trimmed
 from algos.splits import Search, searching
 from algos.tree import PSEUDOCODE, Growth, Tree, decision_tree
-from stepmine.data.generators import SHAPES
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.lessons.case import Case
@@ -48,6 +47,7 @@ class DecisionTree(TreeLesson[Growth, Tree]):
         "fits the noise, and a small change of rows can change it: prune it, or average many.",
     )
     needs = Needs("classify", categories="keep", case=True)
+    task_key = "criterion"
     defaults = {"data": "moons"}
     presets = PRESETS
     functions = (decision_tree, layers, best_tests, Search.splits, Search.sweep)
@@ -64,13 +64,7 @@ class DecisionTree(TreeLesson[Growth, Tree]):
 
     @classmethod
     def needs_for(cls, settings: Settings) -> Needs:
-        regress, shape = settings["criterion"] == "variance", SHAPES.get(settings["data"])
-        if shape and shape.regression != regress:
-            raise BadInput(
-                "This data has a number to predict, so split by variance."
-                if shape.regression
-                else "This data has classes, so split by gain, gain ratio, Gini or entropy."
-            )
+        regress = settings["criterion"] == "variance"
         return replace(cls.needs, task="regress") if regress else cls.needs
 
     def steps(self, rng: Generator, picks: Picks = ()) -> Steps[Growth, Tree]:
