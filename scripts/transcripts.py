@@ -16,7 +16,8 @@ from viz.text import num, unmarked
 FOLDER = Path(__file__).parents[1] / "tests" / "transcripts"
 NUMBER = re.compile(r"(?<![\w.])−?\d+(?:,\d{3})*(?:\.\d+)?(?:e−?\d+)?")
 WORDINGS = 4  # kept for each label, beside its middle and last step
-ROWS, COLUMNS, IDS = 12, 9, 12  # of a table, and of a list of right answers
+TABLES, ROWS, COLUMNS = 4, 12, 9  # of a result
+IDS = 12  # of a list of right answers
 
 
 def kept(frames):
@@ -98,7 +99,7 @@ def preset_lines(lesson, name):
         ends = [text for text in series["texts"] if text] or ["nothing"]
         title = ", ".join(filter(None, [told["curve"]["title"], series["name"]]))
         yield f"Curve: {title}: from {ends[0]} to {ends[-1]}"
-    for table in told["results"]:
+    for table in [*told["results"], *run.lesson.fitted(run.lesson.recording.steps[-1])[:TABLES]]:
         yield from table_lines(table)
 
 

@@ -108,12 +108,8 @@ def check_line(line):
     if line.sign == "=":
         assert abs(got - printed) <= unit * 0.5001, line
     else:
-        # Rounding an operand shifts the result in proportion to the operands' size.
-        operands = [
-            float(x.replace("−", "-")) for x in re.findall(r"[\d.]+(?:e−?\d+)?", line.expression)
-        ]
         assert line.sign == "≈"
-        assert abs(got - printed) <= 0.05 * abs(printed) + unit + 0.003 * max(operands), line
+        assert abs(got - printed) <= 0.02 * abs(printed) + 2 * unit, line
 
 
 def check_drawn(done, arithmetic=True):

@@ -79,7 +79,8 @@ def test_extremes_draw_and_declared_labels_are_the_yielded_ones(name):
     assert len(refused) <= len(tried) / 4, refused
 
     declared = labels_in(code.pseudocode(lesson.pseudocode))
-    assert declared == labels_in(code.listing(*lesson.functions))
+    source = "".join(map(inspect.getsource, lesson.functions))
+    assert declared == set(re.findall(r'yield\s+\(?\s*"(\w+)"', source))
     assert declared == set(lesson.actions) == set(preset_run(name).lesson.formulas())
     assert yielded <= declared
     assert declared - yielded <= ENDINGS, "declared, but no preset or extreme yields it"

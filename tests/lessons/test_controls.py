@@ -1,0 +1,215 @@
+"""From every preset, each change on offer gives a run, and each enabled control does something."""
+
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from algos import BadInput
+from algos.params import Real
+from stepmine.data.files import File
+from stepmine.data.sources import CONTENT
+from stepmine.lessons.catalogue import lesson_named
+from stepmine.lessons.experiment import VIEW, Experiment
+from stepmine.lessons.run import Run
+from stepmine.ui.sources import FIRST_DRAWING
+from stepmine.ui.table_editor import STARTER
+from tests.helpers import LESSONS, PRESETS, check_drawn
+from tests.screens import frame_texts
+
+each_preset = pytest.mark.parametrize(("name", "preset"), PRESETS)
+# Controls that act only when the run happens to meet their case, which cannot be known before it.
+BY_CHANCE = {}
+
+
+def preset_of(name, preset):
+    return Experiment.of({"lesson": name, "preset": preset})
+
+
+def start(experiment):
+    """A refusal comes before the first steps."""
+    steps = experiment.prepared().steps(np.random.default_rng(0))
+    assert list(islice(steps, 2))
+
+
+def other_values(experiment, key):
+    """As link text: each option, or a slider's ends and the stops beside its value."""
+    param, now = experiment.parameters[key], experiment.settings[key]
+    values = [value for value in experiment.controls[key].values if value != now]
+    if key.endswith("seed"):
+        values = [now + 1, now + 2, now + 3]
+    elif key == "rows":
+        values = values[:1]
+    elif isinstance(param, Real):
+        near = sorted(values, key=lambda value: abs(value - (now or 0)))[:2]
+        values = list(dict.fromkeys([*values[:1], *near, *values[-1:]]))
+    return [param.write(value) for value in values]
+
+
+def controls_of(experiment):
+    """Those in the sidebar that are not typed into."""
+    reading = ("data.layout", "data.kinds", "data.missing")
+    keys = experiment.parameters.keys() - {"data", "bin_by", *VIEW, *reading}
+    return sorted(key for key in keys if other_values(experiment, key))
+
+
+def refusals(experiment, changes):
+    found = []
+    for change in changes:
+        try:
+            start(experiment.changed(change))
+        except BadInput as problem:
+            found.append((change, str(problem)))
+    return found
+
+
+@each_preset
+def test_any_one_control_gives_a_run(name, preset):
+    first = preset_of(name, preset)
+    enabled = [key for key in controls_of(first) if not first.controls[key].idle]
+    changes = [{key: text} for key in enabled for text in other_values(first, key)]
+    assert refusals(first, changes) == []
+
+
+def data_changes(experiment):
+    changes = [{"data": source} for source in experiment.sources]
+    if {"blobs", "line", "blocks"} & set(experiment.sources):
+        changes.append({"data": "drawn", "data.points": FIRST_DRAWING})
+        changes.append({"data": "typed", "data.table": STARTER})
+    return [change for change in changes if change["data"] != experiment.settings["data"]]
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_any_data_on_offer_gives_a_run(name):
+    first = Experiment.of({"lesson": name})
+    assert refusals(first, data_changes(first)) == []
+    for change in data_changes(first):
+        if change["data"] in CONTENT or change["data"] in ("kyphosis", "six-by-six"):
+            check_drawn(Run.of(small := first.changed(change), max_steps=10))
+            enabled = [key for key in controls_of(small) if not small.controls[key].idle]
+            changes = [{key: text} for key in enabled for text in other_values(small, key)]
+            assert refusals(small, changes) == [], change["data"]
+
+
+@each_preset
+def test_nothing_of_a_preset_lingers_on_other_data(name, preset):
+    """So every preset reaches the runs of the test above. The choice of a model is the viewer's."""
+    first = preset_of(name, preset)
+    lesson = lesson_named(name)
+    for change in data_changes(first)[::5]:
+        there = first.changed(change)
+        chosen = {
+            key: there.link[key]
+            for key in (*lesson.steering, "data.seed", lesson.task_key)
+            if key in there.link
+        }
+        assert there.link == Experiment.of({"lesson": name} | change | chosen).link
+        start(there)
+
+
+def seen(experiment):
+    run = Run.of(experiment, max_steps=16, traced=False)
+    texts = [text for frame in run.draw() for text in frame_texts(frame)]
+    return run.lesson.recording.total, run.outcome.metrics, texts, run.lesson.curve()
+
+
+def has_effect(first, key, before):
+    change = first.replaced if first.controls[key].idle else first.changed
+    for text in other_values(first, key):
+        try:
+            if seen(change({key: text})) != before:
+                return True
+        except BadInput:
+            continue
+    return False
+
+
+@each_preset
+def test_a_control_is_disabled_when_it_has_no_effect_and_only_then(name, preset):
+    first = preset_of(name, preset)
+    before = seen(first)
+    effects = {key: has_effect(first, key, before) for key in controls_of(first)}
+    disabled = {key for key in effects if first.controls[key].idle}
+    assert [key for key in disabled if effects[key]] == [], "disabled, but it has an effect"
+    idle = [key for key in effects.keys() - disabled if not effects[key]]
+    assert sorted(set(idle) - set(BY_CHANCE.get(name, ()))) == [], "enabled, but it does nothing"
+
+
+def test_what_the_viewer_chose_stays_when_the_data_changes_even_after_a_reload():
+    moved = Experiment.of("lesson=kmeans&preset=works").changed({"restarts": "4"})
+    for experiment in (moved, Experiment.of(moved.query)):
+        there = experiment.changed({"data": "rings"}).settings
+        assert (there["restarts"], there["k"], there["start"]) == (4, 3, "plusplus")
+
+
+def test_moving_k_drops_a_typed_start():
+    moved = preset_of("kmeans", "empty").changed({"k": "5"})
+    assert (moved.settings["k"], moved.settings["centroids"]) == (5, None)
+
+
+TWO_TASKS = [name for name in LESSONS if lesson_named(name).task_key]
+HOUSES = "rooms,area,town,price\n" + "".join(
+    f"{1 + i % 5},{40 + 7 * i % 90},{'ab'[i % 2]},{1000.5 + 37 * i}\n" for i in range(80)
+)
+
+
+@pytest.mark.parametrize("name", TWO_TASKS)
+def test_the_task_follows_the_target(name):
+    link, file = {"lesson": name, "data": "upload"}, File("houses.csv", HOUSES.encode())
+    priced = Experiment.of(link | {"target": "price"}, file)
+    assert priced.prepared().data.response is not None
+    assert priced.changed({"target": "town"}).prepared().data.classes == ["a", "b"]
+    assert Experiment.of({"lesson": name, "data": "diabetes"}).prepared().data.response is not None
+    assert Experiment.of({"lesson": name}).changed({"data": "wave"}).prepared().data.target == "y"
+
+
+@pytest.mark.parametrize("name", TWO_TASKS)
+@pytest.mark.parametrize("source", ["moons", "wave", "iris", "diabetes", "weather"])
+def test_the_data_follows_the_task(name, source):
+    first, key = Experiment.of({"lesson": name, "data": source}), lesson_named(name).task_key
+    for text in other_values(first, key):
+        there = first.changed({key: text})
+        assert there.link[key] == text
+        start(there)
+
+
+def wide_apart(rows):
+    rng = np.random.default_rng(0)
+    lines = (
+        f"{i % 2 + rng.normal(0, 0.1):.3f},{rng.normal(5e4, 1e4):.1f},{'ab'[i % 2]}\n"
+        for i in range(rows)
+    )
+    return File("people.csv", ("height,income,class\n" + "".join(lines)).encode())
+
+
+@pytest.mark.parametrize(
+    ("link", "rows", "scale"),
+    [
+        ("lesson=knn", 31, "standard"),
+        ("lesson=knn", 30, "none"),
+        ("lesson=knn&scale=none", 100, "none"),
+        ("lesson=knn&features=height", 100, "none"),
+        ("lesson=decision-tree", 100, "none"),
+        ("lesson=kmeans", 100, "standard"),
+        ("lesson=dbscan&eps=3000", 100, "none"),
+        ("lesson=mean-shift&bandwidth=3000", 100, "none"),
+        ("lesson=kmeans&features=height,income&centroids=0,4e4;1,6e4", 100, "none"),
+    ],
+)
+def test_a_file_is_scaled_when_units_would_decide_its_distances(link, rows, scale):
+    data = Experiment.of(f"{link}&data=upload", wide_apart(rows)).prepared().data
+    assert data.scale == scale
+    assert bool(np.abs(data.X).max() < 10) == (scale == "standard" or link.endswith("height"))
+    undo = [note.changes for note in data.notes if "scale" in getattr(note, "changes", ())]
+    assert undo == [{"scale": "none"}] * (scale == "standard")
+
+
+def test_built_in_and_typed_data_keep_their_units():
+    typed = {"data": "typed", "data.table": wide_apart(100).data.decode()}
+    for data in ({"data": "wine"}, typed):
+        assert Experiment.of({"lesson": "kmeans"} | data).prepared().data.scale == "none"
+
+
+def test_a_radius_read_off_scaled_axes_keeps_them():
+    first = Experiment.of("lesson=dbscan&data=upload", wide_apart(100))
+    assert first.changed({"eps": "0.4"}).prepared().data.scale == "standard"
