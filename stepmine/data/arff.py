@@ -10,6 +10,8 @@ QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)")
 VALUE = re.compile(rf"{QUOTED}|%.*|[^,\s][^,%\t]*")
 SPARSE_VALUE = re.compile(rf"(\d{{1,9}})\s+({QUOTED}|[^,}}\s]+)")
+CONTENT = re.compile(rf"(?:{QUOTED}|[^%])*+")  # a line up to its comment
+WEIGHT = re.compile(r"[,\s]\{\s*[\d.eE+-]+\s*\}$")
 KINDS = {
     "numeric": "number",
     "real": "number",
@@ -47,13 +49,28 @@ def read_arff(text: str) -> Grid:
     body = list(lines)
     check_size(len(body), len(names))
 
-    grid = Grid.of([row(number, line, zeros) for number, line in body], len(names))
+    bare = [(number, *without_weight(line)) for number, line in body]
+    grid = Grid.of([row(number, line, zeros) for number, line, _ in bare], len(names))
+    if weighted := sum(has_weight for _, _, has_weight in bare):
+        grid.notes.append(
+            f"The instance weights of {counted(weighted, 'row')} are ignored: each row counts once."
+        )
     grid.lines[:] = [number for number, _ in body]
     grid.names, grid.kinds = names, dict(enumerate(kinds))
     # Weka's convention: the attribute called class, or else the last one.
     classes = [c for c, name in enumerate(names) if name.lower() == "class"]
     grid.target = classes[0] if classes else len(names) - 1 if kinds[-1] == "category" else None
     return grid
+
+
+def without_weight(line: str) -> tuple[str, bool]:
+    """A data line without its comment and its closing {weight}, and whether it had a weight."""
+    if "{" not in line:
+        return line, False
+    if content := CONTENT.match(line):
+        line = content[0].rstrip()
+    weight = WEIGHT.search(line)
+    return (line[: weight.start()].rstrip(", \t"), True) if weight else (line, False)
 
 
 def row(number: int, line: str, zeros: list[str]) -> list[str]:

@@ -19,13 +19,31 @@ from stepmine.data.numbers import looks_numeric
 MARKS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 SAMPLE_LINES = 200
 LONGEST_ROW = 4 * 2**20
+PADDING = 100  # empty columns at the end of every row, from which they are cut before parsing
+
+csv.field_size_limit(LONGEST_ROW)  # by default it refuses a cell of over 128 kB
+
+
+def first_lines(text: str) -> str:
+    """Enough of the text to tell its form by, counted from the end of any long quoted cell."""
+    text = text[: 2**20]
+    head = "\n".join(text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
+    if head.count('"') % 2 and (closed := re.search(r'(?<!")"(?:"")*+(?!")', text[len(head) :])):
+        end = len(head) + closed.end()
+        return text[:end] + "\n".join(text[end:].split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
+    return head
 
 
 def read_delimited(text: str, separator: str) -> Grid:
-    head = "\n".join(text[: 2**20].split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
+    head = first_lines(text)
     if separator == "auto":
         separator = guess_separator(head)
-    width, _ = usual_width(split(*tidy(head, separator)))
+    rows = split(*tidy(head, separator))
+    width, _ = usual_width(rows)
+    used = max((len(without_trailing_blanks(row)) for row in rows), default=0)
+    if width - used > PADDING and separator in MARKS:
+        padding = MARKS[separator] * (width - used)
+        text, width = "\n".join(line.removesuffix(padding) for line in text.split("\n")), used
     check_lines(text, width - SLACK, sparse=width <= 3)
     text, mark = tidy(text, separator)
     try:
@@ -34,6 +52,7 @@ def read_delimited(text: str, separator: str) -> Grid:
         check_quotes(text, mark)
         raise BadInput(f"A row is longer than the limit of {LONGEST_ROW // 2**20} MB.") from None
     grid.guesses["separator"] = separator
+    grid.padded = '"' in text
     return grid
 
 
@@ -69,13 +88,16 @@ def tidy(text: str, separator: str) -> tuple[str, str]:
         pieces[::2] = [re.sub(r"[ \t]+", "\t", piece) for piece in pieces[::2]]
         return "".join(pieces), "\t"
     mark = MARKS[separator]
-    return (re.sub(re.escape(mark) + ' +"', mark + '"', text) if '"' in text else text), mark
+    if '"' in text and re.search(re.escape(mark) + ' +"', text):
+        # Each quoted cell is passed over whole, so that the spaces inside it stay.
+        text = re.sub(rf'(?<![^\n{re.escape(mark)}]) *+("[^"]*+(?:""[^"]*+)*+")', r"\1", text)
+    return text, mark
 
 
 def split(text: str, mark: str) -> list[list[str]]:
     try:
         return [row for row in csv.reader(io.StringIO(text), delimiter=mark) if row]
-    except csv.Error:  # a cell of over 128 kB: a wrong separator, or a quote left open
+    except csv.Error:  # a cell past the limit: a wrong separator, or a quote left open
         return []
 
 

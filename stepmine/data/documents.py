@@ -5,13 +5,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
 from algos import BadInput
+from stepmine.data.delimited import first_lines
 from stepmine.data.grid import MAX_NONZEROS, Grid, check_lines
 from stepmine.data.table import Table
 
@@ -36,13 +36,16 @@ SNIFFED = 200  # lines
 
 def holds_documents(text: str, asked: bool) -> bool:
     """Whether each line is a document. Unless that was `asked` for, they must read as prose."""
-    head = text.lstrip()[:500_000].split("\n")
-    lines = list(islice((line for line in head if line.strip()), SNIFFED))
+    head = first_lines(text.lstrip()).split("\n")
+    lines = [line for line in head if line.strip()]
     if len(lines) > 1 and re.fullmatch(HEADING, lines[0]):
         lines = lines[1:]
     sentences = all(re.search(r"[.!?。][^\w.!?。]*$", line) for line in lines[:5])
-    if any(is_regular(lines, mark) for mark in "\t|" + ",;" * (not sentences)):
+    if any(regular_rows(lines, mark) for mark in "\t|"):
         return False
+    for mark in ",;" * (not sentences):
+        if (rows := regular_rows(lines, mark)) and not are_phrases(rows, lines, mark, asked):
+            return False
     if asked:
         return True
     lengths = [len(WORD.findall(line)) for line in lines]
@@ -52,18 +55,37 @@ def holds_documents(text: str, asked: bool) -> bool:
         and sum(length >= 3 for length in lengths) >= 0.8 * len(lines)
         and letters >= 0.6 * sum(len(line.strip()) for line in lines)
         and all(" " in line.strip() or re.search(f"[{HAN}]", line) for line in lines[:5])
-        and (sentences or not is_regular([" ".join(line.split()) for line in lines], " "))
+        and (sentences or not regular_rows([" ".join(line.split()) for line in lines], " "))
     )
 
 
-def is_regular(lines: list[str], separator: str) -> bool:
-    """Whether most lines split into the same number of cells, as a table's do."""
+def regular_rows(lines: list[str], separator: str) -> list[list[str]]:
+    """The rows of the usual width, if most lines split into as many cells, as a table's do."""
     try:
-        widths = Counter(map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True)))
+        rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True))
     except csv.Error:
+        return []
+    width, count = Counter(map(len, rows)).most_common(1)[0]
+    return (
+        [row for row in rows if len(row) == width] if width > 1 and count > 0.6 * len(rows) else []
+    )
+
+
+def are_phrases(rows: list[list[str]], lines: list[str], mark: str, asked: bool) -> bool:
+    """Whether the mark is only punctuation, in lines that happen to have as much of it each."""
+    spaced = all(line.count(mark) == line.count(mark + " ") for line in lines)
+    if not (asked or (spaced and all(map(WORD.search, rows[-1])))):
         return False
-    width, count = widths.most_common(1)[0]
-    return width > 1 and count > 0.6 * widths.total()
+    words = np.array([[len(WORD.findall(cell)) for cell in row] for row in rows])
+    usual = np.median(words, axis=0)
+    wordy = usual.max() >= 3
+    headed = any(re.fullmatch(HEADING, cell) for cell in rows[0]) or (wordy and words[0].max() < 2)
+    if headed or not usual.all() or any(re.search(f'^"|{mark}"', line) for line in lines):
+        return False
+    if asked:  # a basket's items are all short, and an id or a label is short beside its text
+        return not wordy or (spaced and bool((words.mean(axis=0) > 1.2).all()))
+    varied = len({cell for row in rows for cell in row}) >= 0.8 * words.size
+    return bool(varied and wordy and usual.min() >= 2)
 
 
 def read_lines(text: str) -> Grid:

@@ -1,23 +1,19 @@
 """Telling names from titles, units and data in a table's first rows."""
 
 import re
-from itertools import pairwise
+from collections import Counter
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from algos.arrays import Ints
+from stepmine.data.flags import FLAGGED
 from stepmine.data.kinds import DATE, FAILED, GAPS, NUMERIC_GAPS
 from stepmine.data.numbers import MEASURE, SIGN, looks_numeric
 
 UNITS = rf"[(\[{{].*[)\]}}]|{MEASURE}|{SIGN}|[-:=]*"
-ORANGE_KINDS = {
-    **dict.fromkeys(["c", "continuous"], "number"),
-    **dict.fromkeys(["d", "discrete"], "category"),
-    **dict.fromkeys(["s", "string", "text"], "text"),
-    **dict.fromkeys(["t", "time"], "date"),
-}
 
-_date = re.compile(DATE)
+_date, _flagged, _year = re.compile(DATE), re.compile(FLAGGED), re.compile(r"(18|19|20)\d\d")
 
 
 def guess_header(top: list[list[str]], filled: Ints) -> tuple[int | None, int]:
@@ -29,6 +25,8 @@ def guess_header(top: list[list[str]], filled: Ints) -> tuple[int | None, int]:
     usual = int(np.sort(filled)[len(filled) // 2])
     titles = 0  # leading rows with next to nothing in them
     while titles < len(top) - 1 and filled[titles] <= usual // 2 and is_prose(top[titles]):
+        if not top[titles][0] and filled[titles] == usual - 1 and top[titles + 1][0]:
+            break  # one name, beside the empty corner over the row names
         titles += 1
     body = top[max(titles + 1, len(top) // 2) :] or top[titles:]
     numeric = [c for c in range(len(top[0])) if mostly_values([row[c] for row in body])]
@@ -56,9 +54,7 @@ def guess_header(top: list[list[str]], filled: Ints) -> tuple[int | None, int]:
         return start, start + 1
     if start > titles:
         fullest = [i for i in above if filled[i] >= min(filled[above].max(), usual - 1)]
-        names = [
-            i for i in fullest if not all(re.fullmatch(UNITS, top[i][c], re.I) for c in numeric)
-        ]
+        names = [i for i in fullest if not are_units([top[i][c] for c in numeric])]
         return (names[-1] if names else fullest[0]), start
 
     # No number stands under a word. A name still differs from the values beneath it.
@@ -71,7 +67,7 @@ def guess_header(top: list[list[str]], filled: Ints) -> tuple[int | None, int]:
 
 
 def is_value(cell: str) -> bool:
-    return looks_numeric(cell) or _date.match(cell) is not None
+    return looks_numeric(cell) or bool(_date.match(cell) or _flagged.match(cell))
 
 
 def is_word(cell: str) -> bool:
@@ -89,6 +85,10 @@ def mostly_values(cells: list[str]) -> bool:
 
 def labels_columns(row: list[str], below: list[list[str]], numeric: list[int]) -> bool:
     """Values as names: serial numbers, years, dates, or a scale such as wavelengths."""
+    if names_years(row, below, numeric):
+        return True
+    if row[:2] == ["", "0"] and [other[0] for other in below[:2]] == ["0", "1"]:
+        return True  # pandas' one column without a name
     if counts_up(row, numeric):
         return not counts_up(below[0], numeric)
     cells, under = [row[c] for c in numeric], (other[c] for other in below for c in numeric)
@@ -112,9 +112,50 @@ def counts_up(row: list[str], numeric: list[int]) -> bool:
     return steps == {1} and values[0] <= 1 and (len(values) > 3 or not row[0])
 
 
-def is_orange(top: list[list[str]]) -> bool:
-    """Orange's second row gives each column's type, or lists its categories."""
-    if len(top) < 3 or not any(cell in ORANGE_KINDS for cell in top[1]):
+def names_years(row: list[str], below: list[list[str]], numeric: list[int]) -> bool:
+    """Years in either order and at any intervals, over numbers that are nothing like them."""
+    cells = [row[c] for c in numeric if is_value(row[c])]
+    if len(cells) < 3 - is_word(row[0]) or not all(map(_year.fullmatch, cells)):
         return False
-    typed = all(cell in ORANGE_KINDS or " " in cell or not cell for cell in top[1])
-    return typed and not any(all(cell in ORANGE_KINDS for cell in row) for row in top[3:])
+    under = [other[c] for other in below for c in numeric if is_value(row[c])]
+    ordered = len({a < b for a, b in pairwise(cells)}) == 1 and len(set(cells)) == len(cells)
+    return ordered and sum(bool(re.match(r"[12]\d{3}$", cell)) for cell in under) < 0.5 * len(under)
+
+
+def continues_header(upper: list[str], lower: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of words that could be data is the header's second row, as in a survey's
+    export: it has no id, and its words are not answers, except to the tick boxes that they name."""
+    columns = [{row[c] for row in below} for c in range(len(lower))]
+    cells = [(cell, column) for cell, column in zip(lower, columns, strict=True) if cell]
+    unseen = [cell for cell, column in cells if cell not in column]
+    return (
+        any(upper[c] and not lower[c] and "" not in columns[c] for c in range(len(lower)))
+        and all(cell not in column or column <= {cell, ""} for cell, column in cells)
+        and (
+            any(is_word(cell) and unseen.count(cell) > 1 for cell in set(unseen))
+            or any(is_word(b) and not a for a, b in zip(upper[1:], lower[1:], strict=True))
+        )
+    )
+
+
+def joined_names(upper: list[str], lower: list[str]) -> list[str] | None:
+    """Names from two rows, if the lower one alone will not do and the two together will."""
+    used = [c for c in range(len(upper)) if upper[c] or lower[c]]
+    lowers = Counter(lower[c] for c in used)
+    unnamed = any(lower[c] in ("", upper[c]) for c in used)
+    if sum(map(bool, upper)) < 2 or upper == lower or not (unnamed or len(lowers) < len(used)):
+        return None
+    groups = list(accumulate(upper, lambda last, cell: cell or last, initial=""))[
+        1:
+    ]  # a name spans the blanks
+    spans = Counter(groups[c] for c in used)
+    names = upper.copy()
+    for c in used:
+        if lower[c] not in ("", upper[c]) and (spans[groups[c]] > 1 or not upper[c]):
+            grouped = groups[c] and (unnamed or lowers[lower[c]] > 1)
+            names[c] = f"{groups[c]}: {lower[c]}" if grouped else lower[c]
+    return names if len({names[c] for c in used}) == len(used) else None
+
+
+def are_units(row: list[str]) -> bool:
+    return all(re.fullmatch(UNITS, cell, re.I) for cell in row)

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from algos import BadInput
-from algos.arrays import Ints
+from algos.arrays import Ints, Mask
 
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 1_000_000
@@ -32,6 +33,9 @@ class Grid:
     guesses: dict[str, str] = field(default_factory=dict)
     short: list[int] = field(default_factory=list)  # lines with fewer cells than most
     sheets: tuple[str, ...] = ()
+    written: dict[int, Cells] = field(default_factory=dict)  # columns as they were, if rewritten
+    padded: bool = True  # whether spaces around a cell's text belong to what was written
+    uncalculated: dict[int, int] = field(default_factory=dict)  # column -> formulas with no value
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[str]], width: int = 0) -> "Grid":
@@ -46,11 +50,30 @@ class Grid:
             for row in zip(*(c.take(which).to_pylist() for c in self.columns), strict=True)
         ]
 
+    def has_text(self, column: int) -> Mask:
+        found: Mask = pc.binary_length(self.columns[column]).to_numpy() > 0
+        return found
+
+    def filled(self) -> Ints:
+        """How many cells of each row hold something."""
+        counts = np.zeros(len(self.lines), np.int32)
+        for c in range(len(self.columns)):
+            counts += self.has_text(c)
+        return counts.astype(np.intp)
+
+    def rewrite(self, column: int, cells: Cells) -> None:
+        """Read a column as other text; the download still has it as written."""
+        self.written.setdefault(column, self.columns[column])
+        self.columns[column] = cells
+
     def keep(self, which: Ints) -> None:
-        if len(which) and which[-1] - which[0] == len(which) - 1:  # a slice costs no copy
-            self.columns = [cells[which[0] : which[-1] + 1] for cells in self.columns]
-        else:
-            self.columns = [cells.take(which) for cells in self.columns]
+        def kept(cells: Cells) -> Cells:
+            if len(which) and which[-1] - which[0] == len(which) - 1:  # a slice costs no copy
+                return cells[which[0] : which[-1] + 1]
+            return cells.take(which)
+
+        self.columns = [kept(cells) for cells in self.columns]
+        self.written = {c: kept(cells) for c, cells in self.written.items()}
         self.lines = self.lines[which]
 
 

@@ -1,6 +1,5 @@
 """Finding the table in a grid: its header, and the titles, comments and totals around it."""
 
-import math
 import re
 from collections import Counter
 
@@ -8,43 +7,69 @@ import numpy as np
 import pyarrow.compute as pc
 
 from algos import BadInput
-from algos.arrays import Ints, Mask
-from stepmine.data.first_rows import ORANGE_KINDS, guess_header, is_orange, is_word, mostly_values
+from algos.arrays import Ints
+from stepmine.data.first_rows import (
+    are_units,
+    continues_header,
+    guess_header,
+    is_word,
+    joined_names,
+    mostly_values,
+)
+from stepmine.data.flags import drop_flags
 from stepmine.data.grid import Cells, Grid
 from stepmine.data.kinds import ID_NAME
+from stepmine.data.notes import Offer
 from stepmine.data.numbers import looks_numeric, matches
 from stepmine.data.options import Options
-from stepmine.data.table import Table, counted, quoted
+from stepmine.data.orange import orange_header
+from stepmine.data.table import counted, quoted
+from stepmine.data.totals import MEAN, SPREAD, SUM
 
 COMMENT = r"^(#+|//|%+)(\s*[^\sA-Z\d#]|\s+\S|[A-Z][a-z])|^(#{2,}|[-+]{3,}|[=+]{3,})$"
-TOTAL = r"(?i)(grand |sub)?totals?:?|sum(me)?:?|mean|average|gesamt|合计|总计"
-SPREAD = r"(?i)(median|sd|st\.? ?d(ev)?|variance):?"  # only under a total: SD is also a state
+TOTAL = rf"(?i)(?:{SUM}|{MEAN}):?"
+UNDER_TOTAL = rf"(?i)(?:{SPREAD}|median|variance):?"  # nowhere else: SD is also a state
 LOOK = 60  # rows in which the header is looked for
+FEW = 10  # rows, among which a last one called Total or Average may be a case like the others
+KEEP = {"data.totals": "keep"}
+NO_HEADER = {"data.header": "none"}
+CALCULATE = "open the workbook in a spreadsheet program and save it."
 
 
 def find_table(grid: Grid, options: Options) -> None:
     """Leave only the data rows in `grid`, name its columns, and note what was left out."""
-    grid.columns = [trimmed(cells) for cells in grid.columns]
-    filled = sum(
-        (has_text(grid, c).astype(np.int32) for c in range(len(grid.columns))),
-        np.zeros(len(grid.lines), int),
-    )
+    for c, cells in enumerate(grid.columns):
+        grid.columns[c] = trimmed(cells)
+        if grid.padded and not cells.equals(grid.columns[c]):
+            grid.written.setdefault(c, cells)
+    filled = grid.filled()
     rows = np.flatnonzero(filled)
     if not len(rows):
         raise BadInput("The file has no data rows." if grid.names else "The file is empty.")
-    if empty := rows[-1] + 1 - len(rows):
+    # A sheet's grid holds one row for each run of empty ones.
+    span = grid.lines[rows[-1]] - grid.lines[0] if grid.sheets and not grid.names else rows[-1]
+    if empty := span + 1 - len(rows):
         grid.notes.append(f"Skipped {counted(empty, 'empty row')}.")
 
     if grid.names is None:
         if options.totals == "skip":
             rows = without_comments(grid, rows, filled, options.header)
+            if grid.sheets and drop_margin(grid, rows):
+                filled = grid.filled()
+                rows = rows[filled[rows] > 0]
         rows = below_header(grid, rows, filled, options.header)
         if options.totals == "skip":
             rows = without_footer(grid, rows, filled)
     if not len(rows):
-        raise BadInput("The file has column names but no data rows.")
+        raise BadInput(
+            f"The rows hold only formulas that were never calculated: {CALCULATE}"
+            if grid.uncalculated
+            else "The file has column names but no data rows."
+        )
     grid.keep(rows)
     name_columns(grid)
+    if options.cells == "mend":
+        drop_flags(grid)
     if len(short := np.flatnonzero(np.isin(grid.lines, grid.short))):
         grid.notes.append(
             f"Too few cells in {counted(len(short), 'row')}, from line {grid.lines[short[0]]}: "
@@ -58,17 +83,33 @@ def trimmed(cells: Cells) -> Cells:
     return cells if clean else pc.utf8_trim_whitespace(cells)
 
 
-def has_text(grid: Grid, column: int) -> Mask:
-    found: Mask = pc.binary_length(grid.columns[column]).to_numpy() > 0
-    return found
-
-
-def skip(grid: Grid, rows: Ints, why: str) -> None:
+def skip(grid: Grid, rows: Ints, why: str, undo: dict[str, str] | None = KEEP) -> None:
     if len(rows):
         text = ", ".join(filter(None, grid.rows(rows[:1])[0]))
         where = f"line {grid.lines[rows[0]]}: {quoted([text])}"
         more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
-        grid.notes.append(f"Skipped {why} ({where}{more}).")
+        note = f"Skipped {why} ({where}{more})."
+        grid.notes.append(Offer(note, "Read as data", undo) if undo else note)
+
+
+def drop_margin(grid: Grid, rows: Ints) -> bool:
+    """Empty a sheet's last columns if an empty one parts them from the table and they hold a
+    stray cell or two. Returns whether there were any."""
+    counts = [int(grid.has_text(c)[rows].sum()) for c in range(len(grid.columns))]
+    few = max(2, max(counts) // 100) if max(counts) > 2 else 0
+    last = max(c for c, count in enumerate(counts) if count > few)
+    if 0 not in counts[last:]:
+        return False
+    margin = [c for c in range(counts.index(0, last), len(counts)) if counts[c]]
+    if margin:
+        row = grid.has_text(margin[0]).argmax()
+        where = f"line {grid.lines[row]}: {quoted([grid.columns[margin[0]][row]])}"
+        strays = counted(sum(counts[c] for c in margin), "cell")
+        grid.notes.append(
+            Offer(f"Skipped {strays} beside the table ({where}).", "Read as data", KEEP)
+        )
+        del grid.columns[margin[0] :]
+    return bool(margin)
 
 
 def without_comments(grid: Grid, rows: Ints, filled: Ints, header: str) -> Ints:
@@ -97,20 +138,34 @@ def below_header(grid: Grid, rows: Ints, filled: Ints, header: str) -> Ints:
             raise BadInput(f"Line {header} is empty or past the end, so it cannot be the header.")
         at = int(np.searchsorted(grid.lines[rows], int(header)))
         start = at + 1
-    elif is_orange(top):
-        declare_orange(grid, top[1], top[2] if rows[2] == rows[1] + 1 else [])
-        grid.names, grid.guesses["header"] = top[0], str(grid.lines[rows[0]])
-        return rows[2 + int(rows[2] == rows[1] + 1) :]
+    elif declared := orange_header(top, tabs=grid.guesses.get("separator") == "tab"):
+        declared.apply(grid)
+        grid.guesses["header"] = line = str(grid.lines[rows[0]])
+        if declared.rows == 1 or (declared.rows == 2 and rows[2] == rows[1] + 1):
+            said = "The header is read as Orange's, with each column's kind and role."
+            grid.notes.append(Offer(said, "Read it as plain names", {"data.header": line}))
+        return rows[declared.rows :]
     else:
         at, start = guess_header(top, filled[rows[:LOOK]])
 
-    skip(grid, rows[: start if at is None else at], "text above the table")
-    grid.guesses["header"] = "none" if at is None else str(grid.lines[rows[at]])
     if at is None:
-        grid.notes.append("No header row, so the columns are named column_1, column_2, ….")
+        skip(grid, rows[:start], "text above the table", NO_HEADER)
+        grid.guesses["header"] = "none"
+        said = "No header row, so the columns are named column_1, column_2, …."
+        first = {"data.header": str(grid.lines[rows[start]])}
+        grid.notes.append(Offer(said, "Use the first row as names", first))
         return rows[start:]
-    skip(grid, rows[at + 1 : start], "text under the header")
-    grid.names, rows = grid.rows(rows[at : at + 1])[0], rows[start:]
+    grid.guesses["header"] = line = str(grid.lines[rows[at]])
+    grid.names, end = grid.rows(rows[at : at + 1])[0], at + 1
+    if header == "auto" and (joined := two_rows(top, grid.lines[rows[:LOOK]], at, start)):
+        at, grid.names = joined
+        end, start = at + 2, max(start, at + 2)
+        upper, lower = grid.lines[rows[at:end]]
+        said = f"The column names are taken from lines {upper} and {lower}."
+        grid.notes.append(Offer(said, f"Use line {line} alone", {"data.header": line}))
+    skip(grid, rows[:at], "text above the table", NO_HEADER)
+    skip(grid, rows[end:start], "text under the header", {"data.header": line})
+    rows = rows[start:]
 
     again = rows
     for cells, name in zip(grid.columns, grid.names, strict=True):
@@ -119,18 +174,26 @@ def below_header(grid: Grid, rows: Ints, filled: Ints, header: str) -> Ints:
             same = same.to_numpy(zero_copy_only=False)
             again = rows[same[rows]] if again is rows else again[same]
     if len(again) and again is not rows and filled[again[0]] > 1:
-        skip(grid, again, "a repeat of the header")
+        skip(grid, again, "a repeat of the header", NO_HEADER if header == "auto" else None)
         return np.setdiff1d(rows, again)
     return rows
 
 
-def declare_orange(grid: Grid, types: list[str], flags: list[str]) -> None:
-    grid.kinds = {c: ORANGE_KINDS.get(cell, "category") for c, cell in enumerate(types) if cell}
-    for c, cell in enumerate(flags):
-        if {"class", "c"} & set(cell.split()):
-            grid.target = c
-        elif {"meta", "m", "ignore", "i", "weight", "w"} & set(cell.split()):
-            grid.kinds[c] = "id"
+def two_rows(
+    top: list[list[str]], lines: Ints, at: int, start: int
+) -> tuple[int, list[str]] | None:
+    """The first of two rows that name the columns together, one of them `at`, and the names."""
+    for upper in (at, at - 1):
+        lower = upper + 1
+        if upper < 0 or lower >= len(top) - 1 or lines[lower] > lines[upper] + 1:
+            continue
+        is_header = lower < start or continues_header(top[upper], top[lower], top[lower + 1 :])
+        if is_header and (names := joined_names(top[upper], top[lower])):
+            if names == top[at] and lower < start:
+                return None  # the other row adds nothing
+            if not (are_units(top[lower]) and all(top[upper][1:])):
+                return upper, names
+    return None
 
 
 def without_footer(grid: Grid, rows: Ints, filled: Ints) -> Ints:
@@ -147,30 +210,23 @@ def without_footer(grid: Grid, rows: Ints, filled: Ints) -> Ints:
             or len(lead.split()) > 2
             or rows[end - 1] > rows[end - 2] + 1
         )
-        spread = re.fullmatch(SPREAD, lead) and any(re.fullmatch(TOTAL, x) for x in column[-3:])
-        if lead in column or not (note or spread or re.fullmatch(TOTAL, lead)):
+        spread = re.fullmatch(UNDER_TOTAL, lead) and any(
+            re.fullmatch(TOTAL, cell) for cell in column[-3:]
+        )
+        set_apart = (
+            end > FEW
+            or mostly_values(column)
+            or filled[rows[end - 1]] < filled[rows[: end - 1]].min()
+            or rows[end - 1] > rows[end - 2] + 1
+        )
+        total = set_apart and (spread or re.fullmatch(TOTAL, lead))
+        if not (note or total) or lead in column:
+            break
+        if total and pc.index(grid.columns[c][rows[0] : rows[end - 1]], lead).as_py() >= 0:
             break
         end -= 1
     skip(grid, rows[end:], "text under the table")
     return rows[:end]
-
-
-def ends_in_total(table: Table) -> bool:
-    """Whether the last row adds up the others. Among few rows, as in 1, 2, 3, 4, 10, that may be
-    chance, so its label must also be empty or speak of a total."""
-    numbers = [values for values in table.numbers.values() if not np.isnan(values[-1])]
-    terms = [
-        int((values[:-1] > 0).sum())
-        for values in numbers
-        if values[-1] > 0
-        and values[-1] == np.nanmax(values)
-        and np.nanmin(values) >= 0
-        and math.isclose(np.nansum(values[:-1] / values[-1]), 1, rel_tol=1e-6)
-    ]
-    if 2 * len(terms) <= len(numbers):
-        return False
-    label = str(table.cells.iloc[-1, 0])
-    return max(terms) >= (3 if not label or re.match(rf"{TOTAL}|all\b", label) else 10)
 
 
 def name_columns(grid: Grid) -> None:
@@ -178,7 +234,7 @@ def name_columns(grid: Grid) -> None:
     headed = grid.names is not None
     names = [" ".join(re.sub(r"[\x00-\x1f]", " ", name).split()) for name in grid.names or ()]
     names += [""] * (len(grid.columns) - len(names))
-    counts = [int(has_text(grid, c).sum()) for c in range(len(names))]
+    counts = [int(grid.has_text(c).sum()) for c in range(len(names))]
     kept = [c for c in range(len(names)) if names[c] or counts[c]]
     if kept[-1] >= len(kept):
         grid.notes.append("Skipped columns that have neither a name nor values.")
@@ -212,6 +268,13 @@ def name_columns(grid: Grid) -> None:
     grid.names = different([name or f"column_{i}" for i, name in enumerate(new, 1)], grid.notes)
     grid.columns = [grid.columns[c] for c in kept]
     grid.kinds = {i: grid.kinds[c] for i, c in enumerate(kept) if c in grid.kinds}
+    grid.written = {i: grid.written[c] for i, c in enumerate(kept) if c in grid.written}
+    if grid.uncalculated:
+        named = [name for name, c in zip(grid.names, kept, strict=True) if c in grid.uncalculated]
+        grid.notes.append(
+            f"{quoted(named) or 'The sheet'} {'hold' if len(named) > 1 else 'holds'} formulas that "
+            f"were never calculated, read as gaps: {CALCULATE}"
+        )
     grid.target = kept.index(grid.target) if grid.target in kept else None
 
 
@@ -223,7 +286,7 @@ def check_overflow(grid: Grid, unnamed: list[int], kept: list[int], counts: list
             return
         if grid.names is None and last and counts[last - 1] < len(grid.lines) * 0.9:
             return  # a triangular matrix, or lists of different lengths
-        line = grid.lines[has_text(grid, last).argmax()]
+        line = grid.lines[grid.has_text(last).argmax()]
         raise BadInput(
             f"Line {line} has more cells than the table has columns: "
             "put quotes around a value that holds the separator, or name the last column."

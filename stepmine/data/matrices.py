@@ -8,13 +8,16 @@ import numpy as np
 from scipy import sparse
 
 from algos import BadInput
-from algos.arrays import Floats
+from algos.arrays import Floats, Mask
+from algos.params import spell
 from stepmine.data.documents import wordiness
+from stepmine.data.notes import Ambiguous, Offer
 from stepmine.data.options import LAYOUTS
 from stepmine.data.table import Table, categorical, counted, plain, quoted
 
 SQUARE = ("distances", "similarities")
 COUNT_NAME = r"(?i)counts?|n|freq(uency)?|tf"
+AS_ROWS = "Read one row per case", {"data.layout": "rows"}
 
 
 class Counts(NamedTuple):
@@ -25,7 +28,8 @@ class Counts(NamedTuple):
 
 def with_layout(table: Table, layout: str) -> Table:
     """Settle the layout, and refuse a table that does not have the one asked for."""
-    if layout == "auto":
+    guessed = layout == "auto"
+    if guessed:
         layout = table.guesses.get("layout") or guess_layout(table)
     if layout in SQUARE:
         numbers = square_columns(table)
@@ -38,10 +42,13 @@ def with_layout(table: Table, layout: str) -> Table:
     if layout == "documents":
         if not wordiness(table):
             raise BadInput("Documents need a column of text, but this table has none.")
-        return replace(table, notes=(*table.notes, f"Read as {counted(len(table), 'document')}."))
-    shape = dissimilarities(table).shape if layout in SQUARE else counts(table).matrix.shape
-    note = f"Read as a {shape[0]:,} × {shape[1]:,} table: {LAYOUTS[layout].lower()}."
-    return replace(table, notes=(*table.notes, note))
+        note = f"Read as {counted(len(table), 'document')}."
+    else:
+        shape = dissimilarities(table).shape if layout in SQUARE else counts(table).matrix.shape
+        note = f"Read as a {shape[0]:,} × {shape[1]:,} table: {LAYOUTS[layout].lower()}."
+        if layout in SQUARE and unused_triangle(as_given(table)).any():
+            note += " Its triangle of zeros is taken as unused."
+    return replace(table, notes=(*table.notes, Offer(note, *AS_ROWS) if guessed else note))
 
 
 def guess_layout(table: Table) -> str:
@@ -53,16 +60,38 @@ def guess_layout(table: Table) -> str:
         if whole and repeats and (count > 0).all() and not keys.duplicated().any():
             return "triplets"
     if len(table) >= 3 and len(names) - len(table) in (0, 1):
-        try:
-            matrix = square(table)
-        except BadInput:
-            return "rows"
-        diagonal = matrix.diagonal()
-        if not np.nan_to_num(diagonal).any() and np.nanmin(matrix) >= 0:
-            return "distances"
-        if (diagonal == np.nanmax(matrix)).all():
-            return "similarities"
+        return guess_square(table)
     return "rows"
+
+
+def guess_square(table: Table) -> str:
+    """A matrix that is nearly symmetric has a slip in it, and is refused for that."""
+    try:
+        given = as_given(table)
+    except BadInput:
+        return "rows"
+    diagonal, known = given.diagonal(), given[~np.isnan(given)]
+    named = set(map(plain, item_names(table))) <= set(map(plain, table.kinds))
+    named &= len(table.kinds) > len(table)
+    if not np.nan_to_num(diagonal).any() and len(known) and known.min() >= 0:
+        layout = "distances"
+    elif len(known) and (diagonal == known.max()).all():
+        layout = "similarities"
+    else:
+        return "rows"
+    varied = len(np.unique(known)) > 2  # not a graph's links, or ticks
+    if unused_triangle(given).any() and not (varied and (named or layout == "distances")):
+        return "rows"
+    try:
+        square(table)
+    except BadInput as problem:
+        matrix = mirrored(given)
+        pairs = np.triu((matrix != 0) | (matrix.T != 0), 1)
+        agreeing = np.isclose(matrix, matrix.T, rtol=1e-6, atol=0)[pairs].mean()
+        if varied and agreeing >= (0.66 if named else 0.8):
+            raise Ambiguous(str(problem), [AS_ROWS]) from None
+        return "rows"
+    return layout
 
 
 def square_columns(table: Table) -> list[str]:
@@ -84,22 +113,41 @@ def item_names(table: Table) -> list[str]:
     return [str(name).removeprefix("column_") for name in first]
 
 
-def square(table: Table) -> Floats:
-    """The (n, n) numbers, columns in the rows' order. One triangle may be left empty."""
+def as_given(table: Table) -> Floats:
+    """The (n, n) numbers, columns in the rows' order."""
     columns, names = square_columns(table), item_names(table)
     by_name = {plain(name): name for name in columns}
     if len(by_name) == len(names) and set(by_name) == set(map(plain, names)):
         columns = [by_name[plain(name)] for name in names]
-    given = table.frame[columns].to_numpy(dtype=float)
-    matrix: Floats = np.where(np.isnan(given), given.T, given)
-    off = ~np.eye(len(matrix), dtype=bool)
-    for wrong, problem in (
-        (np.isnan(matrix), "has no value"),
-        (~np.isclose(matrix, matrix.T, rtol=1e-6, atol=0), "is not symmetric: it differs"),
-    ):
-        if (wrong & off).any():
-            i, j = np.argwhere(wrong & off)[0]
-            raise BadInput(f"The matrix {problem} between {quoted([names[i], names[j]])}.")
+    return table.frame[columns].to_numpy(dtype=float)
+
+
+def unused_triangle(given: Floats) -> Mask:
+    """The cells of a triangle that holds only zeros, opposite one that holds few."""
+    upper = np.triu(np.ones(given.shape, bool), 1)
+    for side in (upper, upper.T) if len(given) > 1 else ():
+        if (given[side] == 0).all() and (np.nan_to_num(given[side.T]) != 0).mean() > 0.6:
+            return side
+    return np.zeros(given.shape, bool)
+
+
+def mirrored(given: Floats) -> Floats:
+    return np.where(np.isnan(given) | unused_triangle(given), given.T, given)
+
+
+def square(table: Table) -> Floats:
+    """The symmetric matrix. One triangle may be left empty, or filled with zeros."""
+    matrix, names = mirrored(as_given(table)), item_names(table)
+    wrong = ~np.isclose(matrix, matrix.T, rtol=1e-6, atol=0) & ~np.eye(len(matrix), dtype=bool)
+    if wrong.any():
+        i, j = np.argwhere(wrong)[0]
+        pair = quoted([names[i], names[j]])
+        raise BadInput(
+            f"The matrix has no value between {pair}."
+            if np.isnan(matrix[i, j])
+            else f"The matrix is not symmetric between {pair}: it has {spell(matrix[i, j])} and "
+            f"{spell(matrix[j, i])}."
+        )
     return matrix
 
 

@@ -98,6 +98,7 @@ class Options(NamedTuple):
     case: str = "merge"
     totals: str = "skip"
     layout: str = "auto"
+    cells: str = "mend"
 
 
 AUTO = {"auto": "Guess"}
@@ -158,8 +159,13 @@ OPTIONS: dict[str, Param] = {
     ),
     "totals": Choice(
         "Comments and totals",
-        "Whether comment rows, closing notes and a closing row of totals are left out.",
+        "Whether comment rows, notes around the table, totals and subtotals are left out.",
         {"skip": "Leave them out", "keep": "Read them as data"},
+    ),
+    "cells": Choice(
+        "Flags and merged cells",
+        "Whether 44 b is 44, a merged cell fills its rows, and JSON's milliseconds are dates.",
+        {"mend": "Read what they stand for", "keep": "Read them as they are"},
     ),
     "layout": Choice("Layout", "What the rows and columns stand for.", AUTO | LAYOUTS),
 }

@@ -105,7 +105,7 @@ def _load(source: str, given: dict[str, Any], file: File | None) -> Table:
     content = given.pop("table", None) or given.pop("points", None)
     if source in OWN and not content:
         raise BadInput(f"There is no {source} data here yet, or it was too large for the link.")
-    options = Options("utf-8", "comma", header="1", totals="keep", **given)
+    options = Options("utf-8", "comma", header="1", totals="keep", cells="keep", **given)
     if source == "typed":
         table = read(File("typed", content.encode()), options)
         return replace(table, target=next((n for n in table.kinds if n.lower() == "class"), None))

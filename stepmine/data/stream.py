@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,10 +15,12 @@ from algos.arrays import Floats, Ints, Mask
 from algos.checks import LARGEST
 from algos.prepare import Feature, Preparation, learn
 from stepmine.data.arff import is_arff
+from stepmine.data.charsets import likely_encodings, stated_guess
 from stepmine.data.delimited import LONGEST_ROW, read_delimited
 from stepmine.data.files import File, as_grid
+from stepmine.data.flags import drop_flags
 from stepmine.data.grid import MAX_BYTES, MAX_ROWS, Cells, Grid
-from stepmine.data.header import COMMENT, find_table, has_text, trimmed, without_footer
+from stepmine.data.header import COMMENT, find_table, trimmed, without_footer
 from stepmine.data.kinds import Column, typed_table
 from stepmine.data.numbers import Spellings, decimal_marks, matches
 from stepmine.data.options import Options
@@ -82,10 +83,10 @@ class Stream:
             return self.options.encoding
         if b"\0" not in start:  # half a letter at the end would mislead the guess
             start = start[: start.rfind(b"\n") + 1] or start
-        found = chardet.detect(start, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=BLOCK)
-        if found["encoding"] is None:
+        if not (found := likely_encodings(start)):
             raise BadInput(ONLY_TEXT)
-        return "utf-8" if found["encoding"] == "ascii" else found["encoding"]
+        self.remarks += stated_guess(start, found)
+        return "utf-8" if found[0] == "ascii" else found[0]
 
     def understand(self, text: str) -> int:
         """Settle the columns from the first block. Returns the line of the first data row."""
@@ -101,7 +102,7 @@ class Stream:
         places = [
             c
             for c in range(len(written.columns))
-            if any(self.header[c : c + 1]) or has_text(written, c)[grid.lines - 1].any()
+            if any(self.header[c : c + 1]) or written.has_text(c)[grid.lines - 1].any()
         ]
         self.width = places[-1] + 1
         names = list(table.kinds)
@@ -160,11 +161,13 @@ class Stream:
             return np.empty((0, len(self.names)))
         grid.keep(rows)
         for c in range(self.width, len(grid.columns)):
-            if (extra := has_text(grid, c)).any():
+            if (extra := grid.has_text(c)).any():
                 raise BadInput(
                     f"Line {line + grid.lines[extra.argmax()]:,} has more cells than the table "
                     "has columns: put quotes around a value that holds the separator."
                 )
+        if self.options.cells == "mend":
+            drop_flags(grid)
         raw = np.column_stack([self.column(grid, f, line) for f in range(len(self.names))])
         self.check_size(raw)
         gaps = np.isnan(raw)
@@ -177,7 +180,7 @@ class Stream:
 
     def data_rows(self, grid: Grid, first: int, last: bool) -> Ints:
         """All but empty rows, comments, repeats of the header and what closes the file."""
-        filled = np.sum([has_text(grid, c) for c in range(len(grid.columns))], axis=0)
+        filled = grid.filled()
         wanted = (filled > 0) & (grid.lines >= first)
         before, tidy = int((grid.lines >= first).sum()), self.options.totals == "skip"
         if tidy and (comments := matches(grid.columns[0], COMMENT)).mean() <= 0.5:

@@ -1,5 +1,7 @@
 """The rows of a run's data with its result beside them, as a CSV file."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from stepmine.data.dataset import Dataset
@@ -19,8 +21,16 @@ def labelled_csv(data: Dataset, outcome: Outcome) -> bytes:
     table.columns = pd.Index(defused(names))
     for name in table.columns[[dtype.kind not in "fiu" for dtype in table.dtypes]]:
         table[name] = defused(table[name].astype("str"))
-    # The byte-order mark is what tells Excel that the file is UTF-8.
-    return table.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+    separator, decimal = notation(data.table.guesses)
+    text = table.to_csv(index=False, sep=separator, decimal=decimal, lineterminator="\r\n")
+    return text.encode("utf-8-sig")  # the byte-order mark tells Excel that the file is UTF-8
+
+
+def notation(guesses: Mapping[str, str]) -> tuple[str, str]:
+    """The separator and decimal mark for a spreadsheet that opens the viewer's own file."""
+    own = guesses.get("separator")
+    decimal = "," if own and guesses.get("decimal") == "comma" else "."
+    return ";" if own == "semicolon" or (decimal == "," and own != "comma") else ",", decimal
 
 
 def tables_csv(tables: list[list[list[str]]]) -> bytes:
@@ -33,7 +43,5 @@ def tables_csv(tables: list[list[list[str]]]) -> bytes:
 
 def defused(cells: "pd.Series[str]") -> "pd.Series[str]":
     """An apostrophe before whatever a spreadsheet would run as a formula; numbers stay numbers."""
-    risky = cells.str.match(r"[=+\-@\t\r]", na=False) & ~cells.str.match(
-        f"{POINT}|{COMMA}", na=False
-    )
-    return cells.mask(risky, "'" + cells)
+    number = cells.str.strip(" ").str.match(f"{POINT}|{COMMA}", na=False)
+    return cells.mask(cells.str.match(r" *[=+\-@\t\r]", na=False) & ~number, "'" + cells)

@@ -55,7 +55,7 @@ def test_run(command, tmp_path):
     assert list(found) == ["lesson", "rows", "steps", "converged", "metrics", "labels", "notes"]
     assert (status, found["rows"], found["steps"], found["labels"]) == (0, 4, 4, [0, 0, 1, 1])
     assert found["metrics"] == {"sse": 1.25, "adjusted_rand": 1}
-    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[-1] == '4,"9,5",8,b,B'
+    assert (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[-1] == "4;9,5;8;b;B"
     assert "sse: 78.851441" in command("run kmeans --preset iris")[1]
 
 

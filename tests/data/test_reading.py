@@ -15,7 +15,7 @@ from stepmine.data.classic import classic_file
 from stepmine.data.files import File, read
 from stepmine.data.matrices import counts, dissimilarities
 from stepmine.data.notes import Ambiguous
-from stepmine.data.options import Options
+from tests.data.reading import table
 
 NAMES = ["size", "price", "kind"]
 ROWS = [
@@ -31,12 +31,6 @@ ROWS = [
 def written(separator=",", number=str, names=NAMES):
     lines = [names] * bool(names) + [[number(a), number(b), c] for a, b, c in ROWS]
     return "".join(separator.join(line) + "\n" for line in lines)
-
-
-def table(content, **options):
-    return read(
-        File("f", content.encode() if isinstance(content, str) else content), Options(**options)
-    )
 
 
 def german(x):
@@ -304,7 +298,6 @@ REFUSED = {
     "limit of 1,000,000 rows": lambda: "a,b,c,d\n" + "1,2,3,4\n" * 1_000_001,
     "limit of 2,000 columns": lambda: "1," * 2000 + "1\n",
     "Unpacked, the workbook": lambda: zipped("xl/worksheets/sheet1.xml", " " * 51 * 2**20),
-    "2,000 columns": lambda: zipped("xl/worksheets/sheet1.xml", '<c r="XFD900000"><v>1</v></c>'),
     "1,000,000 rows": lambda: zipped(
         "content.xml",
         '<table:table-row table:number-rows-repeated="99999999"><table:table-cell '
@@ -395,7 +388,7 @@ def test_row_numbers_as_pandas_prints_them():
 
 def test_only_a_true_total_is_taken_for_one():
     few, many = "a,b\n1,1\n2,2\n3,3\n4,4\n", "a,b\n" + "1.5,2\n" * 10
-    assert "sum of the others (line 12" in table(many + "15,20\n").notes[0]
+    assert "sums up the others (line 12" in table(many + "15,20\n").notes[0]
     assert len(table(many + "15,20\n", totals="keep")) == len(table(many + "15,19\n")) == 11
     assert len(table(few + "10,10\n")) == 5
     assert len(table("k,v\na,1\nb,2\nc,4\nTotal sales,7\n")) == 3
