@@ -30,3 +30,8 @@ def stratified(groups: Ints, size: int, rng: Generator) -> Mask:
 def train_test_split(y: Ints, test_share: float, rng: Generator) -> Mask:
     """Which rows (n,) to train on. Each class keeps its share, and at least one training row."""
     return stratified(y, len(y) - round(len(y) * test_share), rng)
+
+
+def holds_out(y: Ints, test_share: float) -> bool:
+    """Whether `train_test_split` would leave any row to test on."""
+    return round(len(y) * test_share) > 0 and int(np.bincount(y).max()) > 1

@@ -1,14 +1,17 @@
 """AdaBoost: weights as sizes, the newest weak tree beside the vote so far, and the margins."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
 from algos.adaboost import PSEUDOCODE, Ensemble, Member, Round, adaboost
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.case import Case
@@ -34,6 +37,7 @@ class AdaBoost(Lesson[Round, Ensemble]):
     about = ABOUT
     needs = Needs("classify", categories="keep", case=True)
     defaults = {"data": "moons"}
+    file_defaults = {"rounds": "100", "max_depth": "3"}
     presets = PRESETS
     functions = (adaboost,)
     inputs = "lesson.classes.X, lesson.classes.y, rng, set(lesson.data.levels)"
@@ -47,6 +51,16 @@ class AdaBoost(Lesson[Round, Ensemble]):
         "reweight": "reweight",
         **dict.fromkeys(("perfect", "stuck", "done"), "finish"),
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"max_depth": range(1, 2)} if settings["criterion"] == "random" else {}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        if settings["criterion"] == "random":
+            return {"max_depth": "A random stump has one split."}
+        return {"seed": "Only random stumps are drawn by chance."}
 
     def prepare(self) -> None:
         self.classes = tree_classes(self.data, self.settings["axes"], self.sampler)

@@ -1,15 +1,27 @@
 """Gradient boosting: the residuals and their tree beside the sum, and the losses side by side."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from algos import Step
 from algos.arrays import Floats
-from algos.gradient_boosting import FLAT, PSEUDOCODE, Member, Round, damping, gradient_boosting
+from algos.gradient_boosting import (
+    FLAT,
+    HELD_OUT,
+    PSEUDOCODE,
+    Member,
+    Round,
+    damping,
+    gradient_boosting,
+)
 from algos.losses import STEEPEST, Loss
+from algos.sampling import holds_out
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.ensembles._boosters import Boosters
@@ -71,6 +83,7 @@ class GradientBoosting(Boosters):
             f"{FLIPPED}&loss=exponential",
         ),
     }
+    file_defaults = {"rounds": "100"}
     functions = (gradient_boosting,)
     pseudocode = PSEUDOCODE
     unused = "held out"
@@ -81,6 +94,21 @@ class GradientBoosting(Boosters):
         "add": "add it",
         **dict.fromkeys(("stop", "done"), "finish"),
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        K = len(data.classes)
+        losses = ["auto", "squared"] + ["logistic"] * (K > 0) + ["exponential"] * (K == 2)
+        groups = np.zeros(len(data.rows), int) if data.y is None else data.y
+        few = not holds_out(groups[data.train], HELD_OUT)
+        return {"loss": losses} | ({"patience": range(1)} if few else {})
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        idle = {} if settings["patience"] else {"seed": "Only early stopping draws rows."}
+        if data.response is not None:
+            idle["loss"] = "A number is always fitted by the squared loss."
+        return idle
 
     def panels(self) -> list[Panel]:
         if self.regress:

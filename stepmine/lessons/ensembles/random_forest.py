@@ -8,6 +8,8 @@ import numpy as np
 from algos import Step
 from algos.arrays import Floats, Ints
 from algos.bagging import FOREST_PSEUDOCODE, Bag, bag, importances, random_forest, usual_offer
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import worked
 from stepmine.lessons.ensembles._bags import Bags
 from stepmine.lessons.lesson import About, Preset
@@ -58,8 +60,13 @@ class RandomForest(Bags):
             "&max_features=1",
         ),
     }
+    file_defaults = {"rounds": "100"}
     functions = (random_forest, bag)
     pseudocode = FOREST_PSEUDOCODE
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return {"max_features": "There is only one feature."} if len(data.names) == 1 else {}
 
     @property
     def m(self) -> int:

@@ -10,6 +10,8 @@ from algos.arrays import Floats
 from algos.gradient_boosting import Member, Round
 from algos.tree import Tree
 from algos.xgboost import PSEUDOCODE, gain, xgboost
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.ensembles._boosters import Boosters
@@ -64,6 +66,7 @@ class XGBoost(Boosters):
             "data=wave&rows=150&rounds=30&max_depth=2&subsample=0.5",
         ),
     }
+    file_defaults = {"rounds": "100", "learning_rate": "0.1", "max_depth": "4"}
     functions = (xgboost,)
     pseudocode = PSEUDOCODE
     keys = (Key("in the tree, yes goes left", swatch="none"),)
@@ -77,6 +80,14 @@ class XGBoost(Boosters):
         "add": "add it",
         "done": "finish",
     }
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        one = len(data.names) == 1
+        idle = {"feature_share": "There is only one feature."} if one else {}
+        if settings["subsample"] == 1 and (one or settings["feature_share"] == 1):
+            idle["seed"] = "Every tree gets all rows and features, so nothing is drawn."
+        return idle
 
     @property
     def levels(self) -> int:

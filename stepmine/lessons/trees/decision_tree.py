@@ -13,6 +13,7 @@ from algos.growing import Picks, best_tests, layers
 from algos.pruning import Errors, trimmed
 from algos.splits import Search, searching
 from algos.tree import PSEUDOCODE, Growth, Tree, decision_tree
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.lessons.case import Case
@@ -49,6 +50,7 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     needs = Needs("classify", categories="keep", case=True)
     task_key = "criterion"
     defaults = {"data": "moons"}
+    file_defaults = {"max_depth": "100"}
     presets = PRESETS
     functions = (decision_tree, layers, best_tests, Search.splits, Search.sweep)
     printed = "lesson.rules_of(result)"
@@ -66,6 +68,13 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     def needs_for(cls, settings: Settings) -> Needs:
         regress = settings["criterion"] == "variance"
         return replace(cls.needs, task="regress") if regress else cls.needs
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        d, idle = len(data.names), {}
+        if not 0 < settings["max_features"] < d:
+            idle["seed"] = "Every node is offered all features, so nothing is drawn."
+        return idle | ({"max_features": "There is only one feature."} if d == 1 else {})
 
     def steps(self, rng: Generator, picks: Picks = ()) -> Steps[Growth, Tree]:
         rows = self.rows

@@ -1,9 +1,9 @@
 """Pruning: branches fall from a grown tree while its three errors are traced against its size."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -20,13 +20,17 @@ from algos.pruning import (
     reduced_error,
     trimmed,
 )
+from algos.sampling import holds_out
 from algos.tree import Tree, is_pure
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.case import Case
 from stepmine.lessons.lesson import About, Outcome
 from stepmine.lessons.rules import Rules, short
+from stepmine.lessons.suiting import offered_values
 from stepmine.lessons.trees._chart import Chart, Stage
 from stepmine.lessons.trees._drawing import Drawing, tree_panel
 from stepmine.lessons.trees._lesson import TreeLesson
@@ -71,6 +75,7 @@ class Pruning(TreeLesson[Cutting, Pruned]):
     )
     needs = Needs("classify", categories="keep", case=True)
     defaults = {"data": "moons"}
+    file_defaults = {"max_depth": "100"}
     presets = PRESETS
     functions = (prune, cost_complexity, reduced_error)
     printed = "lesson.rules_of(result.tree)"
@@ -84,6 +89,13 @@ class Pruning(TreeLesson[Cutting, Pruned]):
         **dict.fromkeys(("replace", "keep"), "decide"),
         "done": "finish",
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        assert data.y is not None
+        y, share = data.y[data.train], "validation_share"
+        shares = [*offered_values(cls.parameters()[share]), settings[share]]
+        return {share: [each for each in shares if holds_out(y, each)]}
 
     def steps(self, rng: Generator) -> Steps[Cutting, Pruned]:
         return prune(self.rows.X, self.rows.y, rng, set(self.data.levels), **self.params)
