@@ -46,11 +46,14 @@ def worked(
 
 def checkable(write: Callable[[int], str], value: float, digits: int = 4) -> str:
     """`write(digits)`, with more digits where operands cancel, until a calculator comes near."""
+    return write(enough_digits(write, value, digits))
+
+
+def enough_digits(write: Callable[[int], str], value: float, digits: int = 4) -> int:
     for more in range(6):
-        expression = write(digits + more)
-        if abs(calculate(expression) - value) <= 0.01 * abs(value):
+        if abs(calculate(write(digits + more)) - value) <= 0.01 * abs(value):
             break
-    return expression
+    return digits + more
 
 
 def remark(text: str) -> Line:

@@ -2,7 +2,7 @@
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar
@@ -171,7 +171,7 @@ class Lesson(ABC, Generic[S, R]):
     @abstractmethod
     def outcome(self) -> Outcome: ...
 
-    def fitted(self, step: Step[S]) -> list[Rows]:
+    def fitted(self, step: Step[S]) -> Sequence[Rows]:
         """The whole model as it stands at this step, as tables for the Result tab."""
         return []
 

@@ -1,6 +1,6 @@
 """A run's result in the data's own terms: summary tables, and the rows with their labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -65,14 +65,14 @@ def summaries(data: Dataset, outcome: Outcome) -> list[Rows]:
     return tables
 
 
-def abridged(tables: list[Rows]) -> Iterator[Rows]:
+def abridged(tables: Sequence[Rows]) -> Iterator[Rows]:
     """As much of a model as a page can show at ease."""
     room = MAX_SHOWN_CELLS
-    for rows in tables:
+    for count, rows in enumerate(tables, 1):
         fitting = max(room // max(map(len, rows)), 1)
         yield rows[: fitting + 1]
         room -= sum(map(len, rows))
-        if room < 0 and (len(rows) > fitting + 1 or rows is not tables[-1]):
+        if room < 0 and (len(rows) > fitting + 1 or count < len(tables)):
             yield [["The list ends here; the model's download has all of it."]]
             return
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import pairwise
@@ -224,10 +224,10 @@ class Run:
     def models(self) -> dict[str, Any]:
         """The fitted model's tables, each once, and for each recorded step which are its own."""
         steps = self.lesson.recording.steps
-        last = self.lesson.fitted(steps[-1])
+        last = list(abridged(self.lesson.fitted(steps[-1])))
         pool: dict[tuple[tuple[str, ...], ...], int] = {}
 
-        def places(tables: list[Rows]) -> list[int]:
+        def places(tables: Sequence[Rows]) -> list[int]:
             listed = (tuple(map(tuple, rows)) for rows in abridged(tables))
             return [pool.setdefault(rows, len(pool)) for rows in listed]
 
