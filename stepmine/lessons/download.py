@@ -1,6 +1,6 @@
 """The rows of a run's data with its result beside them, as a CSV file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -33,7 +33,7 @@ def notation(guesses: Mapping[str, str]) -> tuple[str, str]:
     return ";" if own == "semicolon" or (decimal == "," and own != "comma") else ",", decimal
 
 
-def tables_csv(tables: list[list[list[str]]]) -> bytes:
+def tables_csv(tables: Iterable[list[list[str]]]) -> bytes:
     """One table after another, with an empty line between them."""
     rows = [row for table in tables for row in (*table, [])]
     cells = pd.DataFrame(rows, dtype="str").replace(r"^−(?=\d)|(?<=\de)−", "-", regex=True)

@@ -1,6 +1,7 @@
 """A fitted model's numbers as tables for the Result tab."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,20 @@ from stepmine.data.dataset import Dataset
 from stepmine.lessons.digits import digits_for
 from stepmine.lessons.lesson import Rows
 from viz.text import num, settled
+
+
+class OnDemand(Sequence[Rows]):
+    """Tables that are written only when read, for a model of which a page shows just the start."""
+
+    def __init__(self, count: int, write: Callable[[int], Rows]) -> None:
+        self.places, self.write = range(count), write
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, at: Any) -> Any:
+        found = self.places[at]
+        return [*map(self.write, found)] if isinstance(found, range) else self.write(found)
 
 
 def numbers_table(
