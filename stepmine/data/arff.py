@@ -31,7 +31,9 @@ def read_arff(text: str) -> Grid:
     check_lines(text)
     lines = ((n, line.strip()) for n, line in enumerate(text.split("\n"), 1))
     lines = ((n, line) for n, line in lines if line and not line.startswith("%"))
-    names, kinds, zeros = [], [], []  # a sparse row leaves out zeros and first categories
+    names, kinds = [], []
+    zeros: list[str] = []  # a sparse row leaves out zeros and first categories
+    levels: dict[int, list[str]] = {}
     for number, line in lines:
         if line.lower().startswith("@data"):
             break
@@ -43,7 +45,9 @@ def read_arff(text: str) -> Grid:
             names.append(unquote(found[1]))
             check_size(0, len(names))
             kinds.append(kind)
-            zeros.append([*values(found[2][1:].rpartition("}")[0]), ""][0] if nominal else "0")
+            if nominal:
+                levels[len(zeros)] = values(found[2][1:].rpartition("}")[0])
+            zeros.append([*levels[len(zeros)], ""][0] if nominal else "0")
     if not names:
         raise BadInput("The ARFF file declares no attributes.")
     body = list(lines)
@@ -56,7 +60,7 @@ def read_arff(text: str) -> Grid:
             f"The instance weights of {counted(weighted, 'row')} are ignored: each row counts once."
         )
     grid.lines[:] = [number for number, _ in body]
-    grid.names, grid.kinds = names, dict(enumerate(kinds))
+    grid.names, grid.kinds, grid.levels = names, dict(enumerate(kinds)), levels
     # Weka's convention: the attribute called class, or else the last one.
     classes = [c for c, name in enumerate(names) if name.lower() == "class"]
     grid.target = classes[0] if classes else len(names) - 1 if kinds[-1] == "category" else None

@@ -5,10 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from algos import BadInput
+from algos.arrays import Floats
 from stepmine.data.documents import word_counts, wordiness
 from stepmine.data.matrices import SQUARE, Counts, counts
+from stepmine.data.notes import Offer
+from stepmine.data.options import using
 from stepmine.data.roles import Needs, choose_features
-from stepmine.data.table import Table, counted, quoted
+from stepmine.data.table import UNTICKED, Table, counted, quoted
+
+NO, YES = {UNTICKED, "no", "n", "false", "f"}, {"yes", "y", "true", "t"}
 
 
 def counts_of(
@@ -31,24 +36,50 @@ def counts_of(
         names = table.cells[table.label or text].astype("str")
         return Counts(matrix, names.tolist(), words), [text]
 
-    if not (asked or numbers):
+    ticks = tick_counts(table, asked, target, len(numbers))
+    if not (asked or numbers or ticks):
         raise BadInput(
-            "The data has no column of counts or of text. If each line is a document or a basket, "
-            "set its layout to documents."
+            "The data has no column of counts, ticks or text. If each line is a document or a "
+            "basket, set its layout to documents."
         )
+    if ticks:
+        note = f"Counted 1 for a tick or a yes, and 0 otherwise: {quoted(ticks)}."
+        notes.append(
+            Offer(note, "Leave them out", using(numbers)) if numbers and not asked else note
+        )
+        table = replace(table.rewritten(ticks), kinds=table.kinds | dict.fromkeys(ticks, "number"))
     unnamed = {name: kind for name, kind in table.kinds.items() if name != table.label}
     offered = table if asked else replace(table, kinds=unnamed)  # row names are used, as names
     columns = choose_features(offered, Needs("cluster", "skip"), asked, target, notes)
+    if ticks and not asked and (amounts := [n for n in numbers if table.frame[n].max() > 1]):
+        note = f"Left out, as they would outweigh the ticks: {quoted(amounts)}."
+        notes.append(Offer(note, "Use anyway", using(columns)))
+        columns = [name for name in columns if name not in amounts]
     for name in columns:
         if table.kinds[name] != "number" or (table.frame[name] < 0).any():
+            holds = {"number": "negative numbers", "date": "dates"}.get(table.kinds[name])
             raise BadInput(
-                f"This lesson needs counts, but {quoted([name])} holds "
-                f"{'negative numbers' if table.kinds[name] == 'number' else 'categories'}."
+                f"This lesson needs counts, but {quoted([name])} holds {holds or 'categories'}."
             )
     if gaps := int(np.isnan(table.frame[columns].to_numpy()).sum()):
         notes.append(f"Took {counted(gaps, 'gap')} as a count of 0.")
     kinds = dict.fromkeys(table.of_kind("id"), "id") | dict.fromkeys(columns, "number")
     return counts(replace(table, kinds=kinds)), columns
+
+
+def tick_counts(
+    table: Table, asked: list[str], target: str | None, numbers: int
+) -> dict[str, Floats]:
+    """Tick boxes and yes-or-no columns as 1 and 0: those asked for, or all if they are the most."""
+    found: dict[str, Floats] = {}
+    for name in asked or table.kinds:
+        if table.kinds[name] == "category" and name != target:
+            column = table.frame[name].cat
+            levels = [level.lower() for level in column.categories]
+            if len(levels) == 2 and levels[0] in NO and (levels[0] == UNTICKED or levels[1] in YES):
+                found[name] = np.asarray(column.codes == 1, float)
+    boxes = sum(table.frame[name].cat.categories[0] == UNTICKED for name in found)
+    return found if asked or not numbers or boxes > numbers else {}
 
 
 def text_column(table: Table, asked: list[str], target: str | None, numbers: int) -> str | None:

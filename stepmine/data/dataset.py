@@ -10,14 +10,17 @@ from algos.checks import LARGEST
 from algos.params import Choice, Param, Real, evenly
 from algos.prepare import binned, cut_points, learn
 from algos.sampling import train_test_split
+from stepmine.data.copies import without_copies
 from stepmine.data.counting import counts_of
+from stepmine.data.dates import with_times
 from stepmine.data.encoding import Encoding
 from stepmine.data.matrices import SQUARE, Counts
+from stepmine.data.notes import Offer
 from stepmine.data.options import LAYOUTS, Names, PerColumn, Text
 from stepmine.data.remarks import described, dominance
 from stepmine.data.roles import MAX_CLASSES, Needs, choose_features, choose_target
 from stepmine.data.scaling import HAND_SIZED, automatic
-from stepmine.data.sources import SPLIT_STREAM, Settings
+from stepmine.data.sources import OWN, SPLIT_STREAM, Settings
 from stepmine.data.table import Table, categorical, counted, quoted
 
 PREPARATION: dict[str, Param] = {
@@ -38,8 +41,13 @@ PREPARATION: dict[str, Param] = {
     ),
     "gaps": Choice(
         "Gaps",
-        "What to do with missing values.",
-        {"fill": "Fill: median or commonest", "drop": "Drop the row"},
+        "What to do with missing values. Filling takes the median or the commonest value; a "
+        "category that is mostly gaps keeps “missing” as a value.",
+        {
+            "fill": "Fill, unless a category is mostly gaps",
+            "commonest": "Fill all: median or commonest",
+            "drop": "Drop the row",
+        },
         default="fill",
     ),
     "bins": PerColumn(
@@ -102,7 +110,7 @@ class Dataset:
 
 def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
     notes = list(table.notes)
-    layout = table.guesses.get("layout", "rows")
+    layout, stated = table.guesses.get("layout", "rows"), len(notes)
     if needs.layouts == ("photo",):
         if layout != "photo":
             raise BadInput(
@@ -129,6 +137,7 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
     bins = {table.find(name): int(count) for name, count in settings["bins"]}
     target = choose_target(table, needs, settings["target"], asked, notes)
     columns = choose_features(table, needs, asked, target, notes)
+    table = with_times(table, [*columns, target] if target and needs.task == "regress" else columns)
     for name in bins:
         if table.kinds[name] != "number":
             raise BadInput(f"{quoted([name])} is not a column of numbers, so it cannot be binned.")
@@ -146,6 +155,12 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
     strata = np.zeros(len(rows), int) if y is None else y
     train = train_test_split(strata, share, rng) if share else np.ones(len(rows), bool)
 
+    own = settings["data"] in OWN
+    if own and target and not asked:
+        columns = without_copies(target, columns, table, rows[train], notes)
+    if settings["gaps"] == "fill":
+        table = with_missing_as_a_value(table, columns, rows[train])
+    notes += table.notes[stated:]
     cut_at: dict[str, Floats] = {}
 
     def coded(name: str) -> tuple[Floats, list[str] | None]:
@@ -182,7 +197,7 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
             reason = automatic(learnt_from, is_category, columns)
         scale = "standard" if reason else "none"
     how = learn(learnt_from, is_category, scale, needs.categories != "keep")
-    notes += described(how, raw, columns, "none" if reason else scale)
+    notes += described(how, raw, columns, "none" if reason else scale, own)
     if reason:
         notes.insert(0, reason)
     encoding = Encoding(columns, list(levels), cut_at, how)
@@ -227,6 +242,20 @@ def prepare_counts(table: Table, needs: Needs, settings: Settings) -> Dataset:
     y, classes = class_numbers(table, target, rows, needs, notes) if target else (None, [])
     data = Dataset(table, rows, np.empty((len(rows), 0)), [], rows >= 0, target, y, classes)
     return replace(data, columns=columns, notes=notes, counts=counts)
+
+
+def with_missing_as_a_value(table: Table, columns: list[str], train: Ints) -> Table:
+    """Where most houses have no entry for a pool, filling would give every house one."""
+    kept = {}
+    for name in (name for name in columns if table.kinds[name] == "category"):
+        column = categorical(table.frame[name])
+        if 0.5 < (column.codes[train] < 0).mean() < 1:
+            levels = dict.fromkeys([*column.categories, "missing"])
+            kept[name] = column.set_categories(list(levels)).fillna("missing")
+    if not kept:
+        return table
+    text = f"Mostly gaps, so “missing” is kept as a category: {quoted(kept)}."
+    return table.rewritten(kept, Offer(text, "Fill them too", {"gaps": "commonest"}))
 
 
 def unused(settings: Settings, *keys: str) -> list[str]:

@@ -20,6 +20,7 @@ from stepmine.data.kinds import typed_table
 from stepmine.data.matrices import SQUARE, with_layout
 from stepmine.data.options import Options
 from stepmine.data.photos import is_photo, read_photo
+from stepmine.data.recognising import recognised
 from stepmine.data.records import is_json, read_records
 from stepmine.data.sheets import offering_others
 from stepmine.data.table import Table, quoted
@@ -85,7 +86,7 @@ def as_table(grid: Grid, options: Options) -> Table:
     table = with_layout(table, options.layout)
     if len(table) > MAX_ROWS and table.guesses["layout"] != "triplets":
         check_size(len(table), len(table.kinds))
-    return table
+    return recognised(table, grid, options)
 
 
 def as_grid(data: bytes, options: Options) -> Grid:

@@ -29,6 +29,7 @@ class Grid:
     names: list[str] | None = None  # these three only if the format declares them
     kinds: dict[int, str] = field(default_factory=dict)
     target: int | None = None
+    levels: dict[int, list[str]] = field(default_factory=dict)  # the categories that it lists
     notes: list[str] = field(default_factory=list)
     guesses: dict[str, str] = field(default_factory=dict)
     short: list[int] = field(default_factory=list)  # lines with fewer cells than most

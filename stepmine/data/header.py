@@ -268,6 +268,7 @@ def name_columns(grid: Grid) -> None:
     grid.names = different([name or f"column_{i}" for i, name in enumerate(new, 1)], grid.notes)
     grid.columns = [grid.columns[c] for c in kept]
     grid.kinds = {i: grid.kinds[c] for i, c in enumerate(kept) if c in grid.kinds}
+    grid.levels = {i: grid.levels[c] for i, c in enumerate(kept) if c in grid.levels}
     grid.written = {i: grid.written[c] for i, c in enumerate(kept) if c in grid.written}
     if grid.uncalculated:
         named = [name for name, c in zip(grid.names, kept, strict=True) if c in grid.uncalculated]

@@ -1,6 +1,7 @@
 """Deciding what each column of text is: numbers, categories, ids, free text or dates."""
 
 import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,11 @@ import pyarrow.compute as pc
 
 from algos.arrays import Floats, Ints, Mask
 from algos.params import spell
+from stepmine.data.dates import elapsed
 from stepmine.data.grid import Cells, Grid
-from stepmine.data.numbers import Spellings, decimal_marks, looks_numeric, matches
-from stepmine.data.options import Options
+from stepmine.data.notes import Offer
+from stepmine.data.numbers import MARKS, Spellings, decimal_marks, looks_numeric, matches
+from stepmine.data.options import Options, retyping
 from stepmine.data.table import Table, categorical, counted, find, quoted
 
 GAPS = ["", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "\\n"]
@@ -50,7 +53,7 @@ def typed_table(grid: Grid, options: Options) -> Table:
     columns: dict[str, Any] = {}
     kinds: dict[str, str] = {}
     for c, (name, spelt, mark) in enumerate(zip(names, spellings, marks, strict=True)):
-        column = Column(name, spelt, mark, grid, options)
+        column = Column(name, spelt, mark, grid, options, grid.levels.get(c, ()))
         kinds[name] = forced.get(name) or column.guess_kind(leads=c == 0 and len(names) > 2)
         columns[name] = column.read_as(kinds[name])
         if kinds[name] == "number" and options.decimal == "auto":
@@ -64,6 +67,7 @@ def typed_table(grid: Grid, options: Options) -> Table:
         tuple(grid.notes),
         grid.guesses,
         grid.sheets,
+        options.kinds,
     )
 
 
@@ -76,16 +80,29 @@ def among(cells: Cells, words: list[str]) -> Mask:
     return found
 
 
+def listed_numbers(codes: Iterable[str]) -> Floats:
+    """The numbers among the codes that a viewer listed."""
+    numeric = [code for code in codes if looks_numeric(code)]
+    return Spellings(pa.array(numeric, pa.string())).values("point") if numeric else np.zeros(0)
+
+
 class Column:
     def __init__(
-        self, name: str, spelt: Spellings, mark: str, grid: Grid, options: Options
+        self,
+        name: str,
+        spelt: Spellings,
+        mark: str,
+        grid: Grid,
+        options: Options,
+        listed: Sequence[str] = (),
     ) -> None:
+        """The categories that the file has `listed` are neither gaps nor merged."""
         self.name, self.cells, self.unit = name, spelt.cells, spelt.unit
-        self.grid, self.options = grid, options
+        self.listed, self.grid, self.options = listed, grid, options
         codes = [code.lower() for code in options.missing]
-        numeric_codes = pa.array([code for code in codes if looks_numeric(code)], pa.string())
+        meant = {value.lower() for value in (*listed, *options.present) if value != "?"}
         values = spelt.values(mark)
-        coded = np.isin(values, Spellings(numeric_codes).values("point")) if codes else False
+        coded = np.isin(values, listed_numbers(codes)) if codes else False
         self.values: Floats = np.where(np.isfinite(values) & ~np.asarray(coded), values, np.nan)
         self.numeric = ~np.isnan(self.values)
 
@@ -93,7 +110,7 @@ class Column:
         self.strays: Ints = np.flatnonzero(~self.numeric)
         if len(rest := self.strays):
             others = self.cells.take(rest)
-            self.gap[rest] |= among(others, GAPS + codes)
+            self.gap[rest] |= among(others, [gap for gap in GAPS if gap not in meant] + codes)
             self.strays = rest[~self.gap[rest] & ~among(others, NUMERIC_GAPS)]
 
     def guess_kind(self, leads: bool) -> str:
@@ -137,6 +154,8 @@ class Column:
         return "category" if distinct <= MAX_LEVELS else "text"
 
     def read_as(self, kind: str) -> Any:
+        if kind == "number" and (time := self.as_time()) is not None:
+            return time
         if kind == "number":
             self.note_unread()
             return self.values
@@ -146,26 +165,37 @@ class Column:
         words = as_text(self.cells).mask(self.gap)
         return self.merged(categorical(words)) if kind == "category" else words
 
+    def as_time(self) -> Floats | None:
+        """Dates that are to be read as numbers."""
+        if self.numeric.any() or not (time := elapsed(as_text(self.cells).mask(self.gap))):
+            return None
+        self.grid.notes.append(time.note(self.name))
+        return time.values
+
     def note_thousands(self, spelt: Spellings, mark: str) -> None:
         """Only the other columns say that 52.123 is no latitude, and they may be no guide."""
         if any(spelt.evidence().values()):
             return
         if (row := spelt.two_faced("." if mark == "comma" else ",")) is not None:
-            self.grid.notes.append(
+            other = "point" if mark == "comma" else "comma"
+            text = (
                 f"In {quoted([self.name])}, {quoted([self.cells[row]])} is read as "
-                f"{spell(spelt.values(mark)[row])}; choose the decimal mark if that is wrong."
+                f"{spell(spelt.values(mark)[row])}."
             )
+            self.grid.notes.append(Offer(text, MARKS[other], {"data.decimal": other}))
 
     def note_unread(self) -> None:
         if self.unit:
             self.grid.notes.append(f"{quoted([self.name])} is read without its unit, {self.unit}.")
         if len(self.strays):
             row = self.strays[0]
-            self.grid.notes.append(
+            text = (
                 f"{quoted([self.name])} has {counted(len(self.strays), 'cell')} without a usable "
                 f"number, read as missing (line {self.grid.lines[row]}: "
                 f"{quoted([self.cells[row]])})."
             )
+            undo = retyping(self.options.kinds, {self.name: "category"})
+            self.grid.notes.append(Offer(text, "Read as categories", undo))
 
     def merged(self, column: "pd.Categorical[Any]") -> "pd.Categorical[Any]":
         """Make Yes, yes. and YES one category, under its commonest spelling."""
@@ -174,14 +204,15 @@ class Column:
         folded = folded.str.replace(r"(\w)\.$", r"\1", regex=True)
         # In genotypes and letter codes, case is the whole point.
         codes = all(len(level) <= 2 for level in levels) and not set(folded) <= set("ynmftw")
-        if folded.is_unique or codes or self.options.case == "keep":
+        if folded.is_unique or codes or self.listed or self.options.case == "keep":
             return column
         counts = np.bincount(column.codes[column.codes >= 0], minlength=len(levels))
         spelling = {folded[i]: levels[i] for i in counts.argsort(kind="stable")}
         merging = {level: spelling[key] for level, key in zip(levels, folded, strict=True)}
         changed = next(level for level in levels if merging[level] != level)
-        self.grid.notes.append(
+        text = (
             f"In {quoted([self.name])}, spellings are merged: {quoted([changed])} counts as "
             f"{quoted([merging[changed]])}."
         )
+        self.grid.notes.append(Offer(text, "Keep them apart", {"data.case": "keep"}))
         return categorical(pd.Series(column).astype("str").map(merging))

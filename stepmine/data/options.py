@@ -2,11 +2,12 @@
 
 import csv
 import io
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from algos.params import Choice, Param
-from stepmine.data.table import KINDS
+from stepmine.data.table import KINDS, plain
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,8 @@ class Options(NamedTuple):
     totals: str = "skip"
     layout: str = "auto"
     cells: str = "mend"
+    present: tuple[str, ...] = ()
+    ticks: str = "auto"
 
 
 AUTO = {"auto": "Guess"}
@@ -149,6 +152,12 @@ OPTIONS: dict[str, Param] = {
     "sheet": Text("Sheet", "The workbook's sheet; by default the first that holds a table."),
     "header": Header("Header line", "The line with the column names: auto, none or its number."),
     "missing": Names("Missing-value codes", "More values that mean a gap, such as -999."),
+    "present": Names("Not missing", "Values that only look like a gap, such as NA or 999."),
+    "ticks": Choice(
+        "Tick boxes",
+        "What a blank means in a column that has only one other value.",
+        {"auto": "A blank is not ticked", "gaps": "A blank is a gap"},
+    ),
     "kinds": PerColumn(
         "Kinds", f"Columns to read as another kind: {', '.join(KINDS)}.", KINDS, "zip:category"
     ),
@@ -169,3 +178,20 @@ OPTIONS: dict[str, Param] = {
     ),
     "layout": Choice("Layout", "What the rows and columns stand for.", AUTO | LAYOUTS),
 }
+
+
+def adding(options: Options, option: str, values: Iterable[str]) -> dict[str, str]:
+    """The link value that adds to a list of the viewer's."""
+    return {f"data.{option}": OPTIONS[option].write([*getattr(options, option), *values])}
+
+
+def retyping(told: Iterable[tuple[str, str]], kinds: Mapping[str, str]) -> dict[str, str]:
+    """The link value that sets these kinds, and keeps the others that the viewer has `told`."""
+    new = set(map(plain, kinds))
+    kept = [(name, kind) for name, kind in told if name not in kinds and plain(name) not in new]
+    return {"data.kinds": OPTIONS["kinds"].write([*kept, *kinds.items()])}
+
+
+def using(features: Iterable[str]) -> dict[str, str]:
+    """The link value that chooses these features."""
+    return {"features": Names("", "").write(features)}

@@ -1,5 +1,7 @@
 """What a viewer is told about how the features were prepared."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from algos import BadInput
@@ -7,10 +9,15 @@ from algos.arrays import Floats, Mask
 from algos.checks import LARGEST
 from algos.prepare import Preparation
 from stepmine.data.grid import MAX_CELLS
+from stepmine.data.notes import Offer
+from stepmine.data.options import using
 from stepmine.data.table import counted, quoted
 
 
-def described(how: Preparation, raw: Floats, columns: list[str], scale: str) -> list[str]:
+def described(
+    how: Preparation, raw: Floats, columns: list[str], scale: str, own: bool
+) -> list[str]:
+    """Only the viewer's `own` data may have been scaled against their wish."""
     used = sorted({f.column for f in how.features})
     constant = [name for c, name in enumerate(columns) if c not in used]
     if not used:
@@ -27,17 +34,28 @@ def described(how: Preparation, raw: Floats, columns: list[str], scale: str) -> 
     if faint := [columns[f.column] for f in how.features if f.unit < 1 / LARGEST]:
         raise BadInput(f"{quoted(faint[:1])} varies by less than 1e-100, too little to scale.")
     notes = [f"Left out as constant or empty: {quoted(constant)}."] if constant else []
-    gaps = np.isnan(raw).sum(axis=0)
-    if gappy := [c for c in used if gaps[c]]:
+    gaps = np.isnan(raw)
+
+    def instead(text: str, unwanted: Collection[str]) -> str:
+        others = [columns[c] for c in used if columns[c] not in unwanted]
+        return Offer(text, "Leave them out", using(others)) if others else text
+
+    if gappy := [c for c in used if gaps[:, c].any()]:
+        names = [columns[c] for c in gappy]
+        text = (
+            f"Filled {counted(int(gaps[:, gappy].sum()), 'gap')} with the median or commonest "
+            f"value: {quoted(names)}."
+        )
+        few = gaps.any(axis=1).mean() <= 0.5
         notes.append(
-            f"Filled {counted(int(gaps[gappy].sum()), 'gap')} with the median or commonest value: "
-            f"{quoted([columns[c] for c in gappy])}."
+            Offer(text, "Drop those rows", {"gaps": "drop"}) if few else instead(text, names)
         )
     if encoded := dict.fromkeys(columns[f.column] for f in how.features if f.level is not None):
-        notes.append(f"One 0/1 feature per category: {quoted(encoded)}.")
+        notes.append(instead(f"One 0/1 feature per category: {quoted(encoded)}.", encoded))
     if scale != "none":
         to = "mean 0 and standard deviation 1" if scale == "standard" else "the range 0 to 1"
-        notes.append(f"Numeric features are scaled to {to}.")
+        text = f"Numeric features are scaled to {to}."
+        notes.append(Offer(text, "Keep the units", {"scale": "none"}) if own else text)
     return notes
 
 

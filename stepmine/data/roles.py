@@ -2,12 +2,20 @@
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
 
 from algos import BadInput
+from stepmine.data.identifiers import are_years
+from stepmine.data.notes import Offer
+from stepmine.data.numbers import looks_numeric
+from stepmine.data.options import retyping, using
 from stepmine.data.table import Table, quoted
 
 MAX_CLASSES = 50
+MAX_ENCODED = 1000  # categories
 TARGET_NAME = (
     r"(?i)(class|label|target|species|outcome|diagnosis|survived|category|类别|标签)(e?s)?"
 )
@@ -19,6 +27,7 @@ class Needs:
 
     task: Literal["cluster", "classify", "regress"]
     # encode: as 0/1 features; keep: as codes; skip: encoded, but only when asked for by name
+    # or when there are no numbers
     categories: Literal["encode", "keep", "skip"] = "encode"
     distances: bool = False  # whether a column with a large spread drowns the others
     # With "counts" but not "rows", any table is tried as counts. A "photo" also serves as rows.
@@ -33,29 +42,86 @@ def choose_target(
     if asked:
         return table.find(asked)
     unfit = needs.task == "regress" and table.kinds.get(table.target or "") != "number"
-    if table.target and table.target not in features and not unfit:
+    declared = table.target and table.target not in features and not unfit
+    if declared and (needs.task == "cluster" or table.frame[table.target].count()):
         return table.target
     if needs.task == "cluster":
         return None
-    if needs.task == "regress":
-        fitting = [name for name in table.of_kind("number") if name not in features]
-    else:
-        fitting = [n for n in table.kinds if n not in features and holds_classes(table, n)]
-    if not fitting:
+    free = [name for name in table.kinds if name not in features]
+    guess = guess_response(table, free) if needs.task == "regress" else guess_class(table, free)
+    if guess is None:
         wanted = "numbers" if needs.task == "regress" else "classes"
         raise BadInput(f"No column holds {wanted} to predict: choose a target, or bin a column.")
-    last = list(table.kinds)[-1]
-    guess = max(
+    notes.append(f"The target is guessed to be {quoted([guess])}.")
+    return guess
+
+
+def guess_response(table: Table, free: list[str]) -> str | None:
+    """By its name, else the last measurement or closing score. Years and codes are neither."""
+
+    def promise(name: str) -> tuple[bool, ...]:
+        measured = not holds_classes(table, name) or is_closing_score(table, name)
+        return is_named_as_target(name), is_filled(table, name), measured
+
+    numbers = [n for n in free if table.kinds[n] == "number" and table.frame[n].count()]
+    return max(reversed(numbers), key=promise, default=None)
+
+
+def is_closing_score(table: Table, name: str) -> bool:
+    """Whole numbers in a last column, such as a rating after the measurements behind it."""
+    *before, last = table.kinds
+    if name != last or table.target or not before or table.kinds[before[-1]] != "number":
+        return False
+    column = table.frame[name].dropna()
+    if column.nunique() < 4 or are_years(column.to_numpy()):
+        return False
+    # A day, an hour or a batch runs in order, or is as often one value as another.
+    counts, steps = column.value_counts(), column.diff().dropna()
+    planned = steps.isin((0, 1)).mean() > 0.8 or counts.min() > max(1, 0.8 * counts.max())
+    return not (planned and len(column) > 30)
+
+
+def guess_class(table: Table, free: list[str]) -> str | None:
+    """By its name, else the last column, unless that is a count and the first holds the words."""
+    fitting = [name for name in free if holds_classes(table, name)]
+    if not fitting:
+        return None
+    first, *_ = others = [name for name in table.kinds if table.kinds[name] != "id"]
+    likeliest = list(table.kinds)[-1]
+    words = [name for name in others if table.kinds[name] == "category"]
+    rivals = words == [first] and table.kinds[likeliest] == "number"
+    if rivals and not are_labels(table.frame[likeliest], table.frame[first]):
+        likeliest = first
+    return max(
         reversed(fitting),
         key=lambda name: (
-            re.fullmatch(TARGET_NAME, name) is not None,
-            needs.task == "regress" and not holds_classes(table, name),  # not a year or a code
-            name == last,
+            is_named_as_target(name),
+            is_filled(table, name),
+            name == likeliest,
             table.kinds[name] == "category",
         ),
     )
-    notes.append(f"The target is guessed to be {quoted([guess])}.")
-    return guess
+
+
+def are_labels(numbers: "pd.Series[float]", rival: "pd.Series[str]") -> bool:
+    """Classes are numbered from 0 or 1, and few; and a file is often sorted by them."""
+
+    def is_grouped(column: "pd.Series[Any]") -> bool:
+        return bool(np.count_nonzero(np.diff(pd.factorize(column)[0])) < column.nunique())
+
+    if numbers.min() > 1 or numbers.nunique() > 10:
+        return is_grouped(numbers)
+    return numbers.nunique() == 2 or is_grouped(numbers) or not is_grouped(rival)
+
+
+def is_named_as_target(name: str) -> bool:
+    return re.fullmatch(TARGET_NAME, name) is not None
+
+
+def is_filled(table: Table, name: str) -> bool:
+    """Known in most rows, and not the same in all."""
+    known = table.frame[name].dropna().array
+    return 2 * len(known) >= len(table) and bool((known != known[0]).any())
 
 
 def holds_classes(table: Table, name: str) -> bool:
@@ -78,21 +144,39 @@ def choose_features(
     if asked:
         features = [name for name in asked if name != target]
         for name in features:
-            if table.kinds[name] not in ("number", "category"):
+            if table.kinds[name] in ("id", "text"):
                 raise BadInput(
                     f"{quoted([name])} is read as {table.kinds[name]}: "
                     "change its kind to number or category to use it as a feature."
                 )
     else:
-        usable = ("number",) if needs.categories == "skip" else ("number", "category")
         others = [name for name in table.kinds if name != target]
-        features = [name for name in others if table.kinds[name] in usable]
-        numeric = any(table.kinds[name] == "number" for name in features)
-        if not numeric and (needs.task == "cluster" or needs.categories == "skip"):
-            raise BadInput("The data has no numeric column to measure with.")
+        usual = ("number",) if needs.categories == "skip" else ("number", "category")
+        for usable in (usual, ("category",), ("date",)):  # the later ones if nothing else is there
+            if features := [name for name in others if table.kinds[name] in usable]:
+                break
         for kind in ("category", "id", "text", "date"):
             if unused := [n for n in others if table.kinds[n] == kind and kind not in usable]:
-                notes.append(f"Left out of the features ({kind}): {quoted(unused)}.")
+                notes.append(left_out(table, needs, kind, unused, features))
     if not features:
-        raise BadInput("The data has no numeric column or category to use besides the target.")
+        raise BadInput("The data has no numbers, categories or dates to use besides the target.")
     return features
+
+
+def left_out(table: Table, needs: Needs, kind: str, unused: list[str], features: list[str]) -> str:
+    """With a button to use the columns, unless they are empty or too varied to encode."""
+    text = f"Left out of the features ({kind}): {quoted(unused)}."
+    starts = {name: table.frame[name].iloc[:2000].dropna() for name in unused}
+    if kind in ("category", "date"):
+        wanted = [name for name in unused if len(starts[name])]
+        return Offer(text, "Use anyway", using([*features, *wanted])) if wanted else text
+    kinds = {}
+    for name, start in starts.items():
+        if len(start) and all(looks_numeric(str(cell)) for cell in start.iloc[:20]):
+            kinds[name] = "number"
+        elif 0 < start.nunique() <= MAX_ENCODED:
+            kinds[name] = "category"
+    changes = retyping(table.told, kinds)
+    if needs.categories == "skip":
+        changes |= using([*features, *kinds])
+    return Offer(text, "Use anyway", changes) if kinds else text

@@ -64,7 +64,8 @@ def source_parameters(source: str) -> dict[str, Param]:
         params["rows"] = ROWS
         params |= {f"data.{name}": param for name, param in SHAPES[source].parameters.items()}
     else:
-        edited = ["missing", "kinds"] + ["layout"] * (source == "typed")
+        edited = ["missing", "present", "kinds"]
+        edited += ["decimal", "ticks", "case", "layout"] * (source == "typed")
         params |= CONTENT.get(source, {})
         if source == "upload":
             params |= {"data.file": FINGERPRINT} | READING
@@ -118,4 +119,4 @@ def _load(source: str, given: dict[str, Any], file: File | None) -> Table:
             CLASSICS[source].labels,
         )
     kinds = ((target, "category"),) * labels + options.kinds
-    return replace(read(file, options._replace(kinds=kinds)), target=target or None)
+    return replace(read(file, options._replace(kinds=kinds, ticks="gaps")), target=target or None)

@@ -24,6 +24,7 @@ from stepmine.data.header import COMMENT, find_table, trimmed, without_footer
 from stepmine.data.kinds import Column, typed_table
 from stepmine.data.numbers import Spellings, decimal_marks, matches
 from stepmine.data.options import Options
+from stepmine.data.recognising import recognised
 from stepmine.data.records import is_json
 from stepmine.data.roles import Needs, choose_features, choose_target
 from stepmine.data.scaling import automatic
@@ -95,7 +96,8 @@ class Stream:
         grid = as_grid(text.encode(), self.options._replace(encoding="utf-8"))
         written = Grid([trimmed(cells) for cells in grid.columns], grid.lines)
         find_table(grid, self.options)
-        table = typed_table(grid, self.options)
+        plain = typed_table(grid, self.options)
+        table = recognised(plain, grid, self.options)
         self.remarks += [note for note in table.notes if not re.search(TALLIED, note)]
         self.separator, header = grid.guesses["separator"], grid.guesses["header"]
         self.header = [] if header == "none" else written.rows(np.array([int(header) - 1]))[0]
@@ -111,6 +113,7 @@ class Stream:
             marks = decimal_marks([Spellings(c) for c in grid.columns], names, self.separator)
         self.names = self.features(table)
         self.sources = [(places[names.index(n)], marks[names.index(n)]) for n in self.names]
+        self.meanings = [meanings(plain.numbers[n], table.numbers[n]) for n in self.names]
         self.how = self.preparation(table)
         return int(grid.lines[0])
 
@@ -119,7 +122,9 @@ class Stream:
         target = choose_target(table, self.needs, self.settings["target"], asked, self.remarks)
         names = choose_features(table, self.needs, asked, target, self.remarks)
         if words := [name for name in names if table.kinds[name] != "number"]:
-            raise BadInput(f"Only numbers can be streamed, not the categories of {quoted(words)}.")
+            raise BadInput(
+                f"Only numbers can be streamed, not the categories or dates of {quoted(words)}."
+            )
         if target:
             self.remarks.append(f"{quoted([target])} is left out, and is not scored against.")
         self.remarks.append(f"The features are {quoted(names, 12)}.")
@@ -204,7 +209,10 @@ class Stream:
                 raise BadInput(f"{quoted([name])} stops holding numbers ({where}).")
             self.counts["strays"] += len(column.strays)
             self.first_stray = self.first_stray or where
-        return column.values
+        codes, blank = self.meanings[f]
+        return np.where(
+            np.isin(column.values, codes), np.nan, np.nan_to_num(column.values, nan=blank)
+        )
 
     def check_size(self, raw: Floats) -> None:
         if (huge := (np.abs(raw) >= LARGEST).any(axis=0)).any():
@@ -221,6 +229,12 @@ class Stream:
             "dropped": f"Dropped {counted(n['dropped'], 'row')} with gaps.",
         }
         return self.remarks + [text for key, text in tallies.items() if n[key]]
+
+
+def meanings(written: Floats, meant: Floats) -> tuple[Floats, float]:
+    """The codes for a gap in a column's first block, and a blank's value: 0 in a tick box."""
+    unticked = (np.isnan(written) & ~np.isnan(meant)).any()
+    return np.unique(written[np.isnan(meant)]), 0.0 if unticked else np.nan
 
 
 def equal(cells: Cells, text: str) -> Mask:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from algos.arrays import Floats
 from algos.params import excerpt, spell
 
 KINDS = ("number", "category", "id", "text", "date")
+UNTICKED = "not ticked"  # the first of a tick box's two categories
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,7 @@ class Table:
     notes: tuple[str, ...] = ()  # whatever was skipped or reinterpreted
     guesses: dict[str, str] = field(default_factory=dict)  # reading option -> the value used
     sheets: tuple[str, ...] = ()
+    told: tuple[tuple[str, str], ...] = ()  # the kinds that were set, not guessed
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -38,6 +40,10 @@ class Table:
     def nbytes(self) -> int:
         frames = [self.frame] if self.cells is self.frame else [self.frame, self.cells]
         return sum(column.array.nbytes for frame in frames for _, column in frame.items())
+
+    def rewritten(self, columns: dict[str, Any], *notes: str) -> "Table":
+        frame = pd.DataFrame(dict(self.frame.items()) | columns, copy=False)
+        return replace(self, frame=frame, notes=(*self.notes, *notes))
 
     def of_kind(self, *kinds: str) -> list[str]:
         return [name for name, kind in self.kinds.items() if kind in kinds]

@@ -14,6 +14,7 @@ from stepmine.data.classic import CLASSICS
 from stepmine.data.dataset import PREPARATION, Dataset, prepare
 from stepmine.data.files import File
 from stepmine.data.generators import SHAPES
+from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings, load, source_parameters
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.links import Link
@@ -136,7 +137,8 @@ def idle(lesson: type[AnyLesson], settings: Settings, file: File | None) -> dict
         else:
             if all(data.encoding.levels):
                 found["scale"] = "No feature is a number."
-            if settings["gaps"] == "fill" and not np.isnan(data.raw).any():
+            offered = any(isinstance(note, Offer) and "gaps" in note.changes for note in data.notes)
+            if settings["gaps"] == "fill" and not (offered or np.isnan(data.raw).any()):
                 found["gaps"] = "The features have no gaps."
             drawn = "rows" in settings or len(data.rows) > FEW or len(data.names) == 1
             if data.train.all() and not drawn:

@@ -91,7 +91,7 @@ def test_a_numeric_column_can_be_binned_into_classes():
 @pytest.mark.parametrize(
     ("query", "text", "cause"),
     [
-        ("lesson=kmeans", "a,b\nx,y\nx,z\nw,y\n", "no numeric column"),
+        ("lesson=kmeans", "name\nAnn\nBo\nCy\nDi\n", "no numbers, categories or dates"),
         ("lesson=kmeans", "a,b\n1,2\n1,2\n", "constant"),
         ("lesson=kmeans&k=1&scale=standard", "a,b\n0,1\n1e-170,2\n", "“a” varies by less"),
         ("lesson=kmeans&k=3", "a\n1\n2\n2\n", "only 2 distinct rows"),
