@@ -12,14 +12,14 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from algos.arrays import Floats, Mask
+from algos.arrays import Floats, Ints, Mask
 from algos.checks import as_classes, as_rows
 from algos.class_normals import FLOOR, class_spreads, overall
 from algos.gaussians import Mixture, constrained, mahalanobis
 from algos.model import Classifier
 from algos.params import Choice, Real, checked
 from algos.posteriors import Scored, ln
-from algos.steps import Steps
+from algos.steps import Steps, fit
 
 PSEUDOCODE = """
 for each class
@@ -29,12 +29,19 @@ divide by their sum: the posteriors        # posterior
 name the class with the largest            # decide
 """
 
+SHRINKAGES = (0.001, 0.01, 0.1, 0.3, 0.6)  # that tuning tries
+FOLDS, MAX_TUNED = 5, 150  # with more features than this, tuning would take too long
+
 Densities = Annotated[
     str,
     Choice(
         "Densities",
         "The true ones are known only for generated normal data; other data gets fitted ones.",
-        {"true": "True, where known", "fitted": "Fitted (QDA)"},
+        {
+            "true": "True, where known",
+            "fitted": "Fitted (QDA)",
+            "tuned": "Fitted, tuning the shrinkage",
+        },
     ),
 ]
 Favour = Annotated[
@@ -64,6 +71,7 @@ Shrinkage = Annotated[
 class BayesRule(Scored):
     normals: Mixture  # its weights are the priors
     floored: Mask  # (K,): the classes whose covariance was singular
+    shrinkage: float = 0.0
 
     def log_densities(self, X: Floats) -> Floats:
         """Shape (K, n)."""
@@ -93,6 +101,8 @@ def bayes_classifier(
     X = as_rows(X)
     y = as_classes(y, len(X))
     known = truth if densities == "true" else None
+    if densities == "tuned":
+        shrinkage = tuned_shrinkage(X, y, favour)
     classes = class_spreads(X, y)
     means = known.means if known else np.array([c.mean for c in classes])
     (_, variances), covariances = overall(classes), []
@@ -111,10 +121,23 @@ def bayes_classifier(
     yield "prior", Progress(len(means))
 
     # A singular covariance has no density, so it is widened very slightly.
-    rule = BayesRule(*constrained(normals, "full", FLOOR * variances))
+    rule = BayesRule(*constrained(normals, "full", FLOOR * variances), shrinkage)
     yield "posterior", Progress(len(means))  # rule.probabilities(x)
     yield "decide", Progress(len(means))  # rule.predict(x)
     return rule
+
+
+def tuned_shrinkage(X: Floats, y: Ints, favour: float) -> float:
+    """The one that errs least in cross-validation on these rows."""
+    if X.shape[1] > MAX_TUNED or np.count_nonzero(np.bincount(y) > 1) < 2:
+        return 0.1
+    fold = np.argsort(np.argsort(y, kind="stable")) % FOLDS  # each class is dealt out in turn
+    errors = np.zeros(len(SHRINKAGES))
+    for out in (fold == f for f in np.unique(fold)):
+        for s, shrinkage in enumerate(SHRINKAGES):
+            rule = fit(bayes_classifier(X[~out], y[~out], favour=favour, shrinkage=shrinkage))
+            errors[s] += np.count_nonzero(rule.predict(X[out]) != y[out])
+    return SHRINKAGES[errors.argmin()]
 
 
 def long_run_error(model: Classifier, truth: Mixture) -> float:
@@ -128,6 +151,7 @@ def long_run_error(model: Classifier, truth: Mixture) -> float:
     error = 0.0
     for c, (prior, mean, covariance) in enumerate(zip(*truth, strict=True)):
         widths, axes = np.linalg.eigh(covariance)
-        rows = mean + (axes * np.sqrt(np.maximum(widths, 0)) @ standard).T
+        root = axes * np.sqrt(np.maximum(widths, 0)) @ axes.T  # the same, whichever axes are found
+        rows = mean + (root @ standard).T
         error += prior * np.mean(model.predict(rows) != c)
     return float(error)

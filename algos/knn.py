@@ -13,7 +13,7 @@ from algos.checks import BadInput, as_classes, as_rows
 from algos.distances import distances
 from algos.fit_scores import as_response
 from algos.nearest_rows import TIE, closest, k_nearest
-from algos.params import Choice, Whole, checked, evenly
+from algos.params import Choice, Switch, Whole, checked, evenly
 from algos.steps import Steps
 from algos.tree_search import as_query
 
@@ -58,6 +58,15 @@ Weights = Annotated[
         {"uniform": "Uniform", "inverse-square": "1/d²", "rote": "Exact matches only (rote)"},
     ),
 ]
+Shuffle = Annotated[
+    bool,
+    Switch(
+        "Shuffle a sorted table",
+        "Of equally near rows the earlier are taken. Where such ties abound in a table sorted by "
+        "class, that would hand most votes to the first class.",
+        advanced=True,
+    ),
+]
 Task = Annotated[
     str,
     Choice(
@@ -68,6 +77,7 @@ Task = Annotated[
 ]
 
 OTHER_KS = (1, 3, 5, 9, 15, 25, 45)
+BY_HAND = 30  # rows; so few may be an exercise, whose ties must go as on paper
 Y = TypeVar("Y", Ints, Floats)
 
 
@@ -89,13 +99,28 @@ class Neighbours(ABC, Generic[Y]):
     k: int = 1
     distance: str = "euclidean"
     weights: str = "uniform"
+    order: Ints | None = None  # (n,): who comes first among equally near rows, if not the earlier
+
+    def nearest(self, X: Floats, k: int) -> tuple[Ints, Floats]:
+        """The k nearest stored rows to each row of X (m, d), and their distances; (m, k)."""
+        if self.order is None:
+            return k_nearest(self.X, X, k, self.distance)
+        places, lengths = k_nearest(self.X[self.order], X, k, self.distance)
+        return self.order[places], lengths
+
+    def closest(self, table: Floats, k: int) -> tuple[Ints, Floats]:
+        """The same, from a table (m, n) of the distances to every stored row."""
+        if self.order is None:
+            return closest(table, k)
+        places, lengths = closest(table[:, self.order], k)
+        return self.order[places], lengths
 
     @abstractmethod
     def decide(self, rows: Ints, lengths: Floats) -> Y:
         """The predictions (m,) from the neighbours `rows` (m, k), nearest first."""
 
     def predict(self, X: Floats) -> Y:
-        return self.decide(*k_nearest(self.X, X, self.k, self.distance))
+        return self.decide(*self.nearest(X, self.k))
 
 
 class NeighbourVote(Neighbours[Ints]):
@@ -118,7 +143,7 @@ class NeighbourVote(Neighbours[Ints]):
         return np.where(most[:, 0] > 0, winners, np.bincount(self.y).argmax())
 
     def probabilities(self, X: Floats) -> Floats:
-        votes = self.votes(*k_nearest(self.X, X, self.k, self.distance))
+        votes = self.votes(*self.nearest(X, self.k))
         votes[~votes.any(axis=1)] = np.bincount(self.y)
         shares: Floats = votes / votes.sum(axis=1, keepdims=True)
         return shares
@@ -154,14 +179,18 @@ def knn(
     k: K = 5,
     distance: Distance = "euclidean",
     weights: Weights = "uniform",
+    shuffle: Shuffle = True,
     task: Task = "classify",
 ) -> Steps[Poll, Model]:
-    """Store X (n, d) and y (n,). Given a query (d,), go on to predict it. Nothing is random."""
+    """Store X (n, d) and y (n,). Given a query (d,), go on to predict it."""
     X = as_rows(X)
     n = len(X)
     model: Model
     if task == "classify":
-        model = NeighbourVote(X, as_classes(y, n), k, distance, weights)
+        y = as_classes(y, n)
+        shuffle = shuffle and order_decides(X, y, k, distance)
+        order = np.random.default_rng(rng or 0).permutation(n) if shuffle else None
+        model = NeighbourVote(X, y, k, distance, weights, order)
     else:
         model = NeighbourMean(X, as_response(y, n), k, distance, weights)
     if k > n:
@@ -173,7 +202,7 @@ def knn(
     table = distances(as_query(query, X, k)[None], X, distance)  # (1, n)
     yield "measure", Poll(k, table[0])
 
-    rows, lengths = closest(table, k)
+    rows, lengths = model.closest(table, k)
     yield "nearest", Poll(k, table[0], rows[0])
 
     chosen = Poll(k, table[0], rows[0], float(model.decide(rows, lengths)[0]))
@@ -183,10 +212,19 @@ def knn(
         yield "average", chosen
 
     for other in compared(k, n, weights):
-        rows, lengths = closest(table, other)
+        rows, lengths = model.closest(table, other)
         yield "vary", Poll(other, table[0], rows[0], float(model.decide(rows, lengths)[0]))
     yield "done", chosen
     return model
+
+
+def order_decides(X: Floats, y: Ints, k: int, distance: str) -> bool:
+    """Whether the rows are sorted by class, and a tie for the k-th place is the usual thing."""
+    shuffled_changes = 1 - ((np.bincount(y) / len(y)) ** 2).sum()
+    if len(y) <= max(k, BY_HAND) or np.mean(y[1:] != y[:-1]) > shuffled_changes / 2:
+        return False
+    _, lengths = closest(distances(X[:: len(X) // BY_HAND], X, distance), k + 1)
+    return bool(np.mean(lengths[:, k] <= lengths[:, k - 1] * (1 + TIE)) > 0.5)
 
 
 def compared(k: int, n: int, weights: str) -> list[int]:

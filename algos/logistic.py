@@ -35,8 +35,9 @@ Penalty = Annotated[
     str,
     Choice(
         "Penalty",
-        "L2 adds λ·½‖w‖² to the mean loss and shrinks weights; L1 adds λ‖w‖₁ and zeroes some.",
-        {"none": "None", "l2": "L2", "l1": "L1"},
+        "L2 adds λ·½‖w‖² to the mean loss and shrinks weights; L1 adds λ‖w‖₁ and zeroes some. "
+        "L2 with λ = 1/n is scikit-learn's default.",
+        {"none": "None", "light": "L2 with λ = 1/n", "l2": "L2", "l1": "L1"},
     ),
 ]
 Strength = Annotated[
@@ -64,7 +65,7 @@ MaxSteps = Annotated[
         "Stop here even if the weights still move.",
         1,
         20_000,
-        (1, 3, 10, 30, 100, 300, 1000),
+        (1, 3, 10, 30, 100, 300, 1000, 3000),
         advanced=True,
     ),
 ]
@@ -113,7 +114,10 @@ def logistic(
     tolerance: Tolerance = 1e-4,
 ) -> Steps[Descent, Logistic]:
     """Learn classes y (n,) from X (n, d): by the sigmoid for two, by the softmax for more."""
-    loss = Loss(as_rows(X), y, strength * (penalty == "l1"), strength * (penalty == "l2"))
+    X = as_rows(X)
+    if penalty == "light":
+        penalty, strength = "l2", 1 / len(X)
+    loss = Loss(X, y, strength * (penalty == "l1"), strength * (penalty == "l2"))
     if method == "newton":
         loss.check_newton()
     now = loss.at(np.zeros(loss.shape), step=0)

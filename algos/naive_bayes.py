@@ -27,7 +27,8 @@ for a new case, start from each prior       # begin
   multiply by each feature's factor         # multiply
 divide by the products' sum; the most wins  # normalise
 """
-FLOOR = 1e-9  # the least variance within a class, as a share of the feature's own
+FLAT = 1e-9  # a class whose variance is a smaller share of the feature's own does not vary
+FLOOR = 0.03  # and is given this share, or its bell would be a spike that outvotes all others
 
 Smoothing = Annotated[
     float,
@@ -170,5 +171,6 @@ def fit_normals(values: Floats, y: Ints, sizes: Ints, variance: str) -> Normals:
     variances = squares / np.maximum(sizes - (variance == "sample"), 1)
     # The feature's own scatter is that within the classes plus that between them.
     between = sizes.dot((means - sum(sums.tolist()) / len(y)) ** 2)
-    floor = FLOOR * (float(sum(squares.tolist()) + between) / len(y) or 1.0)
-    return Normals(means, np.maximum(variances, floor), (variances < floor) & (sizes > 0))
+    own = float(sum(squares.tolist()) + between) / len(y) or 1.0
+    flat = variances < FLAT * own
+    return Normals(means, np.where(flat, FLOOR * own, variances), flat & (sizes > 0))

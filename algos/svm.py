@@ -260,7 +260,15 @@ def demands(wish: Floats, rises: Floats, falls: Floats) -> tuple[int, float, flo
 
 def kernel_rows(kernel: Kernel, X: Floats) -> Callable[[int], Floats]:
     """Row i of the kernel matrix, worked out when first needed."""
-    return lru_cache(max(2, CACHED // len(X)))(lambda i: kernel(X[i : i + 1], X)[0])
+
+    @lru_cache(max(2, CACHED // len(X)))
+    def row(i: int) -> Floats:
+        if kernel.kind == "rbf":
+            return kernel(X[i : i + 1], X).ravel()
+        # An update leaves its pair tied, and `@` rounds that tie differently on each processor.
+        return kernel.of_products(np.einsum("nd,d->n", X, X[i]))
+
+    return row
 
 
 def chosen_kernel(X: Floats, kind: str, gamma: float, degree: int) -> Kernel:

@@ -75,9 +75,9 @@ def test_the_equation_is_given_in_the_tables_units():
     text = "a,b,c,d,kind\n" + "\n".join(
         ",".join([*map(str, row), "pqr"[c]]) for row, c in zip(X[50:], y[50:], strict=True)
     )
-    note = run("lesson=logistic&test_share=0&method=newton&tolerance=1e-8", text).lesson.findings()[
-        0
-    ]
+    note = run(
+        "lesson=logistic&test_share=0&penalty=none&method=newton&tolerance=1e-8", text
+    ).lesson.findings()[0]
     assert note.endswith("−42.638 − 2.4652 × “a” − 6.6809 × “b” + 9.4294 × “c” + 18.286 × “d”.")
 
 

@@ -28,6 +28,7 @@ def test_a_models_keys_follow_the_model():
         "model.k",
         "model.distance",
         "model.weights",
+        "model.shuffle",
     }
     assert tree.changed({"task": "regress"}).settings["model"] == "knn"
     assert not own_keys(Experiment.of("lesson=roc&scores=column"))

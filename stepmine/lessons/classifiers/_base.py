@@ -50,6 +50,10 @@ class ClassifierLesson(Lesson[S, R]):
     cells: ClassVar[int] = CELLS
     calibrated: ClassVar[bool] = True  # whether its scores stand for probabilities
 
+    @classmethod
+    def draws_lots(cls) -> bool:
+        return False  # they take a generator only so that any model can stand in for another
+
     def prepare(self) -> None:
         assert self.case
         self.new = self.case

@@ -27,7 +27,7 @@ class Tapped(np.random.Generator):
 
 
 def why_unknown(data: Dataset, settings: Settings) -> str | None:
-    if settings["data"] not in NORMAL:
+    if settings.get("data") not in NORMAL:
         return "only generated normal clusters have known ones"
     if settings["data.flip"]:
         return "with label noise the classes are no longer normal"

@@ -13,6 +13,9 @@ from algos.arrays import Floats
 from algos.bayes_classifier import PSEUDOCODE, BayesRule, Progress, bayes_classifier, long_run_error
 from algos.gaussians import mahalanobis
 from algos.posteriors import highest, softmax
+from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
@@ -38,6 +41,7 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
     title = "Bayes classifier"
     summary = "Prior × density gives the posterior. With the true ones, no model errs less."
     about = ABOUT
+    file_defaults = {"densities": "tuned", "shrinkage": "0.01"}
     presets = PRESETS
     functions = (bayes_classifier,)
     inputs = "lesson.classes.X, lesson.classes.y, rng, lesson.truth"
@@ -49,10 +53,18 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         "decide": "decide",
     }
 
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        if settings["densities"] == "tuned":
+            return {"shrinkage": "Cross-validation chooses it."}
+        exact = settings["densities"] == "true" and not why_unknown(data, settings)
+        return {"shrinkage": "The true densities are not fitted."} if exact else {}
+
     def prepare(self) -> None:
         super().prepare()
         # A category's 0/1 features add up to 1, which leaves every covariance singular.
-        self.widened = not self.params["shrinkage"] and not self.all_numbers
+        self.tuned = self.params["densities"] == "tuned"
+        self.widened = not (self.params["shrinkage"] or self.all_numbers or self.tuned)
         if self.widened:
             self.params["shrinkage"] = CATEGORY_SHRINKAGE
         self.unknown = why_unknown(self.data, self.settings)
@@ -272,7 +284,12 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         else:
             source = "Long-run errors are integrated over the generator's own normal densities."
         widened = f"0/1 features have no normal density, so the shrinkage is {CATEGORY_SHRINKAGE}."
-        return [source, *[widened] * self.widened, *super().notes()]
+        tuned = Offer(
+            f"The covariances are shrunk by {num(self.model.shrinkage)}, tuned on training rows.",
+            "Do not shrink",
+            {"densities": "fitted", "shrinkage": "0"},
+        )
+        return [source, *[tuned] * self.tuned, *[widened] * self.widened, *super().notes()]
 
     def warnings(self) -> list[str]:
         flat = np.flatnonzero(self.model.floored & (self.model.normals.weights > 0))

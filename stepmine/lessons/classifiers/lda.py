@@ -9,6 +9,8 @@ from algos import Step
 from algos.arrays import Floats
 from algos.lda import PSEUDOCODE, Discriminant, Estimate, lda
 from algos.projection import principal_plane
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
@@ -44,6 +46,12 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
         "project": "project",
         "boundary": "draw the boundary",
     }
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        assert data.y is not None
+        even = np.ptp(np.bincount(data.y[data.train])) == 0
+        return {"priors": "The classes' shares are equal already."} if even else {}
 
     def prepare(self) -> None:
         super().prepare()

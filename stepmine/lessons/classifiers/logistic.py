@@ -1,14 +1,18 @@
 """Logistic regression: the probability field, the sigmoid that makes it, and the weights."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from algos import Step
 from algos.arrays import Floats
-from algos.logistic import PSEUDOCODE, Descent, Logistic, logistic, separated
+from algos.logistic import MAX_NEWTON, PSEUDOCODE, Descent, Logistic, logistic, separated
 from algos.posteriors import softmax
+from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
@@ -40,6 +44,7 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
         "classes are separable or the features many.",
     )
     defaults = {"scale": "standard"}
+    file_defaults = {"penalty": "light", "max_steps": "3000"}
     presets = {
         "works": Preset(
             "Two classes that overlap",
@@ -82,10 +87,25 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
     pseudocode = PSEUDOCODE
     actions = {"start": "start", "step": "take a step", "done": "finish", "limit": "finish"}
 
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        K = len(data.classes)
+        weights = (K if K > 2 else 1) * (1 + len(data.names))
+        corner = settings["penalty"] == "l1" and settings["strength"] > 0
+        return {"method": ["gradient"]} if corner or weights > MAX_NEWTON else {}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        why = {"none": "There is no penalty.", "light": "This penalty sets λ itself."}
+        return {"strength": why[settings["penalty"]]} if settings["penalty"] in why else {}
+
     def prepare(self) -> None:
         super().prepare()
         self.linear = Linear(self.plane)
-        self.penalised = self.params["penalty"] != "none" and self.params["strength"] > 0
+        self.light = self.params["penalty"] == "light"
+        self.penalised = self.light or (
+            self.params["penalty"] != "none" and self.params["strength"] > 0
+        )
         self.curves = Curves(self.classes, self.K) if self.plane.d == 1 else None
         self.sigmoid = Sigmoid(self.classes, self.K)
         if self.params["method"] == "newton":
@@ -175,7 +195,7 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
             if self.K == 2
             else r"p_c = \frac{e^{z_c}}{\sum_k e^{z_k}}, \quad z_c = w_c \cdot x + b_c"
         )
-        kind = self.params["penalty"]
+        kind = "l2" if self.light else self.params["penalty"]
         added = {"l1": r" + \lambda \|w\|_1", "l2": r" + \frac{\lambda}{2} \|w\|^2"}.get(kind, "")
         loss = rf"L = -\frac{{1}}{{n}} \sum_i \ln P(y_i \mid x_i){added}"
         gradient = r"g = \frac{1}{n} \sum_i (p_i - y_i) x_i" + r" + \lambda w" * (kind == "l2")
@@ -279,7 +299,12 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
             else super().notes()
         )
         sides = [] if self.curves or self.table else self.sigmoid.notes() + self.bars.notes()
-        return notes + sides
+        light = Offer(
+            f"An L2 penalty with λ = 1/{len(self.classes.y):,} keeps the weights finite.",
+            "Remove the penalty",
+            {"penalty": "none"},
+        )
+        return [*[light] * self.light, *notes, *sides]
 
     def warnings(self) -> list[str]:
         if self.apart:

@@ -11,7 +11,9 @@ from algos import Step, Steps
 from algos.arrays import Floats
 from algos.naive_bayes import PSEUDOCODE, Counts, NaiveBayes, Normals, Progress, naive_bayes
 from algos.posteriors import softmax
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.classes import most_telling
@@ -52,6 +54,13 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         "multiply": "multiply",
         "normalise": "normalise",
     }
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        assert data.encoding is not None
+        if all(data.encoding.levels):
+            return {"variance": "No feature is a number."}
+        return {} if any(data.encoding.levels) else {"smoothing": "No feature is a category."}
 
     def prepare(self) -> None:
         self.numeric = [j for j in range(len(self.data.names)) if j not in self.data.levels]

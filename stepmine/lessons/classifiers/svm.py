@@ -9,6 +9,8 @@ from algos import Step
 from algos.arrays import Floats, Ints
 from algos.sampling import stratified
 from algos.svm import PSEUDOCODE, Dual, SupportVectors, smo, svm
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
@@ -60,6 +62,11 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
     }
     cells = 80
     calibrated = False
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        unused = {"linear": ("gamma", "degree"), "rbf": ("degree",)}.get(settings["kernel"], ())
+        return dict.fromkeys(unused, "This kernel does not use it.")
 
     def prepare(self) -> None:
         data = self.data

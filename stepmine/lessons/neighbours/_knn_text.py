@@ -62,16 +62,17 @@ WEIGHTS = {
 }
 
 
-def formulas(distance: str, weights: str, task: str) -> dict[str, tuple[str, ...]]:
+def formulas(distance: str, weights: str, task: str, shuffled: bool) -> dict[str, tuple[str, ...]]:
     vote = r"\hat{y} = \arg\max_c \sum_{i \in N_k} w_i [y_i = c]", WEIGHTS[weights]
     mean = r"\hat{y} = \frac{\sum_{i \in N_k} w_i y_i}{\sum_{i \in N_k} w_i}", WEIGHTS[weights]
     rule = vote if task == "classify" else mean
+    order = "after a shuffle" if shuffled else "in the table"
     return {
         "store": (r"(x_1, y_1), \ldots, (x_n, y_n)", "The training rows are the whole model."),
         "measure": DISTANCES[distance],
         "nearest": (
             r"N_k = \text{the } k \text{ rows of least } d(q, x_i)",
-            "Of equally near rows, those earlier in the table are taken.",
+            f"Of equally near rows, those earlier {order} are taken.",
         ),
         "vote": (*vote, "[ ] is 1 if true, else 0. A tie goes to the class with the nearest row."),
         "average": (*mean, "With equal weights this is the plain mean."),

@@ -1,9 +1,12 @@
 """What the lessons that search for one query's nearest rows share."""
 
-from typing import ClassVar
+from collections.abc import Collection, Mapping
+from typing import Any, ClassVar
 
 from algos.steps import R, S
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.lessons.lesson import Lesson
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.row_sample import at_most
@@ -14,6 +17,10 @@ class QueryLesson(Lesson[S, R]):
     needs = Needs("cluster", distances=True, case=True)
     printed = "lesson.data.rows[result.rows] + 1, result.distances"
     hint = "Drag the query · click a point to follow it"
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"k": range(1, len(data.X) + 1)}
 
     def prepare(self) -> None:
         assert self.case

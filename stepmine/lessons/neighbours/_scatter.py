@@ -1,6 +1,7 @@
 """The neighbours among the points, beside their distances in order and their vote."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from algos import Step
 from algos.arrays import Floats, Ints
 from algos.knn import Model, NeighbourVote, Poll
-from algos.nearest_rows import closest, k_nearest
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.neighbours._ballot import Ballot
@@ -32,7 +32,7 @@ class Scatter:
         self.shared, self.plane, self.case, self.model = shared, shared.plane, case, model
         self.most = max(step.state.k for step in steps)
         listed = min(len(model.X), self.most + 5)
-        rows, lengths = closest(steps[-1].state.distances[None], listed)
+        rows, lengths = model.closest(steps[-1].state.distances[None], listed)
         self.ranked, self.lengths = rows[0], lengths[0]
         self.at = self.plane.project(case.x)
         if isinstance(shared, Responses):
@@ -46,10 +46,10 @@ class Scatter:
     @cached_property
     def neighbours(self) -> tuple[Ints, Floats]:
         """Of each cell of the regions, or of each point along the curve."""
-        X, metric = self.model.X, self.model.distance
         if isinstance(self.shared, Responses):
-            return k_nearest(X, self.shared.grid, self.most, metric)
-        return k_nearest(*reduced(self.plane, X, self.grid.points, metric), self.most, metric)
+            return self.model.nearest(self.shared.grid, self.most)
+        X, cells = reduced(self.plane, self.model.X, self.grid.points, self.model.distance)
+        return replace(self.model, X=X).nearest(cells, self.most)
 
     def panels(self) -> list[Panel]:
         voting = isinstance(self.shared, Classes)

@@ -11,7 +11,7 @@ from algos.arrays import Floats, Ints
 from algos.fit_scores import mean_squared_error, r_squared
 from algos.knn import Model, compared
 from algos.metrics import accuracy
-from algos.nearest_rows import is_indexed, k_nearest
+from algos.nearest_rows import is_indexed
 from algos.sampling import stratified
 from stepmine.data.dataset import Dataset
 from stepmine.lessons.lesson import Outcome
@@ -50,7 +50,7 @@ class Survey:
 
     @cached_property
     def neighbours(self) -> tuple[Ints, Floats]:
-        return k_nearest(self.model.X, self.data.X[self.sample], self.most, self.model.distance)
+        return self.model.nearest(self.data.X[self.sample], self.most)
 
     def predicted(self, k: int) -> NDArray[Any]:
         rows, lengths = self.neighbours

@@ -7,7 +7,6 @@ import numpy as np
 from algos import Step
 from algos.arrays import Ints
 from algos.knn import Model, Poll
-from algos.nearest_rows import closest
 from stepmine.data.table import plain
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
@@ -33,7 +32,7 @@ class DistanceTable:
     ) -> None:
         self.shared, self.case, self.model = shared, case, model
         distances = steps[-1].state.distances
-        self.ranked = closest(distances[None], min(len(distances), MAX_ROWS))[0][0]
+        self.ranked = model.closest(distances[None], min(len(distances), MAX_ROWS))[0][0]
         self.columns = list(case.values())[:MAX_COLUMNS]
         self.edges = np.linspace(LEFT, RIGHT, len(self.columns) + 1)
         self.middles = (self.edges[1:] + self.edges[:-1]) / 2
@@ -125,7 +124,10 @@ class DistanceTable:
 
     def notes(self) -> list[str]:
         notes, n, columns = self.shared.notes()[:1], len(self.model.X), len(self.case.values())
-        notes.append("Ties in distance are common, and go to earlier rows, so their order matters.")
+        if self.model.order is None:
+            notes.append(
+                "Ties in distance are common, and go to earlier rows: their order matters."
+            )
         if n > MAX_ROWS:
             notes.append(f"The table lists the nearest {MAX_ROWS} of the {n:,} training rows.")
         if columns > MAX_COLUMNS:

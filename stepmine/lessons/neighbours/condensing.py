@@ -1,8 +1,8 @@
 """Condensing and editing: the rows kept, large, and the regions that they alone give."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -14,7 +14,9 @@ from algos.distances import distances
 from algos.knn import NeighbourVote
 from algos.metrics import accuracy
 from algos.nearest_rows import closest, k_nearest
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.case import Case
@@ -71,6 +73,17 @@ class Condensing(Lesson[Kept, NeighbourVote]):
         "pass": "end the pass",
         "done": "finish",
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {} if settings["method"] == "hart" else {"k": range(1, int(data.train.sum()))}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return {
+            "hart": {"k": "Only Wilson's editing takes a vote."},
+            "wilson": {"seed": "Wilson's editing makes no random choices."},
+        }.get(settings["method"], {})
 
     def prepare(self) -> None:
         assert self.case

@@ -1,16 +1,19 @@
 """k-nearest neighbours: a new case, its neighbours and their vote, then the regions over k."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
 from algos.distances import distances
-from algos.knn import PSEUDOCODE, Model, Poll, knn
-from algos.nearest_rows import TIE, closest
+from algos.knn import PSEUDOCODE, Model, Poll, knn, order_decides
+from algos.nearest_rows import TIE
+from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
@@ -74,6 +77,17 @@ class Knn(Lesson[Poll, Model]):
         hamming = settings["distance"] == "hamming"
         return replace(needs, categories="keep", distances=False) if hamming else needs
 
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"k": range(1, int(data.train.sum()) + 1)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        X, k, metric = data.X[data.train], settings["k"], settings["distance"]
+        if data.y is not None and order_decides(X, data.y[data.train], k, metric):
+            return {} if settings["shuffle"] else {"seed": "The rows are not shuffled."}
+        return dict.fromkeys(("shuffle", "seed"), "The order of these rows does not decide votes.")
+
     def prepare(self) -> None:
         assert self.case
         kind = Classes if self.params["task"] == "classify" else Responses
@@ -100,6 +114,10 @@ class Knn(Lesson[Poll, Model]):
         assert self.case
         kind = Scatter if measured(self.data) else DistanceTable
         return kind(self.shared, self.case, self.recording.result, self.recording.steps)
+
+    @property
+    def shuffled(self) -> bool:
+        return self.recording.result.order is not None
 
     def ballot(self, now: Poll) -> Ballot:
         return Ballot(self.shared, self.recording.result, now.rows, now.distances[now.rows])
@@ -145,10 +163,8 @@ class Knn(Lesson[Poll, Model]):
                 if now.k == 1:
                     text = f"The nearest row is {reach} from the new case."
                 if tied := self.left_out(now):
-                    text += (
-                        f" A {bold('tie')} at that distance leaves out "
-                        f"{counted(tied, 'later row')}."
-                    )
+                    left = counted(tied, "row" if self.shuffled else "later row")
+                    text += f" A {bold('tie')} at that distance leaves out {left}."
                 return text
             case "vote" | "average":
                 return self.ballot(now).sentence()
@@ -185,7 +201,7 @@ class Knn(Lesson[Poll, Model]):
         return Curve(title + " as k rises; last, the chosen k" * varied, series)
 
     def formulas(self) -> Mapping[str, tuple[str, ...]]:
-        return formulas(self.metric, self.params["weights"], self.params["task"])
+        return formulas(self.metric, self.params["weights"], self.params["task"], self.shuffled)
 
     def distance(self, i: int, name: str = "", strong: bool = False) -> Line:
         """From the new case to row i."""
@@ -237,7 +253,7 @@ class Knn(Lesson[Poll, Model]):
         for step in self.recording.steps:
             own = None
             if step.label in ("vary", "done"):
-                rows, lengths = closest(table, step.state.k)
+                rows, lengths = model.closest(table, step.state.k)
                 own, itself = rows[0], ", itself included" * (shared.place(i) in rows[0].tolist())
                 lines = [remark(f"Its own neighbours, with k = {len(own)}{itself}:")]
                 lines += Ballot(shared, model, own, lengths[0]).lines()[:5]
@@ -297,6 +313,9 @@ class Knn(Lesson[Poll, Model]):
 
     def notes(self) -> list[str]:
         notes = self.picture.notes() + self.survey.notes()
+        if self.shuffled:
+            said = "The table is sorted by class and ties abound, so a shuffle settles them."
+            notes.append(Offer(said, "Take the earlier rows", {"shuffle": "false"}))
         if self.metric == "hamming" and isinstance(self.picture, Scatter):
             notes.append("Hamming distance only asks whether two numbers are exactly equal.")
         if self.metric == "cosine" and not (self.query.any() and self.data.X.any(axis=1).all()):
