@@ -5,16 +5,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from algos import BadInput
-from algos.params import Choice, Param
+from algos.params import Choice, Param, Real, Switch, excerpt
+from stepmine.data.classic import CLASSICS
 from stepmine.data.files import File
+from stepmine.data.generators import SHAPES
 from stepmine.data.sources import SOURCE, Settings
 from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named, lessons
 from stepmine.lessons.comparisons import PANES, PRESETS
 from stepmine.lessons.experiment import ASIDE, Control, Experiment, declared, is_about_data
 from stepmine.lessons.links import NOT_OURS, Link, from_query, not_settings, to_query
-from stepmine.lessons.suiting import offered_values
+from stepmine.lessons.suiting import offered_sources, offered_values, runs
 
+BUILT_IN = SHAPES | CLASSICS
+FOR_ALL = ("seed", "scale")  # without a pane's letter, these hold for each pane that sets no other
 PRESET_LESSONS = {
     name: [text for key, text in from_query(preset.link).items() if key.endswith(".lesson")]
     for name, preset in PRESETS.items()
@@ -22,7 +26,50 @@ PRESET_LESSONS = {
 
 
 def is_shared(key: str) -> bool:
-    return is_about_data(key) or key == "axes"
+    """Whatever decides the rows, the test rows and the view. Scaling is each method's own."""
+    return (is_about_data(key) and key != "scale") or key == "axes"
+
+
+def shared_link(link: Link) -> Link:
+    return {key: text for key, text in link.items() if is_shared(key)}
+
+
+def deals_folds(experiment: Experiment) -> bool:
+    """Its seed then decides which rows validate, and scores on other folds cannot be compared."""
+    return "folds" in experiment.settings
+
+
+def takes(lesson: str, source: str) -> bool:
+    """The viewer's own data is taken on trust; the run says if it does not fit."""
+    return source not in BUILT_IN or source in offered_sources(lesson_named(lesson))
+
+
+def twin(experiment: Experiment) -> Experiment:
+    """The same with another seed, unless that would deal other folds."""
+    seed = (experiment.settings["seed"] + 1) % 2**32
+    return experiment if deals_folds(experiment) else experiment.replaced({"seed": str(seed)})
+
+
+def on_data_of(lead: Experiment, other: Experiment) -> Experiment:
+    """`other`, with every shared setting that both have as `lead` has it."""
+    offered = declared(other.lesson, lead.settings["data"])
+    wanted = {key: lead.link.get(key, "") for key in lead.settings if is_shared(key)}
+    changes = {k: v for k, v in wanted.items() if k in offered and v != other.link.get(k, "")}
+    if "data" in changes:  # that resets settings which were alike
+        return on_data_of(lead, other.changed(changes, lead.file))
+    return other.changed(changes, lead.file) if changes else other
+
+
+def setting_text(experiment: Experiment, key: str) -> str:
+    """As its control shows it."""
+    param, value = experiment.parameters[key], experiment.settings[key]
+    if isinstance(param, Choice):
+        return f"{param.label}: {param.options[value].partition(':')[0]}"
+    if isinstance(param, Switch):
+        return f"{param.label}: {'on' if value else 'off'}"
+    if isinstance(param, Real):
+        return f"{param.label} = {param.write(value)}"
+    return f"{param.label}: {excerpt(experiment.link.get(key) or 'none', 24)}"
 
 
 def is_own(key: str) -> bool:
@@ -62,11 +109,13 @@ class Comparison:
         strangers = [
             key
             for key in given
-            if not (is_shared(key) or key == "seed" or (key.startswith(prefixes) and is_own(key)))
+            if not (is_shared(key) or key in FOR_ALL or (key.startswith(prefixes) and is_own(key)))
         ]
         problems += not_settings(strangers, "a comparison")
 
-        shared = {"data": "blobs"} | {k: v for k, v in given.items() if is_shared(k) or k == "seed"}
+        shared = {"data": "blobs"} | {
+            k: v for k, v in given.items() if is_shared(k) or k in FOR_ALL
+        }
         shared.setdefault("data.seed", given.get("seed", "0"))
         source = shared["data"].strip().lower()
         offers = [
@@ -85,16 +134,15 @@ class Comparison:
             }
             experiment, found = Experiment.parse(usable | own, file)
             # The first pane settles what the link left to defaults, which differ by lesson.
-            shared |= {k: v for k, v in experiment.link.items() if is_shared(k)}
+            shared |= shared_link(experiment.link)
             experiments.append(experiment)
             problems += found
         return cls(tuple(experiments)), list(dict.fromkeys(problems))
 
     @classmethod
     def beside(cls, experiment: Experiment) -> "Comparison":
-        """The experiment, and the same with another seed."""
         first = experiment.changed({"follow": "", "predict": ""})
-        return cls((first, first.changed({"seed": str((first.settings["seed"] + 1) % 2**32)})))
+        return cls((first, twin(first)))
 
     @property
     def file(self) -> File | None:
@@ -102,14 +150,17 @@ class Comparison:
 
     @cached_property
     def parameters(self) -> dict[str, Param]:
-        task = lesson_named(self.experiments[0].lesson).needs.task
+        first = self.experiments[0]
+        task = lesson_named(first.lesson).needs_for(first.settings).task
+        alike = [
+            c.id
+            for c in lessons()
+            if (c.needs.task == task or (c.task_key and task != "cluster"))
+            and takes(c.id, first.settings["data"])
+        ]
         params: dict[str, Param] = {}
         for pane, experiment in zip(PANES, self.experiments, strict=False):
-            fitting = (
-                c
-                for c in lessons()
-                if pane == "a" or c.needs.task == task or c.id == experiment.lesson
-            )
+            fitting = (c for c in lessons() if pane == "a" or c.id in (*alike, experiment.lesson))
             params[f"{pane}.lesson"] = Choice(
                 "Lesson", "This pane's algorithm.", {c.id: c.title for c in fitting}
             )
@@ -164,35 +215,60 @@ class Comparison:
         return next((name for name in alike if self.parse({"preset": name})[0] == self), None)
 
     def changed(self, changes: Mapping[str, str], file: File | None = None) -> "Comparison":
-        experiments = []
-        for pane, experiment in zip(PANES, self.experiments, strict=False):
+        """The pane that was changed settles the data and the folds, and the others follow it."""
+        experiments, leader = [], 0
+        for i, (pane, experiment) in enumerate(zip(PANES, self.experiments, strict=False)):
             own = {k[2:]: v for k, v in changes.items() if k[:2] == f"{pane}."}
-            shared = {
+            leader = i if own else leader
+            if "lesson" in own:
+                experiment = self.with_lesson(i, own.pop("lesson"))
+            common = {
                 k: v
                 for k, v in changes.items()
-                if is_shared(k) and (k not in ("test_share", "axes") or k in experiment.settings)
+                if (is_shared(k) or k in FOR_ALL)
+                and (k not in ("test_share", "axes") or k in experiment.settings)
             }
-            if "lesson" in own:
-                experiment = experiment.moved_to(own.pop("lesson"))
             experiments.append(
-                experiment.changed(shared | own, file) if shared or own else experiment
+                experiment.changed(common | own, file) if common or own else experiment
             )
-        return self.parse(Comparison(tuple(experiments)).link, experiments[0].file)[0]
+        lead = experiments[leader]
+        latest, source = lead, lead.settings["data"]
+        for i, other in enumerate(experiments):
+            if i != leader and "data" not in changes and not takes(other.lesson, source):
+                experiments[i] = latest = twin(latest)
+            elif i != leader:
+                experiments[i] = on_data_of(lead, other)
+        if f"{PANES[leader]}.seed" in changes and deals_folds(lead):
+            seed = {"seed": lead.link["seed"]}
+            experiments = [e.replaced(seed) if deals_folds(e) else e for e in experiments]
+        return self.parse(Comparison(tuple(experiments)).link, lead.file)[0]
+
+    def with_lesson(self, i: int, lesson: str) -> Experiment:
+        """What pane i becomes: that lesson on the same rows, or on its own if these do not fit."""
+        source, old = self.settings["data"], self.experiments[i]
+        offered = declared(lesson, source)
+        kept = {k: v for k, v in (old.data_link | shared_link(self.link)).items() if k in offered}
+        new = Experiment.of(kept | {"lesson": lesson}, self.file)
+        fits = takes(lesson, source) and runs(lesson_named(lesson), new.settings, new.file)
+        if source in BUILT_IN and not fits:
+            new = Experiment.of({"lesson": lesson})
+        dealer = next(filter(deals_folds, self.experiments), None)
+        return new.replaced({"seed": dealer.link["seed"]}) if dealer and deals_folds(new) else new
 
     def resized(self, without: int | None = None) -> "Comparison":
-        """With one pane fewer, or with one more that is like the last but for its seed."""
+        """With one pane fewer, or with one more that is the last one's twin."""
         kept = tuple(e for i, e in enumerate(self.experiments) if i != without)
-        return replace(
-            self, experiments=kept + self.beside(kept[-1]).experiments[1:] * (without is None)
-        )
+        return replace(self, experiments=(*kept, twin(kept[-1])) if without is None else kept)
 
     def titles(self) -> list[str]:
         """Each pane's lesson, and the settings in which it differs from another of that lesson."""
         titles = []
         for pane, own in zip(PANES, self.experiments, strict=False):
-            twins = [other.link for other in self.experiments if other.lesson == own.lesson]
+            alike = [other.settings for other in self.experiments if other.lesson == own.lesson]
             differing = [
-                f"{k} {v}" for k, v in own.link.items() if any(t.get(k) != v for t in twins)
+                setting_text(own, key)
+                for key, value in own.settings.items()
+                if key not in ASIDE and any(other.get(key, value) != value for other in alike)
             ]
-            titles.append(", ".join([f"{pane}: {lesson_named(own.lesson).title}", *differing]))
+            titles.append(" · ".join([f"{pane}: {lesson_named(own.lesson).title}", *differing]))
         return titles

@@ -6,7 +6,8 @@ from typing import Any
 
 from algos import BadInput
 from stepmine.data.files import File
-from stepmine.lessons.comparison import Comparison
+from stepmine.lessons.comparison import Comparison, is_shared
+from stepmine.lessons.comparisons import PANES
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import is_portable
 from stepmine.lessons.plane import Plane, padded
@@ -36,8 +37,26 @@ def show(setup: Setup, runs: Sequence[Run]) -> bytes:
         return pack(message | {"runs": [runs[0].described]})
     titles = setup.titles()
     told = [run.described if len(runs) == 2 else narrowed(run) for run in runs]
-    titled = [one | {"title": title} for one, title in zip(told, titles, strict=True)]
+    titled = [one | {"title": title, "notes": []} for one, title in zip(told, titles, strict=True)]
+    titled[0]["notes"] = pane_notes([one["notes"] for one in told])
     return pack(message | {"runs": titled, "table": table(titles, runs)})
+
+
+def pane_notes(notes: Sequence[Sequence[dict[str, Any]]]) -> list[dict[str, Any]]:
+    """Each note once. One that is not about every pane names its own, and changes only those."""
+    merged = []
+    for text, note in {note["text"]: note for own in notes for note in own}.items():
+        panes = [
+            p for p, own in zip(PANES, notes, strict=False) if text in (n["text"] for n in own)
+        ]
+        changes = {
+            key if is_shared(key) else f"{pane}.{key}": value
+            for pane in panes
+            for key, value in note.get("changes", {}).items()
+        }
+        whose = f"{', '.join(panes)}: " * (len(panes) < len(notes))
+        merged.append(note | {"text": whose + text, "changes": changes})
+    return merged
 
 
 def narrowed(run: Run) -> dict[str, Any]:

@@ -35,6 +35,7 @@ def compare_page() -> None:
             heading(f"Pane {pane}")
             control(comparison, f"{pane}.lesson")
             own = lesson.parameters_for(comparison.experiments[i].settings)
+            control(comparison, f"{pane}.scale")
             algorithm_controls(comparison, own, f"{pane}.")
             if len(lessons) > 2:
                 st.button(

@@ -125,6 +125,15 @@ def test_compare(tab, new_tab):
     )
 
 
+def test_a_pane_has_its_own_scaling(tab):
+    tab.open("compare?data=wine&a.lesson=decision-tree&b.lesson=logistic")
+    tab.says("96.2%", ".sm-stage .sm-table")
+    tab.says("b: Numeric features are scaled", ".sm-notes")
+    tab.choose("Scaling", "None", 1)
+    tab.has(a__scale="auto", b__scale="none", scale="")
+    tab.locator(".sm-notes").filter(has_text="are scaled").wait_for(state="detached")
+
+
 def test_narrow_panes_show_one_panel_each(tab):
     tab.open("compare?preset=ensembles&step=60")
     assert tab.locator(".sm-scene .subplot").count() == 4
