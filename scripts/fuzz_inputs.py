@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import zipfile
+from html import escape
 
 from algos import BadInput
 from algos.params import Choice, Real, Switch
@@ -15,6 +17,7 @@ from stepmine.lessons.experiment import declared
 from stepmine.lessons.saved import save
 from stepmine.lessons.show import parse
 
+SCHEMA = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 SWOLLEN = 100_000  # characters
 
 COLUMNS = [
@@ -24,10 +27,11 @@ COLUMNS = [
     "$5|$1,200.50|(3)|4-|−2|12%|5 kg|１２|1'000",
     "1e-320|5e-324|1e99|-1e99|1e308|1e999|inf|-0|1e-170|9007199254740993",
     "yes|no|Yes|YES.|é|e\u0301|身高",
+    "44 b|: c|:|7*|3|5|Total|North Total|Mean|SD|Response|",
     "2024-01-05|5.1.2024|Jan 5, 2024|12:30",
     "the cat sat on a mat.|a dog ate the cat!|dogs and cats sat",
 ]
-NAMES = "x|y|x1|x2|class|id|count|date|text|Total|# x|x_2|column_1|X|2019|2020|c|d|"
+NAMES = "x|y|x1|x2|class|id|count|date|text|Total|# x|x_2|column_1|X|2019|2020|c|d|cD#k|mS#x|"
 PIECES = [
     *"\"',;|\t \n\r#%-.:{}[]()\\?@=0a\0\x1f\x85\u2028\ufeff²٣",
     *("", "NA", "nan", "\n\n", "Total", "1,", "1 ", ', "', "@data\n", "sep=;\n", "```\n"),
@@ -60,7 +64,8 @@ def some_text(rng):
     if form == "json":
         records = [dict(zip(names, row, strict=True)) for row in rows]
         columns = dict(zip(names, zip(*rows, strict=True), strict=True))
-        return json.dumps(rng.choice([records, {"rows": records}, rows, columns]))
+        keyed = {rng.choice(names) + str(i): record for i, record in enumerate(records)}
+        return json.dumps(rng.choice([records, {"rows": records}, rows, columns, keyed]))
     if form == "arff":
         kinds = ["numeric", "string", "date", "{yes,no}"]
         out.writelines(f"@attribute '{name}' {rng.choice(kinds)}\n" for name in names)
@@ -72,6 +77,44 @@ def some_text(rng):
         head = [names, *(rng.choices(pool, k=len(names)) for pool in ("cdst", ["", "class", "m"]))]
     csv.writer(out, delimiter=rng.choice(",,;\t| ")).writerows(head + rows)
     return out.getvalue()
+
+
+def some_workbook(rng):
+    """An xlsx file with far cells, formulas and merged ranges; its sheet's XML may be damaged."""
+
+    def place():
+        return rng.choice(["A", "B", "C", "AW", "XFD"]) + rng.choice(["1", "2", "3", "999999"])
+
+    def cell(at, text):
+        if text.replace(".", "", 1).isdecimal():
+            return f'<c r="{at}">{rng.choice(["", "", "<f>A1</f>"])}<v>{text}</v></c>'
+        return f'<c r="{at}" t="inlineStr"><is><t>{escape(text)}</t></is></c>'
+
+    rows = [
+        "".join(cell(f"{letter}{r}", text) for letter, text in zip("ABCDE", row, strict=False))
+        for r, row in enumerate(some_rows(rng), 1)
+    ]
+    odd = [cell(place(), "7"), f'<c r="{place()}"/>', f'<c r="{place()}"><f>A1</f></c>', "<c/>"]
+    cells = "</row><row>".join(rows + rng.sample(odd, rng.randrange(3)))
+    merged = "".join(f'<mergeCell ref="{place()}:{place()}"/>' for _ in range(rng.randrange(3)))
+    sheet = f"<sheetData><row>{cells}</row></sheetData><mergeCells>{merged}</mergeCells>"
+    parts = {
+        "_rels/.rels": relationship("officeDocument", "xl/workbook.xml"),
+        "xl/workbook.xml": f'<workbook xmlns:r="{SCHEMA}"><sheets><sheet name="s" r:id="a"/>'
+        "</sheets></workbook>",
+        "xl/_rels/workbook.xml.rels": relationship("worksheet", "worksheets/s.xml"),
+        "xl/worksheets/s.xml": f"<worksheet>{damaged(sheet, rng)}</worksheet>",
+    }
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(zipfile.ZipInfo(name), xml)
+    return out.getvalue()
+
+
+def relationship(kind, target):
+    link = f'<Relationship Id="a" Type="{SCHEMA}/{kind}" Target="{target}"/>'
+    return f"<Relationships>{link}</Relationships>"
 
 
 def damaged(text, rng):
@@ -123,6 +166,8 @@ def some_link(rng):
 def make_table(rng):
     encoding = rng.choice(["utf-8"] * 6 + ["utf-8-sig", "utf-16", "cp1252", "gb18030"])
     data = damaged(some_text(rng), rng).encode(encoding, errors="replace")
+    if rng.random() < 0.2:
+        data = some_workbook(rng)
     return data, some_settings(OPTIONS | PREPARATION, rng, 3), rng.choice([0, 0.3, 0.9])
 
 

@@ -25,7 +25,9 @@ def likely_encodings(data: bytes) -> list[str]:
         compat_names=False,
     )
     names = [guess["encoding"] for guess in found if guess["encoding"]]
-    if len(names) > 1 and PRICE.search(data):
+    if "cp1252" in names[1:] and (
+        PRICE.search(data) or spelt([data], names[0]) == spelt([data], "cp1252")
+    ):
         names.sort(key=lambda name: name != "cp1252")
     return names
 

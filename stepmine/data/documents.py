@@ -79,12 +79,14 @@ def are_phrases(rows: list[list[str]], lines: list[str], mark: str, asked: bool)
     words = np.array([[len(WORD.findall(cell)) for cell in row] for row in rows])
     usual = np.median(words, axis=0)
     wordy = usual.max() >= 3
-    headed = any(re.fullmatch(HEADING, cell) for cell in rows[0]) or (wordy and words[0].max() < 2)
+    headed = any(re.fullmatch(HEADING, cell) for cell in rows[0]) or (
+        wordy and words[0].max() <= usual.max() / 3
+    )
     if headed or not usual.all() or any(re.search(f'^"|{mark}"', line) for line in lines):
         return False
-    if asked:  # a basket's items are all short, and an id or a label is short beside its text
-        return not wordy or (spaced and bool((words.mean(axis=0) > 1.2).all()))
     varied = len({cell for row in rows for cell in row}) >= 0.8 * words.size
+    if asked:  # a basket's items are all short, and an id or a label is short beside its text
+        return bool(usual.max() < 2 or ((spaced or varied) and (words.mean(axis=0) > 1.2).all()))
     return bool(varied and wordy and usual.min() >= 2)
 
 

@@ -128,13 +128,16 @@ def continues_header(upper: list[str], lower: list[str], below: list[list[str]])
     columns = [{row[c] for row in below} for c in range(len(lower))]
     cells = [(cell, column) for cell, column in zip(lower, columns, strict=True) if cell]
     unseen = [cell for cell, column in cells if cell not in column]
-    return (
-        any(upper[c] and not lower[c] and "" not in columns[c] for c in range(len(lower)))
-        and all(cell not in column or column <= {cell, ""} for cell, column in cells)
-        and (
-            any(is_word(cell) and unseen.count(cell) > 1 for cell in set(unseen))
-            or any(is_word(b) and not a for a, b in zip(upper[1:], lower[1:], strict=True))
-        )
+    unidentified = any(
+        upper[c] and not lower[c] and "" not in columns[c] for c in range(len(lower))
+    )
+    repeats = any(is_word(cell) and unseen.count(cell) > 1 for cell in set(unseen))
+    names_more = any(
+        not above and (is_word(cell) or _year.fullmatch(cell))
+        for above, cell in zip(upper[1:], lower[1:], strict=True)
+    )
+    return all(cell not in column or column <= {cell, ""} for cell, column in cells) and (
+        (unidentified and (repeats or names_more)) or unseen.count("Response") > 1
     )
 
 
@@ -152,8 +155,10 @@ def joined_names(upper: list[str], lower: list[str]) -> list[str] | None:
     names = upper.copy()
     for c in used:
         if lower[c] not in ("", upper[c]) and (spans[groups[c]] > 1 or not upper[c]):
-            grouped = groups[c] and (unnamed or lowers[lower[c]] > 1)
+            grouped = groups[c] and (unnamed or all(upper[1:]) or lowers[lower[c]] > 1)
             names[c] = f"{groups[c]}: {lower[c]}" if grouped else lower[c]
+    if names == upper and len(lowers) == len(used) and "" not in lowers:
+        return None  # each row names every column
     return names if len({names[c] for c in used}) == len(used) else None
 
 

@@ -35,6 +35,7 @@ class Grid:
     short: list[int] = field(default_factory=list)  # lines with fewer cells than most
     sheets: tuple[str, ...] = ()
     written: dict[int, Cells] = field(default_factory=dict)  # columns as they were, if rewritten
+    places: list[int] = field(default_factory=list)  # of the named columns, among the file's
     padded: bool = True  # whether spaces around a cell's text belong to what was written
     uncalculated: dict[int, int] = field(default_factory=dict)  # column -> formulas with no value
 

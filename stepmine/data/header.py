@@ -160,8 +160,11 @@ def below_header(grid: Grid, rows: Ints, filled: Ints, header: str) -> Ints:
     if header == "auto" and (joined := two_rows(top, grid.lines[rows[:LOOK]], at, start)):
         at, grid.names = joined
         end, start = at + 2, max(start, at + 2)
-        upper, lower = grid.lines[rows[at:end]]
-        said = f"The column names are taken from lines {upper} and {lower}."
+        if not grid.names[0] and end < len(top) - 1 and not any(top[end][1:]):
+            grid.names[0] = top[end][0]  # pandas names its index on a third row
+            end, start = end + 1, max(start, end + 1)
+        upper, lower = grid.lines[rows[[at, end - 1]]]
+        said = f"The column names are taken from lines {upper} to {lower}."
         grid.notes.append(Offer(said, f"Use line {line} alone", {"data.header": line}))
     skip(grid, rows[:at], "text above the table", NO_HEADER)
     skip(grid, rows[end:start], "text under the header", {"data.header": line})
@@ -215,12 +218,15 @@ def without_footer(grid: Grid, rows: Ints, filled: Ints) -> Ints:
         )
         set_apart = (
             end > FEW
+            or not lead.isalpha()  # Grand total, or Total:
             or mostly_values(column)
             or filled[rows[end - 1]] < filled[rows[: end - 1]].min()
             or rows[end - 1] > rows[end - 2] + 1
         )
         total = set_apart and (spread or re.fullmatch(TOTAL, lead))
-        if not (note or total) or lead in column:
+        far = grid.lines[rows[end - 1]] > grid.lines[rows[end - 2]] + LOOK
+        stray = far and filled[rows[end - 1]] == 1 < filled[rows[end - 2]]
+        if not stray and (not (note or total) or lead in column):
             break
         if total and pc.index(grid.columns[c][rows[0] : rows[end - 1]], lead).as_py() >= 0:
             break
@@ -266,7 +272,7 @@ def name_columns(grid: Grid) -> None:
         grid.kinds.setdefault(kept[0], "id")
 
     grid.names = different([name or f"column_{i}" for i, name in enumerate(new, 1)], grid.notes)
-    grid.columns = [grid.columns[c] for c in kept]
+    grid.columns, grid.places = [grid.columns[c] for c in kept], kept
     grid.kinds = {i: grid.kinds[c] for i, c in enumerate(kept) if c in grid.kinds}
     grid.levels = {i: grid.levels[c] for i, c in enumerate(kept) if c in grid.levels}
     grid.written = {i: grid.written[c] for i, c in enumerate(kept) if c in grid.written}

@@ -106,10 +106,9 @@ def keyed_tables(document: dict[str, dict[str, Any]]) -> Tables:
     def by_row() -> list[Any]:
         return with_names(list(document), list(document.values()))
 
-    if len(document) == 1 and any(
-        isinstance(x, dict | list) for x in next(iter(document.values())).values()
-    ):
-        return tables_in(next(iter(document.values())))  # a wrapper around the table
+    nested = [v for v in document.values() if any(isinstance(x, dict | list) for x in v.values())]
+    if nested and len(inner) == sum(map(len, document.values())):  # no key is shared: a wrapper
+        return tables_in(nested[-1])
     if all(map(str.isdigit, inner)):
         return {"": by_column}
     # A column's values are all numbers or all words, and most tables are longer than wide.

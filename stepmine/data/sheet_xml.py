@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 from algos import BadInput
 from stepmine.data.grid import SLACK, check_size
 
-REFERENCE = rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["']"""
-FILLED = re.compile(REFERENCE + rb"[^<>/]{0,400}>")
+REFERENCE = rb"""\sr\s*=\s*["']([A-Za-z]{1,7})(\d{1,10})["']"""
+FILLED = re.compile(REFERENCE + rb"(?![^<>/]{0,400}/>)")
 UNPLACED = re.compile(rb"<(?:\w+:)?c(?=[\s>])(?![^<>]{0,400}\sr=)")
 ROW = re.compile(rb"""(<(?:\w+:)?row\s[^<>]{0,400}?\br=["'])(\d{1,10})""")
 FORMULA = re.compile(

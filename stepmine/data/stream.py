@@ -101,11 +101,7 @@ class Stream:
         self.remarks += [note for note in table.notes if not re.search(TALLIED, note)]
         self.separator, header = grid.guesses["separator"], grid.guesses["header"]
         self.header = [] if header == "none" else written.rows(np.array([int(header) - 1]))[0]
-        places = [
-            c
-            for c in range(len(written.columns))
-            if any(self.header[c : c + 1]) or written.has_text(c)[grid.lines - 1].any()
-        ]
+        places = grid.places
         self.width = places[-1] + 1
         names = list(table.kinds)
         marks = [self.options.decimal] * len(names)

@@ -47,7 +47,8 @@ def summary_rows(grid: Grid, table: Table) -> Mask:
         words.insert(0, 0)
     labels = [grid.columns[c] for c in words[:LABELS]]
     if labels:
-        found = closing_statistics(V, labels[0])
+        opening = closing_statistics(V[::-1], labels[0][::-1])[::-1]
+        found = closing_statistics(V, labels[0]) | opening
 
     named = np.zeros(len(V), bool)
     for cells in labels:
@@ -66,7 +67,7 @@ def summary_rows(grid: Grid, table: Table) -> Mask:
         sizes = np.nansum(np.abs(rest), axis=0)
         found |= named & (2 * (sizes < V).sum(axis=1) > V.shape[1])
     rest = np.where(found[:, None], np.nan, V) if found.any() else V
-    return found | grand_total(rest, np.any([named, *blanks[:1]], axis=0))
+    return found | grand_total(rest, named, blanks[0] if blanks else named)
 
 
 def codes(cells: Cells) -> Ints:
@@ -132,9 +133,9 @@ def sums_under(V: Floats, marked: Mask) -> Mask:
     return found
 
 
-def grand_total(V: Floats, marked: Mask) -> Mask:
+def grand_total(V: Floats, named: Mask, unnamed: Mask) -> Mask:
     """The row that is the sum of all others in most columns. Among few rows, as in 1, 2, 3, 4, 10,
-    that may be chance, so it must then be `marked` by a label or the lack of one."""
+    that may be chance, so it must then be `named` a sum, or be `unnamed`."""
     found = np.zeros(len(V), bool)
     largest, total = np.fmax.reduce(V), V.sum(axis=0, where=~np.isnan(V))
     halves = (largest > 0) & (np.fmin.reduce(V) >= 0) & np.isclose(2 * largest, total, 5e-7, 0)
@@ -143,8 +144,8 @@ def grand_total(V: Floats, marked: Mask) -> Mask:
         row = agree.sum(axis=1).argmax()
         columns, terms = agree[row].sum(), (V[:, halves] > 0).sum(axis=0).max() - 1
         found[row] = (
-            2 * columns > (~np.isnan(V[row])).sum()
-            and terms >= (3 if marked[row] else 10)
+            (named[row] or 2 * columns > (~np.isnan(V[row])).sum())
+            and terms >= (3 if named[row] or unnamed[row] else 10)
             and (row in (0, len(V) - 1) or columns > 1)
         )
     return found

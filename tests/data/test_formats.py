@@ -62,6 +62,7 @@ def test_json_as_pandas_writes_it(orient):
 def test_json_that_can_be_read_in_two_ways():
     assert table(case("named-rows.json")).frame["y"].tolist() == [2, 5, 1]
     assert undone(case("named-rows.json"), "per column").frame["b"].tolist() == [3, 5]
+    assert table('{"meta": {"v": 1}, "data": {"x": [1, 2, 3]}}').frame["x"].tolist() == [1, 2, 3]
     graph = json.dumps({"nodes": [{"n": 1}, {"n": 2}], "links": [{"to": 1}] * 3})
     assert (len(table(graph)), len(undone(graph, "“links”"))) == (3, 2)
 
@@ -102,6 +103,10 @@ def test_other_square_tables_are_rows(text):
 def test_a_comma_in_every_document_is_punctuation(layout):
     got = table(case("reviews.txt"), layout=layout)
     assert got.frame["text"].tolist() == case("reviews.txt").decode().splitlines()
+
+
+def test_documents_without_a_space_after_the_comma():
+    assert table(case("reviews.txt").replace(b", ", b","), layout="documents").frame.shape == (8, 1)
 
 
 def test_baskets_of_one_size_are_whole():

@@ -36,6 +36,9 @@ def test_rows_and_names(name):
         ("Sepal,,Petal,\nlong,wide,long,wide", "Sepal: long|Sepal: wide|Petal: long|Petal: wide"),
         ("A,A,B,B\nx,y,x,y", "A: x|A: y|B: x|B: y"),
         ("id,Size,,Age\nid,long,wide,Age", "id|Size: long|Size: wide|Age"),
+        ("Land,Men,,Age\n,2019,2020,", "Land|Men: 2019|Men: 2020|Age"),
+        (",v,v,w\n,low,top,low\nk,,,", "k|v: low|v: top|w"),
+        ("id,Q1,Q2,Q3\nid,Age?,Height?,Pets?", "id|Age?|Height?|Pets?"),
         ("a,b,c,d\nnumeric,numeric,numeric,numeric", "a|b|c|d"),
         ("a,b,c,d\n,cm,cm,kg", "a|b|c|d"),
         ("Sepal,,Petal,\na,b,c,d", "a|b|c|d"),
@@ -62,6 +65,10 @@ def test_a_first_row_of_data_stays_data(text):
     assert len(table(text)) == 4
 
 
+def test_a_survey_whose_ids_were_deleted():
+    assert len(table("Tea,Milk\nResponse,Response\nYes,No\nNo,No\nNo,Yes\n")) == 3
+
+
 def test_one_column_as_pandas_writes_it():
     for name in (None, "x"):
         got = table(pd.Series([2.5, 1.5, 4], name=name).to_csv())
@@ -70,7 +77,7 @@ def test_one_column_as_pandas_writes_it():
 
 
 def test_each_choice_of_header_can_be_undone():
-    assert len(undone(case("survey-two-headers.csv"), "taken from lines 1 and 2")) == 7
+    assert len(undone(case("survey-two-headers.csv"), "taken from lines 1 to 2")) == 7
     assert len(undone("Title\na,b\n1,2\n3,5\n", "above the table")) == 4
     assert len(undone("a,b\ncm,kg\n1,2\n3,5\n", "under the header")) == 3
     assert list(undone("7,2\n1,2\n3,5\n", "No header").kinds) == ["7", "2"]

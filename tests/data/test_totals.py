@@ -52,6 +52,9 @@ SKIPPED = {
     "rounded": "k,n\na,1000\nb,2000\nc,500\nd,700\nTotal,4201\n",
     "for each year": "t,sex,n\n1,Total,9\n1,F,4\n1,M,5\n2,Total,8\n2,F,2\n2,M,6\n",
     "statistics": "k,v\na,1\nb,2\nc,6\nd,7\nMin,1\nMax,7\nAverage,4\n",
+    "beside two rates": "k,n,r,s\na,1,.2,.3\nb,2,.3,.1\nc,3,.4,.2\nd,1,.2,.2\nTotal,7,.3,.2\n",
+    "a pivot table's": "k,n\na,30\nb,10\nc,20\nd,5\nGrand Total,35\n",
+    "a mean above": "k,v\nAverage,4\na,1\nb,2\nc,6\nd,7\n",
     "a mean": "k,v,w\na,1,10\nb,2,20\nc,6,25\nd,8,11\nMean,4.3,16.5\n",
 }
 

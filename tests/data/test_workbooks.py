@@ -98,6 +98,11 @@ def test_stray_cells_on_an_unused_sheet(book, place):
     assert undone(saved(book), "Read sheet").guesses["sheet"] == "Other"
 
 
+def test_a_stray_number_far_under_the_table(book):
+    book.active["A5000"] = 7
+    assert is_the_table(table(saved(book)))
+
+
 def test_columns_after_an_empty_one_are_kept(book):
     for r, value in enumerate(["c", 3, 1, 8], 1):
         book.active.cell(r, 5, value)
