@@ -8,7 +8,7 @@ import pytest
 from algos import BadInput
 from algos.params import Real
 from stepmine.data.files import File
-from stepmine.data.sources import CONTENT
+from stepmine.data.sources import CONTENT, source_parameters
 from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.experiment import VIEW, Experiment
 from stepmine.lessons.run import Run
@@ -47,8 +47,8 @@ def other_values(experiment, key):
 
 
 def controls_of(experiment):
-    """Those in the sidebar that are not typed into."""
-    reading = ("data.layout", "data.kinds", "data.missing")
+    """Those in the sidebar that are not typed into, and do not say how a text is to be read."""
+    reading = source_parameters("typed").keys() - {"data.seed"}
     keys = experiment.parameters.keys() - {"data", "bin_by", *VIEW, *reading}
     return sorted(key for key in keys if other_values(experiment, key))
 
