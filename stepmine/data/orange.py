@@ -26,7 +26,7 @@ class Declared(NamedTuple):
         grid.names = self.names
         grid.kinds = {c: KINDS.get(cell, "category") for c, cell in enumerate(self.kinds) if cell}
         listing = {c: cell for c, cell in enumerate(self.kinds) if cell not in KINDS}
-        grid.levels = {c: cell.split() for c, cell in listing.items() if cell}
+        grid.levels = {c: listed(cell) for c, cell in listing.items() if cell}
         roles = [set(listed(cell)) for cell in self.roles]
         grid.target = max((c for c, role in enumerate(roles) if role & CLASS), default=None)
         for c, role in enumerate(roles):

@@ -134,3 +134,8 @@ def test_flags_beside_numbers():
 def test_classes_stars_and_multiples_are_not_flags(cells):
     got = table("x,v\n" + "".join(f"0.5,{cell}\n" for cell in cells.split("|")))
     assert got.frame["v"].tolist() == cells.split("|")
+
+
+def test_a_listed_value_may_hold_a_space():
+    got = table("a\tk\nd\tnot\\ sure Not\\ sure\n\tclass\nx\tnot sure\ny\tNot sure\n")
+    assert got.frame["k"].tolist() == ["not sure", "Not sure"]
