@@ -12,9 +12,12 @@ from algos.arrays import Floats, Ints
 from algos.network import softmax
 from algos.params import Real, Whole
 
+MAX_EPOCHS = 200
 Epochs = Annotated[
     int,
-    Whole("Epochs", "Passes through the training rows.", 1, 200, (1, 2, 5, 10, 15, 20, 30, 50)),
+    Whole(
+        "Epochs", "Passes through the training rows.", 1, MAX_EPOCHS, (1, 2, 5, 10, 15, 20, 30, 50)
+    ),
 ]
 Rate = Annotated[
     float,

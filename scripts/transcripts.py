@@ -82,9 +82,11 @@ def table_lines(rows):
 def preset_lines(lesson, name):
     run = Run.of(Experiment.of({"lesson": lesson.id, "preset": name}))
     told, items, preset = run.described, run.lesson.items(), lesson.presets[name]
-    frames = told["frames"]
+    frames = told["frames"][: preset.steady_until]
+    chaotic = len(frames) < len(told["frames"])
+    notes = [note for note in told["notes"] if not (chaotic and note.get("warning"))]
     yield from ("", "", f"## {name}: {preset.title}", preset.claim, "")
-    yield from (f"Note: {note['text']}" for note in told["notes"])
+    yield from (f"Note: {note['text']}" for note in notes)
     followed, case = run.workings(int(items[len(items) // 2])), run.workings(None)
     last = {frame["label"]: at for at, frame in enumerate(frames)}
     seen = set()
@@ -94,6 +96,9 @@ def preset_lines(lesson, name):
         workings += [case[at]] if case and at == last[label] else []
         yield from step_lines(frames[at], run.questions[at], workings)
         seen.add(label)
+    if chaotic:
+        yield from ("", "From here on, rounding decides the run.")
+        return
     yield from ("", "Legend: " + "; ".join(key.text for key in frames[-1]["legend"]))
     for series in told["curve"]["series"]:
         ends = [text for text in series["texts"] if text] or ["nothing"]

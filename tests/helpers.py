@@ -33,6 +33,12 @@ def preset_run(name, preset=None):
     return run(f"lesson={name}&preset={preset or next(iter(lesson_named(name).presets))}")
 
 
+def brief(experiment):
+    """Cut short by the setting that only adds late steps, if its lesson has one."""
+    key = getattr(lesson_named(experiment.lesson), "length", None)
+    return experiment.replaced({key: "2"} if key else {})
+
+
 def same(a, b):
     """Equality that looks inside arrays, tuples and objects."""
     if isinstance(a, np.ndarray):

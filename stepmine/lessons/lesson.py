@@ -31,6 +31,8 @@ class Preset:
     title: str
     claim: str  # what it shows; the lesson's test checks this
     link: str  # the settings, as a query string
+    # For a chaotic run: the last step that every processor agrees on. Rounding decides the rest.
+    steady_until: int | None = None
 
 
 @dataclass(frozen=True)

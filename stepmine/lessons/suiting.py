@@ -122,6 +122,8 @@ def limits(
             found["data.noise"] = offered_values(source_parameters(settings["data"])["data.noise"])[
                 1:
             ]
+    if "data.cue" in settings:
+        found["data.cue"] = range(1, settings["data.length"] + 1)
     with contextlib.suppress(BadInput):
         found |= lesson.allowed(settings, dataset(lesson, settings, file))
     return found
@@ -143,6 +145,8 @@ def idle(lesson: type[AnyLesson], settings: Settings, file: File | None) -> dict
             drawn = "rows" in settings or len(data.rows) > FEW or len(data.names) == 1
             if data.train.all() and not drawn:
                 found["data.seed"] = "Nothing about this data is left to chance."
+            if data.y is not None and "test_share" in settings and np.bincount(data.y).max() == 1:
+                found["test_share"] = "Each class has one row, which it needs for training."
         found |= lesson.idle(settings, data)
     return found
 

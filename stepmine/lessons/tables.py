@@ -55,3 +55,12 @@ def by_feature(title: str, data: Dataset, names: Sequence[str], points: Floats) 
         ),
         numbers_table(f"{title}, scaled", data.names, names, points.T, 1),
     ]
+
+
+def scaling_table(data: Dataset) -> list[Rows]:
+    """If the features are scaled, how a row's own values become those that a model reads."""
+    if data.scale == "none" or data.encoding is None or data.encoding.names() != data.names:
+        return []
+    numbers = [(f.centre, f.unit) for f in data.encoding.how.features]
+    title = "Scaled value = (value − centre) / unit"
+    return [numbers_table(title, data.names, ["centre", "unit"], numbers)]

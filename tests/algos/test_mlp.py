@@ -1,3 +1,4 @@
+from copy import deepcopy
 from itertools import product
 
 import numpy as np
@@ -65,6 +66,20 @@ def test_it_follows_scikit_learn_from_the_same_start(optimiser, k, task, activat
     ours = fit(steps).network
     for a, b in zip(ours.weights + ours.biases, theirs.coefs_ + theirs.intercepts_, strict=True):
         assert a == pytest.approx(b, abs=1e-9)
+
+
+@pytest.mark.parametrize("batch_size", [3, 4, 9, 25])
+def test_a_last_batch_of_fewer_rows_moves_by_its_own_mean_gradient(batch_size):
+    """With no hidden layer the network is a line, whose descent takes three lines to write."""
+    X, noise = np.random.default_rng(1).normal(size=(2, 10, 2))
+    y, rng = (noise[:, 0] - noise[:, 0].mean()) / noise[:, 0].std(), np.random.default_rng(0)
+    line = {"task": "regress", "layers": 0, "optimiser": "sgd", "rate": 0.1}
+    steps = mlp(X, y, rng, epochs=1, batch_size=batch_size, **line)
+    w, order = next(steps)[1].model.network.theta.copy(), deepcopy(rng).permutation(10)
+    for rows in np.split(order, range(batch_size, 10, batch_size)):
+        A = np.column_stack([X[rows], np.ones(len(rows))])
+        w -= 0.1 * A.T @ (A @ w - y[rows]) / len(rows)
+    assert fit(steps).network.theta == pytest.approx(w, abs=1e-12)
 
 
 def test_no_hidden_layer_is_logistic_regression(reference, rng):

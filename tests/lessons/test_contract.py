@@ -20,7 +20,7 @@ from stepmine.lessons.run import Run
 from stepmine.lessons.saved import open_saved, save
 from stepmine.lessons.script import script
 from stepmine.ui.server import FILES
-from tests.helpers import LESSONS, PRESETS, check_drawn, preset_run, same
+from tests.helpers import LESSONS, PRESETS, brief, check_drawn, preset_run, same
 from viz import code
 from viz.figure import figure
 from viz.scene import layout
@@ -34,7 +34,7 @@ each_lesson = pytest.mark.parametrize("name", LESSONS)
 
 def extremes(name):
     """Each choice, and both ends of each slider, on the first preset at a small size."""
-    first = preset_run(name).experiment
+    first = brief(preset_run(name).experiment)
     if first.settings.get("rows", 0) > 60:
         first = first.changed({"rows": "60"})
     for key, param in lesson_named(name).parameters().items():

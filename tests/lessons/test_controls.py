@@ -14,7 +14,7 @@ from stepmine.lessons.experiment import VIEW, Experiment
 from stepmine.lessons.run import Run
 from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER
-from tests.helpers import LESSONS, PRESETS, check_drawn
+from tests.helpers import LESSONS, PRESETS, brief, check_drawn
 from tests.screens import frame_texts
 
 each_preset = pytest.mark.parametrize(("name", "preset"), PRESETS)
@@ -126,7 +126,7 @@ def has_effect(first, key, before):
 
 @each_preset
 def test_a_control_is_disabled_when_it_has_no_effect_and_only_then(name, preset):
-    first = preset_of(name, preset)
+    first = brief(preset_of(name, preset))
     before = seen(first)
     effects = {key: has_effect(first, key, before) for key in controls_of(first)}
     disabled = {key for key in effects if first.controls[key].idle}

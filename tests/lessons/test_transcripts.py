@@ -1,11 +1,16 @@
 """Every preset says what its transcript says. `python -m scripts.transcripts` rewrites them."""
 
 import difflib
+from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from scripts.transcripts import FOLDER, NUMBER, path_of, transcript
-from stepmine.lessons.catalogue import page_of
+from stepmine.lessons.catalogue import lesson_named, page_of
+from stepmine.lessons.run import Run
+from stepmine.lessons.suiting import dataset
+from tests.helpers import PRESETS, preset_run
 
 
 def alike(one, other):
@@ -49,3 +54,17 @@ def test_the_lesson_says_what_its_transcript_says(name):
 
 def test_every_transcript_has_a_lesson():
     assert {path.stem for path in FOLDER.iterdir()} == set(page_of())
+
+
+@pytest.mark.parametrize(
+    ("name", "preset"), [(n, p) for n, p in PRESETS if lesson_named(n).presets[p].steady_until]
+)
+def test_a_transcript_is_cut_short_only_if_rounding_decides_the_rest(name, preset, monkeypatch):
+    first, steady = preset_run(name, preset), lesson_named(name).presets[preset].steady_until
+    data = dataset(lesson_named(name), first.experiment.settings, None)
+    nudged = replace(data, X=np.nextafter(data.X, np.inf))
+    monkeypatch.setattr("stepmine.lessons.experiment.dataset", lambda *_: nudged)
+    frames = zip(first.draw(), Run.of(first.experiment).draw(), strict=True)
+    agree = [alike(one.sentence, other.sentence) for one, other in frames]
+    assert all(agree[:steady])
+    assert not all(agree)

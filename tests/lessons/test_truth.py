@@ -8,7 +8,7 @@ import pytest
 
 from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.run import Run
-from tests.helpers import LESSONS, PRESETS, check_drawn, preset_run
+from tests.helpers import LESSONS, PRESETS, brief, check_drawn, preset_run
 from tests.screens import (
     REAL,
     SCREENS,
@@ -28,7 +28,9 @@ each_screen = pytest.mark.parametrize(("name", "which"), SCREENS)
 # A long run of digits, or a size that only rounding leaves.
 NOISE = re.compile(r"\.\d*(0{7}|9{7})\d|\.\d{11}|\de−(1[3-9]|[23]\d)\b")
 # These really are that small: a probability of many factors, or a density far out in its tail.
-TINY = ()
+TINY = (
+    "rnn",  # a gradient that vanishes is what it teaches
+)
 # Results' attributes that are a fitted model's own numbers.
 MODEL = re.compile(
     "centroids|centres|modes|means|covariances?|variances|priors|weights|intercepts?|bias(es)?|"
@@ -69,7 +71,7 @@ def test_a_step_lights_the_line_that_yields_it_and_no_other_yield(name, preset):
 def test_every_listed_function_lights_in_some_run(name):
     functions, runs = lesson_named(name).functions, []
     runs += [preset_run(name, preset) for preset in lesson_named(name).presets]
-    first = runs[0].experiment
+    first = brief(runs[0].experiment)
     for key in lesson_named(name).parameters():
         values = first.controls[key].values
         if not first.controls[key].idle and values and isinstance(values[0], (str, bool)):

@@ -5,7 +5,7 @@ import numpy as np
 from algos.arrays import Floats
 from algos.mlp import Perceptron
 from algos.network import class_probabilities
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.networks._units import activated, shortened, surprise, term, weighted
 from viz.scene import Line
 from viz.text import num
@@ -35,14 +35,21 @@ def example(
     unit = int((outputs if target is None else target[0]).argmax())
     lines.append(total("output", -1, unit))
     if network.squared:
-        scaled = f"{num(model.mean)} + {num(model.spread)}×{term(sums[0])}"
-        lines.append(worked("prediction", scaled, model.mean + model.spread * sums[0], strong=True))
+        value = model.mean + model.spread * sums[0]
+        scaled = checkable(
+            lambda d: f"{num(model.mean, d)} + {num(model.spread, d)}×{term(sums[0], d)}", value
+        )
+        lines.append(worked("prediction", scaled, value, strong=True))
         if target is not None:
-            gap = f"½ × ({num(sums[0])} − {operand(num(target[0, 0]))})²"
-            lines.append(worked("loss", gap, network.loss(values, target)))
+            loss, aim = network.loss(values, target), target[0, 0]
+            gap = checkable(lambda d: f"½ × ({num(sums[0], d)} − {term(aim, d)})²", loss)
+            lines.append(worked("loss", gap, loss))
     else:
         name = f"p({shortened(classes[unit if len(outputs) > 1 else 1], 12)})"
         lines.append(activated(name, network.functions[-1], sums, unit, outputs[unit]))
+        given = int(class_probabilities(values[-1]).argmax())
+        verdict = f"The likeliest class is “{shortened(classes[given], 40)}”."
+        lines.append(Line("", verdict, group=given, strong=True))
         if target is not None:
             own = float(np.vdot(class_probabilities(values[-1]), class_probabilities(target)))
             lines.append(surprise(own, network.loss(values, target)))

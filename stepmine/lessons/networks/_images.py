@@ -6,6 +6,7 @@ import numpy as np
 
 from algos.arrays import Floats
 from stepmine.data.dataset import Dataset
+from stepmine.data.remarks import described
 from viz.text import num
 
 
@@ -41,3 +42,10 @@ def as_images(data: Dataset, scaled: bool) -> tuple[Floats, str]:
         "as 0 to 1."
     )
     return ((pixels - blank) / (full - blank)).reshape(-1, side, side), note
+
+
+def constant_pixels_note(data: Dataset) -> list[str]:
+    """What the preparation says of the columns that it left out, if it left out any."""
+    assert data.encoding is not None
+    notes = described(data.encoding.how, data.raw, data.columns, "none", own=False)
+    return notes[: len(data.names) < len(data.columns)]

@@ -8,13 +8,14 @@ from algos.arrays import Floats
 from algos.network import Network
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from viz import marks
 from viz.marks import Mark
 from viz.scene import Key, Line
 from viz.text import num
 
 DECADES = 7  # gradient bars start at 1e-6
+NO_HIDDEN_LAYER = "There is no hidden layer."
 
 
 def signs(name: str) -> list[Key]:
@@ -25,13 +26,13 @@ def shortened(name: str, room: int) -> str:
     return name if len(name) <= room else name[: room - 1] + "…"
 
 
-def term(value: float) -> str:
-    return operand(num(value))
+def term(value: float, digits: int = 4) -> str:
+    return operand(num(value, digits))
 
 
-def added(values: Sequence[float], texts: Sequence[str] = ()) -> str:
+def added(values: Sequence[float], texts: Sequence[str] = (), digits: int = 4) -> str:
     """The sum of `texts`, which start with their own sign, and of `values`."""
-    return " + ".join([*texts, *map(num, values)]).replace("+ −", "− ")
+    return " + ".join([*texts, *(num(value, digits) for value in values)]).replace("+ −", "− ")
 
 
 def weighted(weights: Floats, inputs: Floats, most: int, bias: float | None = None) -> str:
@@ -39,9 +40,13 @@ def weighted(weights: Floats, inputs: Floats, most: int, bias: float | None = No
     products = weights * inputs
     order = np.argsort(-np.abs(products), kind="stable")
     shown, rest = np.split(order, [most if len(order) <= most else most - 1])
-    texts = [f"{num(weights[i])}×{term(inputs[i])}" for i in np.sort(shown)]
-    others = [float(products[rest].sum())] * (len(rest) > 0)
-    return added(others + ([] if bias is None else [bias]), texts)
+    others = [float(products[rest].sum())] * (len(rest) > 0) + ([] if bias is None else [bias])
+
+    def write(digits: int) -> str:
+        texts = [f"{num(weights[i], digits)}×{term(inputs[i], digits)}" for i in np.sort(shown)]
+        return added(others, texts, digits)
+
+    return checkable(write, float(products.sum()) + (bias or 0))
 
 
 def activated(name: str, function: str, sums: Floats, unit: int, value: float) -> Line:
@@ -66,7 +71,9 @@ def surprise(probability: float, loss: float) -> Line:
     """The cross-entropy of one row, from the probability given to its own class."""
     if probability < 1e-9:
         return remark(f"Its own class gets next to no probability: the loss is {num(loss)}.")
-    return worked("loss", f"−ln({num(probability)})", loss)
+    if probability > 1 - 1e-7:
+        return remark("Its own class gets all but certainty: the loss is next to 0.")
+    return worked("loss", checkable(lambda digits: f"−ln({num(probability, digits)})", loss), loss)
 
 
 def edges(
@@ -102,6 +109,13 @@ def raised(start: float, end: float) -> list[str]:
     """A warning, if training left the loss clearly above where it began."""
     change = f"from {num(start, 3)} to {num(end, 3)}"
     return [f"Training raised the loss {change}: try a lower learning rate."] * (end > 1.02 * start)
+
+
+def further(text: str, epochs: int, most: int) -> str:
+    """With a button that doubles the epochs, if there is room."""
+    more = min(2 * epochs, most)
+    button = f"Train further, to {more:,}"
+    return Offer(text, button, {"epochs": str(more)}) if more > epochs else text
 
 
 def scaling_offer(data: Dataset, scale: str) -> list[str]:

@@ -1,7 +1,9 @@
 """What the convolutional and recurrent lessons share: one example, watched through training."""
 
+from abc import abstractmethod
+from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.special import logsumexp
@@ -11,17 +13,21 @@ from algos.arrays import Floats
 from algos.cnn import ConvNet
 from algos.cnn import State as ConvState
 from algos.metrics import accuracy
+from algos.minibatch import MAX_EPOCHS
 from algos.network import softmax
 from algos.params import Param, Whole, evenly
 from algos.rnn import Recurrent
 from algos.rnn import State as RecurrentState
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, summed, worked
+from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.lesson import Lesson, Outcome
 from stepmine.lessons.networks._tiles import RIGHT, SHEET, SIGNS
-from stepmine.lessons.networks._units import raised
+from stepmine.lessons.networks._units import added, further, raised, term
+from stepmine.lessons.row_sample import at_most
 from viz import theme
 from viz.scene import Curve, Key, Line, Panel, Series
 from viz.text import bold, num, percent
@@ -44,14 +50,21 @@ LOSS = r"L = -\frac{1}{n} \sum_i \ln p_{i y_i}"
 ANSWER = (r"\hat{y} = \arg\max_c \, p_c", "The test rows played no part in training.")
 
 
-def products(left: Floats, right: Floats, most: int = 3, plus: float = 0) -> str:
+def products(name: str, left: Floats, right: Floats, most: int = 3, plus: float = 0) -> Line:
     """A dot product's largest terms in their order, and one number for the others and `plus`."""
     terms = left * right
     order = np.argsort(-np.abs(terms), kind="stable")
-    shown = [
-        f"{operand(num(left[j], 3))}×{operand(num(right[j], 3))}" for j in sorted(order[:most])
-    ]
-    return summed(shown, float(terms[order[most:]].sum()) + plus)
+    rest, value = float(terms[order[most:]].sum()) + plus, float(terms.sum()) + plus
+
+    def write(digits: int) -> str:
+        shown = [f"{num(left[j], digits)}×{term(right[j], digits)}" for j in sorted(order[:most])]
+        return added([rest] * bool(rest), shown, digits + 1)
+
+    return worked(name, checkable(write, value, 3), value)
+
+
+def total(name: str, parts: list[float]) -> Line:
+    return worked(name, checkable(lambda digits: added(parts, (), digits), sum(parts)), sum(parts))
 
 
 class ExampleLesson(Lesson[S, R]):
@@ -59,12 +72,22 @@ class ExampleLesson(Lesson[S, R]):
     hint = "Click a cell to follow it"
     item = "cell"
     printed = "np.mean(result.predict(lesson.classes.X) == lesson.classes.y)"
+    length = "epochs"
 
     classes: Classes
 
     @classmethod
     def parameters(cls) -> dict[str, Param]:
         return super().parameters() | {"example": EXAMPLE}
+
+    @classmethod
+    @abstractmethod
+    def most_rows(cls, settings: Settings, data: Dataset) -> int: ...
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        train = at_most(data, cls.most_rows(settings, data), np.random.default_rng(0)).train
+        return {"example": range(1, (int((~train).sum()) or len(train)) + 1)}
 
     def choose_example(self) -> None:
         c, asked = self.classes, self.settings["example"]
@@ -118,13 +141,13 @@ class ExampleLesson(Lesson[S, R]):
     def output_lines(self, values: Floats, weights: Floats, offsets: Floats) -> list[Line]:
         """From the last layer's values (m,) and weights (m, K) to the true class's probability."""
         scores, c = values @ weights + offsets, self.truth
-        total = float(logsumexp(scores))
-        power = f"exp({num(scores[c])} − {operand(num(total))})"
+        whole = float(logsumexp(scores))
+        power = f"exp({num(scores[c])} − {operand(num(whole))})"
         return [
             remark(f"The score of {self.classes.name(c)}; small terms are added up:"),
-            worked("s", products(values, weights[:, c], 2, offsets[c]), scores[c]),
-            remark(f"Over all classes, ln Σ exp(s) is {num(total)}."),
-            worked("p", power, float(np.exp(scores[c] - total)), strong=True),
+            products("s", values, weights[:, c], 2, offsets[c]),
+            remark(f"Over all classes, ln Σ exp(s) is {num(whole)}."),
+            worked("p", power, float(np.exp(scores[c] - whole)), strong=True),
         ]
 
     def curve(self) -> Curve:
@@ -154,8 +177,7 @@ class ExampleLesson(Lesson[S, R]):
         if worse := raised(losses[0], losses[-1]):
             return worse
         if abs(losses[-1] - losses[-2]) > SETTLED:
-            return [
-                f"Not settled: the last epoch took the loss from {num(losses[-2], 3)} to "
-                f"{num(losses[-1], 3)}."
-            ]
+            change = f"from {num(losses[-2], 3)} to {num(losses[-1], 3)}"
+            text = f"Not settled: the last epoch took the loss {change}."
+            return [further(text, self.params["epochs"], MAX_EPOCHS)]
         return []

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from algos import Step
 from algos.backprop import Pass
+from stepmine.lessons.networks._tables import spelt
 from stepmine.lessons.networks._units import gradient_sizes
 from stepmine.lessons.networks._working import Writer
 from viz.text import bold, num
@@ -21,7 +22,7 @@ def sentence(step: Step[Pass], writer: Writer, rate: float, row: int, name: str)
             return f"{bold(f'Row {row}')} goes in. Its class is “{name}”, so {aim}."
         case "forward":
             z, a = now.network.sums(layer, now.values[layer])[0, j], now.values[layer + 1][0, j]
-            function = now.network.functions[layer].replace("relu", "ReLU")
+            function = spelt(now.network.functions[layer])
             return (
                 f"Unit {unit} adds up its weighted inputs and bias to {bold(num(z))}. The "
                 f"{function} function makes that {bold(num(a))}."

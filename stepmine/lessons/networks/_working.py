@@ -7,7 +7,7 @@ import numpy as np
 from algos.arrays import Floats
 from algos.backprop import Pass
 from algos.network import class_probabilities
-from stepmine.lessons.arithmetic import worked
+from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.networks._units import activated, added, surprise, term, weighted
 from viz.scene import Line
 from viz.text import num
@@ -52,24 +52,50 @@ class Writer:
         if not now.network.squared:
             own = np.vdot(class_probabilities(now.values[-1]), class_probabilities(self.target))
             return surprise(float(own), now.loss)
-        gaps = [f"({num(a)} − {num(t)})²" for a, t in zip(outputs[:3], wanted, strict=False)]
-        total = added([float(np.square(outputs - wanted)[3:].sum())] * (len(outputs) > 3), gaps)
-        return worked("loss", f"½ × {total}" if len(gaps) == 1 else f"½ × ({total})", now.loss)
+        rest = [float(np.square(outputs - wanted)[3:].sum())] * (len(outputs) > 3)
+
+        def write(digits: int) -> str:
+            pairs = zip(outputs[:3], wanted, strict=False)
+            total = added(rest, [f"({num(a, digits)} − {num(t)})²" for a, t in pairs])
+            return f"½ × {total}" if len(outputs) == 1 else f"½ × ({total})"
+
+        return worked("loss", checkable(write, now.loss), now.loss)
 
     def delta(self, now: Pass, layer: int, j: int) -> Line:
         network, a = now.network, now.values[layer + 1][0, j]
-        slope = {
-            "sigmoid": f"{num(a)} × (1 − {num(a)})",
-            "tanh": f"(1 − {term(a)}²)",
-            "relu": "1" if a > 0 else "0",
-        }.get(network.functions[layer], "1")
-        if layer < len(network.weights) - 1:
-            blame = weighted(network.weights[layer + 1][j], now.deltas[layer + 1][0], TERMS)
-            text = f"{slope} × ({blame})"
+
+        def write(digits: int) -> str:
+            slope = {
+                "sigmoid": f"{num(a, digits)} × (1 − {num(a, digits)})",
+                "tanh": f"(1 − {term(a, digits)}²)",
+                "relu": "1" if a > 0 else "0",
+            }.get(network.functions[layer], "1")
+            if layer < len(network.weights) - 1:
+                blame = weighted(network.weights[layer + 1][j], now.deltas[layer + 1][0], TERMS)
+                return f"{slope} × ({blame})"
+            gap = f"{num(a, digits)} − {num(self.target[0, j])}"
+            return f"{slope} × ({gap})" if network.squared else gap
+
+        delta = now.deltas[layer][0, j]
+        return worked(self.name("δ", layer, j), checkable(write, delta), delta)
+
+    def operands(self, now: Pass, layer: int, j: int, back: bool) -> list[Line]:
+        """What a unit's value or δ is worked out from, with more digits than the picture has."""
+        weights, biases = now.network.weights, now.network.biases
+        if back:
+            own = {self.name("a", layer, j): now.values[layer + 1][0, j]}
+            others = {
+                self.name("δ", layer + 1, k): d for k, d in enumerate(now.deltas[layer + 1][0])
+            }
+            edges = {self.weight(layer + 1, j, k): w for k, w in enumerate(weights[layer + 1][j])}
         else:
-            gap = f"{num(a)} − {num(self.target[0, j])}"
-            text = f"{slope} × ({gap})" if network.squared else gap
-        return worked(self.name("δ", layer, j), text, now.deltas[layer][0, j])
+            own = {self.name("b", layer, j): biases[layer][j]}
+            others = {self.name("a", layer - 1, i): a for i, a in enumerate(now.values[layer][0])}
+            edges = {self.weight(layer, i, j): w for i, w in enumerate(weights[layer][:, j])}
+        return [
+            remark(", ".join(f"{name} = {num(value)}" for name, value in numbers.items()))
+            for numbers in (others | own, edges)
+        ]
 
     def gradient(self, now: Pass, layer: int, i: int | None, j: int) -> Line:
         value = 1.0 if i is None else now.values[layer][0, i]
@@ -83,7 +109,8 @@ class Writer:
             network.biases[layer][j] if i is None else network.weights[layer][i, j]
             for network in (now.network, now.gradient, now.moved)
         )
-        return worked(self.weight(layer, i, j), f"{num(old)} − {num(rate)} × {term(slope)}", new)
+        text = checkable(lambda d: f"{num(old, d)} − {num(rate, d)} × {term(slope, d)}", new)
+        return worked(self.weight(layer, i, j), text, new)
 
 
 def written(line: Line) -> str:

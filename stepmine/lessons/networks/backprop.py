@@ -1,7 +1,8 @@
 """Back-propagation: one example through a tiny network, with every number on the board."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -12,15 +13,19 @@ from algos.backprop import PSEUDOCODE, Pass, backprop, one_example
 from algos.metrics import accuracy
 from algos.mlp import Perceptron
 from algos.network import forward
+from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.networks import _units as units
 from stepmine.lessons.networks._board import MOST, Board, Edge, Unit
+from stepmine.lessons.networks._tables import network_tables
 from stepmine.lessons.networks._words import formulas, sentence
 from stepmine.lessons.networks._working import TERMS, Writer, written
+from stepmine.lessons.tables import scaling_table
 from viz import marks, theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, num
@@ -82,6 +87,21 @@ class Backprop(Lesson[Pass, Perceptron]):
         "gradient": "gradients",
         "update": "move the weights",
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"example": range(1, int(data.train.sum()) + 1)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        if typed := settings["weights"]:
+            found = dict.fromkeys(("layers", "units", "seed"), "The weights are typed by hand.")
+            if len(typed) == (len(data.classes) if len(data.classes) > 2 else 1):
+                found["activation"] = units.NO_HIDDEN_LAYER
+            return found
+        if not settings["layers"]:
+            return dict.fromkeys(("units", "activation"), units.NO_HIDDEN_LAYER)
+        return {}
 
     def prepare(self) -> None:
         assert self.data.y is not None
@@ -243,7 +263,7 @@ class Backprop(Lesson[Pass, Perceptron]):
                 lines += [write.delta(now, layer, j)] if unit in blamed else []
             else:
                 lines = [remark("The example has not reached it yet.")]
-            yield Working(f"unit {i + 1} is {place}", lines, ring)
+            yield Working(f"unit {i + 1}, {place}", lines, ring)
 
     def question(self, before: Step[Pass], step: Step[Pass]) -> Question | None:
         now, layer, j = step.state, step.state.layer, step.state.unit
@@ -251,17 +271,18 @@ class Backprop(Lesson[Pass, Perceptron]):
             i, j = self.largest(now, layer)
             slope, name = now.gradient.weights[layer][i, j], self.writer.weight(layer, i, j)
             way = int(np.sign(slope * self.params["rate"])) + 1
-            options = ["Grow", "Stay as it is", "Drop"]
+            options = ["Go up", "Stay as it is", "Go down"]
             prompt = f"The gradient of {bold(name)} is {num(slope)}. What will the weight do?"
             solution = "A weight moves against its gradient."
             return Question("choice", prompt, [way], solution, self.lines(step), options=options)
         if step.label not in ("forward", "back") or not self.board.readable:
             return None
+        back, z = step.label == "back", now.network.sums(layer, now.values[layer])[0, j]
         what, value = (
-            ("value", now.values[layer + 1][0, j])
-            if step.label == "forward"
-            else ("δ", now.deltas[layer][0, j])
+            ("δ", now.deltas[layer][0, j]) if back else ("value", now.values[layer + 1][0, j])
         )
+        if not back and now.network.functions[layer] == "softmax":
+            return None  # it takes the sums of the outputs that are still to come
         return Question(
             "number",
             f"What is the {bold(what)} of unit {self.writer.number(layer, j)}?",
@@ -269,6 +290,8 @@ class Backprop(Lesson[Pass, Perceptron]):
             f"It is {num(value)}.",
             self.lines(step),
             [0.03 * abs(value)],
+            given=self.writer.operands(now, layer, j, back),
+            wrong=[z] * bool(not back and z != value),
         )
 
     def outcome(self) -> Outcome:
@@ -281,6 +304,15 @@ class Backprop(Lesson[Pass, Perceptron]):
                 metrics[name] = accuracy(self.data.y[rows], predicted[rows])
         named = np.array(self.data.classes, dtype=object)[predicted]
         return Outcome(True, metrics, named, {"prediction": named})
+
+    def fitted(self, step: Step[Pass]) -> list[Rows]:
+        names = [
+            [f"unit {self.writer.number(c, j)}" for j in range(n)]
+            for c, n in enumerate(self.writer.sizes, -1)
+        ]
+        names[0] = [f"{unit}: {x}" for unit, x in zip(names[0], self.data.names, strict=True)]
+        network = step.state.moved or step.state.network
+        return network_tables(network, names) + scaling_table(self.data)
 
     def offers(self) -> list[str]:
         offers = units.scaling_offer(self.data, self.settings["scale"])

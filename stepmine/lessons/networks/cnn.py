@@ -11,12 +11,16 @@ from algos import BadInput, Step, Steps
 from algos.arrays import Ints
 from algos.cnn import PSEUDOCODE, ConvNet, Pass, State, cnn, forward, gradients, placed
 from algos.params import Param, Whole, evenly
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, worked
+from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.classes import Classes
-from stepmine.lessons.lesson import About, Preset
-from stepmine.lessons.networks._images import as_images
+from stepmine.lessons.lesson import About, Preset, Rows
+from stepmine.lessons.networks._images import as_images, constant_pixels_note
 from stepmine.lessons.networks._layers import MOST_FILTERS, Layers, filter_at
+from stepmine.lessons.networks._tables import layer_table
+from stepmine.lessons.networks._units import added, term
 from stepmine.lessons.networks._watched import (
     ANSWER,
     LEGEND,
@@ -24,6 +28,7 @@ from stepmine.lessons.networks._watched import (
     SOFTMAX,
     ExampleLesson,
     products,
+    total,
 )
 from stepmine.lessons.row_sample import at_most
 from viz.scene import Frame, Line, Question, Working
@@ -46,7 +51,6 @@ IMAGES = Whole(
     (100, 200, 300, 500, 1000, 2000, 5000, MAX_ROWS),
     default=MAX_ROWS,
 )
-LEFT_OUT = "Left out as constant"
 MOVED = "data=digits&room=4&filters=16&size=5&pooling=whole&epochs=20&example=2"
 
 
@@ -109,17 +113,28 @@ class Cnn(ExampleLesson[State, ConvNet]):
     def parameters(cls) -> dict[str, Param]:
         return super().parameters() | {"images": IMAGES, "room": ROOM}
 
+    @classmethod
+    def most_rows(cls, settings: Settings, data: Dataset) -> int:
+        return int(min(settings["images"], MAX_PIXELS // max(len(data.columns), len(data.names))))
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        longest = max(as_images(data, data.scale != "none")[0].shape[1:]) + settings["room"]
+        if longest > settings["size"]:
+            return {}
+        return dict.fromkeys(("pooling", "shared"), "A filter covers the whole image at once.")
+
     def prepare(self) -> None:
         if (columns := max(len(self.data.columns), len(self.data.names))) > MAX_COLUMNS:
             raise BadInput(f"An image may have {MAX_COLUMNS:,} pixels (32 × 32), not {columns:,}.")
         # The scale is learnt before sampling, which could leave a column constant.
         images, self.reading = as_images(self.data, self.settings["scale"] != "none")
         if images.shape[1] > 1:  # a square keeps its constant pixels, so none is left out
-            notes = [note for note in self.data.notes if not note.startswith(LEFT_OUT)]
+            untrue = constant_pixels_note(self.data)
+            notes = [note for note in self.data.notes if note not in untrue]
             self.data = replace(self.data, notes=notes)
         rows = self.data.rows
-        most = min(self.settings["images"], MAX_PIXELS // columns)
-        self.data = at_most(self.data, most, self.sampler)
+        self.data = at_most(self.data, self.most_rows(self.settings, self.data), self.sampler)
         images = placed(images[np.isin(rows, self.data.rows)], self.settings["room"], self.sampler)
         self.images, X = images[self.data.train], images.reshape(len(images), -1)
         names = [f"pixel {j + 1}" for j in range(X.shape[1])]
@@ -226,15 +241,15 @@ class Cnn(ExampleLesson[State, ConvNet]):
 
     def sum_lines(self, step: Step[State], f: int, row: int, column: int) -> list[Line]:
         seen, (a, b) = self.seen(step), step.state.network.window
-        patch, z = seen.patches[row, column, :, 0], seen.sums[row, column, f, 0]
+        patch = seen.patches[row, column, :, 0]
         weights, bias = filter_at(step.state.network, f, row, column)
         if max(a, b) <= 3:
             pairs = list(zip(patch.reshape(a, b), weights.reshape(a, b), strict=True))
-            lines = [worked("", products(x, w), float(x @ w)) for x, w in pairs]
         else:
-            lines = [worked("", products(patch, weights, 2), float(patch @ weights))]
-        total = " + ".join(map(operand, [*(line.result for line in lines), num(bias)]))
-        return [*lines, worked("+ bias", total, z, strong=True)]
+            pairs = [(patch, weights)]
+        lines = [products("", x, w, 3 if len(x) <= 3 else 2) for x, w in pairs]
+        parts = [*(float(x @ w) for x, w in pairs), bias]
+        return [*lines, replace(total("+ bias", parts), strong=True)]
 
     def explain(self, i: int) -> Iterator[Working]:
         f, place = divmod(i, self.layers.H * self.layers.W)
@@ -259,24 +274,61 @@ class Cnn(ExampleLesson[State, ConvNet]):
     def question(self, before: Step[State], step: Step[State]) -> Question | None:
         seen = self.seen(step)
         H, W, F, _ = seen.sums.shape
-        if step.label == "slide" and step.state.position == 0:
-            lines = self.sum_lines(step, 0, 0, 0)
-            bias = num(filter_at(step.state.network, 0, 0, 0)[1])
-            prompt = f"What is the patch times filter 1, added up, plus the bias of {bias}?"
-            if max(step.state.network.window) <= 3:
-                z = seen.sums[0, 0, 0, 0]
-                return Question("number", prompt, [z], f"The sum is {num(z, 3)}.", lines, [0.05])
+        if before.label == "start" and max(step.state.network.window) <= 3:
+            return self.first_sum(step)
         if step.label == "pool":
             down, across = seen.pooled.shape[:2]
             p, q = step.state.network.block
+            lines = [
+                worked(f"blocks {way}", f"({n} + 1) / {m}" if n % m else f"{n} / {m}", count)
+                for way, n, m, count in (("down", H, p, down), ("across", W, q, across))
+            ]
             return Question(
                 "number",
                 f"Pooling takes {counted(F, 'map')} of {H} × {W} in blocks of {p} × {q}. How many "
                 "values are left?",
                 [seen.pooled.size],
-                f"{F} × {down} × {across} = {seen.pooled.size}: one for each block, whole or not.",
+                "One for each block, whole or not.",
+                [*lines, worked("values", f"{F} × {down} × {across}", seen.pooled.size)],
+                wrong=[seen.maps.size],
             )
         return None
+
+    def first_sum(self, step: Step[State]) -> Question:
+        seen, (weights, bias) = self.seen(step), filter_at(step.state.network, 0, 0, 0)
+        patch, z = seen.patches[0, 0, :, 0], seen.sums[0, 0, 0, 0]
+        terms = [f"{num(x)}×{term(w)}" for x, w in zip(patch, weights, strict=True) if x]
+        return Question(
+            "number",
+            f"What is the patch times filter 1, added up, plus the bias of {num(bias)}?",
+            [z],
+            f"The sum is {num(z, 3)}.",
+            [worked("sum", added([bias], terms), z)],
+            [0.02],
+            given=[
+                remark(f"{name}, row by row: {', '.join(map(num, values))}")
+                for name, values in (("Patch", patch), ("Filter", weights))
+            ],
+            wrong=[0, bias, z - bias],
+        )
+
+    def fitted(self, step: Step[State]) -> list[Rows]:
+        network, (down, across, F, _) = step.state.network, self.seen(step).pooled.shape
+        pixels = [f"row {i + 1}, column {j + 1}" for i, j in np.ndindex(network.window)]
+        filters = [f"filter {f + 1}" for f in range(F)]
+        tables = [
+            layer_table(
+                "Filters" + f" at row {r + 1}, column {c + 1}" * (not self.params["shared"]),
+                pixels,
+                filters,
+                network.filters[r, c].T,
+                network.biases[r, c, :, 0],
+            )
+            for r, c in np.ndindex(network.filters.shape[:2])
+        ]
+        pooled = [Layers.cell_name(f, r, c) for r, c, f in np.ndindex(down, across, F)]
+        title, classes = "Pooled value to score", self.class_names[: len(network.offsets)]
+        return [*tables, layer_table(title, pooled, classes, network.dense, network.offsets)]
 
     def notes(self) -> list[str]:
         notes = [*super().notes(), self.reading]

@@ -1,9 +1,9 @@
 """The multilayer perceptron: its prediction beside the network, with a map in every unit."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -11,21 +11,24 @@ from numpy.random import Generator
 from algos import Step, Steps
 from algos.arrays import Floats
 from algos.fit_scores import r_squared
-from algos.mlp import MAX_EPOCHS, PSEUDOCODE, Epoch, Inputs, Perceptron, mlp
+from algos.mlp import MAX_EPOCHS, MAX_PRODUCTS, PSEUDOCODE, WHICH, Epoch, Inputs, Perceptron, mlp
 from algos.network import backward, class_probabilities, class_targets, forward
+from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.case import Case
-from stepmine.lessons.lesson import About, Lesson, Outcome
+from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.networks import _units as units
 from stepmine.lessons.networks._budget import Detail, affordable
 from stepmine.lessons.networks._diagram import Diagram
 from stepmine.lessons.networks._example import example
 from stepmine.lessons.networks._maps import Maps
 from stepmine.lessons.networks._presets import PRESETS
+from stepmine.lessons.networks._tables import network_tables, unit_names
 from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.tables import numbers_table, scaling_table
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
@@ -55,6 +58,13 @@ class MLP(Lesson[Epoch, Perceptron]):
     needs = Needs("classify", case=True)
     task_key = "task"
     defaults = {"data": "rings", "scale": "standard"}
+    file_defaults = {
+        "units": "32",
+        "activation": "relu",
+        "rate": "0.003",
+        "batch_size": "64",
+        "penalty": "l2",
+    }
     presets = PRESETS
     functions = (mlp, forward, backward)
     inputs = "lesson.rows.X, lesson.rows.y, rng"
@@ -67,6 +77,32 @@ class MLP(Lesson[Epoch, Perceptron]):
     @classmethod
     def needs_for(cls, settings: Settings) -> Needs:
         return replace(cls.needs, task=settings["task"])
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        """The network keeps at least one input."""
+        d, kinds = len(data.names), ("plain", "squares", "sines")
+        fed = {kind for kind in kinds if settings[kind] != "none"}
+        multiplies = 0 < d * (d - 1) // 2 <= MAX_PRODUCTS
+        found: dict[str, Collection[Any]] = {
+            "products": [False] * bool(fed or not multiplies) + [True] * multiplies
+        }
+        for kind in kinds:
+            others = bool(fed - {kind}) or (settings["products"] and multiplies)
+            barred = ["first", "second"] * (d < 2) + ["none"] * (not others)
+            found[kind] = [which for which in WHICH if which not in barred]
+        return found
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        found = {}
+        if settings["widths"]:
+            found = dict.fromkeys(("layers", "units"), "The units are typed layer by layer.")
+        elif not settings["layers"]:
+            found = dict.fromkeys(("units", "activation"), units.NO_HIDDEN_LAYER)
+        if settings["penalty"] == "none":
+            found["strength"] = "There is no regularisation."
+        return found
 
     def prepare(self) -> None:
         self.data = at_most(self.data, MAX_ROWS, self.sampler)
@@ -108,12 +144,17 @@ class MLP(Lesson[Epoch, Perceptron]):
         return scores
 
     @cached_property
-    def diagram(self) -> Diagram:
+    def names(self) -> list[list[str]]:
+        """Of the inputs, then of each layer's units."""
         sizes, classes = self.recording.result.network.sizes, self.data.classes
-        outputs = [str(self.data.target)] if self.regress else classes
+        outputs = [str(self.data.target)] if self.regress else classes[: sizes[-1]]
         if not self.regress and sizes[-1] == 1:
             outputs = [f"p({self.data.target} {classes[1]})"]
-        return Diagram(sizes, self.fed.names(self.data.names), outputs)
+        return [self.fed.names(self.data.names), *unit_names(sizes[1:-1]), outputs]
+
+    @cached_property
+    def diagram(self) -> Diagram:
+        return Diagram(self.recording.result.network.sizes, self.names[0], self.names[-1])
 
     @cached_property
     def detail(self) -> Detail:
@@ -184,7 +225,7 @@ class MLP(Lesson[Epoch, Perceptron]):
                 f"The steps overshoot and {bold('training runs away')}, so this epoch is "
                 f"undone. {result}"
             )
-        old, new = num(before.state.loss, 3), num(now.loss, 3)
+        old, new = num(before.state.loss), num(now.loss)
         moves = "falls to" if now.loss < before.state.loss else "rises to"
         return f"The training loss {'stays at' if old == new else moves} {bold(new)}. {result}"
 
@@ -240,6 +281,8 @@ class MLP(Lesson[Epoch, Perceptron]):
         if step.label != "epoch" or step.state.number not in (1, 2, 5, 10, 20, 50, 100):
             return None
         old, new = before.state.loss, step.state.loss
+        if num(old) == num(new):  # on the screen it neither falls nor rises
+            return None
         return Question(
             "choice",
             f"The training loss is {bold(num(old))}. What will epoch {step.state.number} do to it?",
@@ -254,20 +297,27 @@ class MLP(Lesson[Epoch, Perceptron]):
         metrics = {"epochs": last.state.number} | {name: score.loss for name, score in losses}
         return self.rows.outcome(self.recording.result, not self.warnings(), metrics)
 
+    def fitted(self, step: Step[Epoch]) -> list[Rows]:
+        model = step.state.model
+        tables = network_tables(model.network, self.names)
+        if self.regress:
+            title, numbers = "Prediction = mean + deviation × output", [model.mean, model.spread]
+            tables.append(numbers_table(title, ["mean", "deviation"], self.names[-1], numbers))
+        return tables + scaling_table(self.data)
+
     def offers(self) -> list[str]:
         done = self.params["epochs"]
-        further = min(2 * done, MAX_EPOCHS)
         offers = units.scaling_offer(self.data, self.settings["scale"])
-        if further > done and self.recording.steps[-1].label != "diverged":
+        if self.recording.steps[-1].label != "diverged":
             text = f"Training stops after {counted(done, 'epoch')}."
-            offers.append(Offer(text, f"Train further, to {further:,}", {"epochs": str(further)}))
+            offers.append(units.further(text, done, MAX_EPOCHS))
+        if self.params["widths"]:
+            text = "The typed units set the layers."
+            offers.append(Offer(text, "Use the sliders", {"widths": ""}))
         return offers
 
     def notes(self) -> list[str]:
-        typed = ["The typed units replace the two sliders."] * (self.params["widths"] is not None)
-        return (
-            self.offers() + self.maps.notes() + self.diagram.notes() + self.detail.notes() + typed
-        )
+        return self.offers() + self.maps.notes() + self.diagram.notes() + self.detail.notes()
 
     def warnings(self) -> list[str]:
         last = self.recording.steps[-1]

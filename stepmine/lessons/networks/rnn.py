@@ -11,11 +11,15 @@ from algos import BadInput, Step, Steps
 from algos.arrays import Ints
 from algos.minibatch import output_error
 from algos.rnn import PSEUDOCODE, SHOWN_TIMES, Recurrent, State, back, gradients, read, rnn
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.classes import Classes
-from stepmine.lessons.lesson import About, Preset
+from stepmine.lessons.lesson import About, Preset, Rows
+from stepmine.lessons.networks._tables import layer_table, unit_names
 from stepmine.lessons.networks._tiles import SHEET
+from stepmine.lessons.networks._units import term
 from stepmine.lessons.networks._unrolled import DECADES, GRADIENT, Reading, Unrolled
 from stepmine.lessons.networks._watched import (
     ANSWER,
@@ -24,12 +28,15 @@ from stepmine.lessons.networks._watched import (
     SOFTMAX,
     ExampleLesson,
     products,
+    total,
 )
 from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.tables import scaling_table
 from viz.scene import Frame, Key, Line, Panel, Question, Working
 from viz.text import bold, num
 
 MAX_LENGTH, MAX_ROWS, MAX_VALUES = 100, 10_000, 200_000
+EXPLODING = 100  # times the gradient's length at the last state
 LONG = "data=recall&rows=600&data.length=30&units=16&rate=0.003"
 
 
@@ -72,6 +79,7 @@ class Rnn(ExampleLesson[State, Recurrent]):
             "Exploding gradients",
             "With a gain of 3, the untrained gradient grows over a hundredfold on its way back.",
             LONG + "&gain=3",
+            steady_until=18,
         ),
     }
     functions = (rnn, read, back, gradients)
@@ -87,13 +95,21 @@ class Rnn(ExampleLesson[State, Recurrent]):
         "done": "finish",
     }
 
+    @classmethod
+    def most_rows(cls, settings: Settings, data: Dataset) -> int:
+        return min(MAX_ROWS, MAX_VALUES // len(data.names))
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return {"gain": "A sequence of one value has no past."} if len(data.names) == 1 else {}
+
     def prepare(self) -> None:
         self.T, self.H = len(self.data.names), self.params["units"]
         if self.T > MAX_LENGTH:
             raise BadInput(
                 f"A sequence may have {MAX_LENGTH} values, not {self.T:,}: choose fewer features."
             )
-        self.data = at_most(self.data, min(MAX_ROWS, MAX_VALUES // self.T), self.sampler)
+        self.data = at_most(self.data, self.most_rows(self.settings, self.data), self.sampler)
         self.classes = Classes(self.data, (), self.sampler)
         self.choose_example()
 
@@ -183,14 +199,13 @@ class Rnn(ExampleLesson[State, Recurrent]):
         network, states = step.state.network, self.readings[self.epoch(step)].states
         x, u = self.example[0, t : t + 1], network.u[j : j + 1]
         parts = [float(x @ u), float(network.b[j])]
-        lines = [worked("x u", products(x, u), parts[0])]
+        lines = [products("x u", x, u)]
         if t:
             parts.insert(1, float(states[t - 1] @ network.W[:, j]))
-            lines.append(worked("h W", products(states[t - 1], network.W[:, j], 2), parts[1]))
-        total = " + ".join(operand(num(part)) for part in parts)
+            lines.append(products("h W", states[t - 1], network.W[:, j], 2))
         return [
             *lines,
-            worked("with bias", total, sum(parts)),
+            total("with bias", parts),
             worked("h", f"tanh({num(sum(parts))})", states[t, j], strong=True),
         ]
 
@@ -203,11 +218,16 @@ class Rnn(ExampleLesson[State, Recurrent]):
             source = f"What each unit passes on from time {t + 2}, times W:"
             coming, weights = reading.deltas[t + 1] * (1 - reading.states[t + 1] ** 2), network.W[j]
         h, delta = reading.states[t, j], reading.deltas[t, j]
-        passed = f"{num(delta)} × (1 − {operand(num(h))}²)"
+        passed = delta * (1 - h**2)
+        line = worked(
+            "passes on", checkable(lambda d: f"{num(delta)} × (1 − {term(h, d)}²)", passed), passed
+        )
         return [
             remark(source),
-            worked("δ", products(coming, weights, 2), delta, strong=True),
-            worked("passes on", passed, delta * (1 - h**2)),
+            replace(products("δ", coming, weights, 2), strong=True),
+            line
+            if abs(h) < 1 - 1e-6
+            else remark("Its tanh is flat here: next to nothing passes on."),
         ]
 
     def explain(self, i: int) -> Iterator[Working]:
@@ -228,15 +248,17 @@ class Rnn(ExampleLesson[State, Recurrent]):
     def question(self, before: Step[State], step: Step[State]) -> Question | None:
         t, reading = step.state.t, self.readings[0]
         if step.label == "read" and t == 0:
-            x, u, h = self.example[0, 0], step.state.network.u[0], reading.states[0, 0]
+            j = int(np.abs(step.state.network.u).argmax())  # where tanh bends most
+            x, u, h = self.example[0, 0], step.state.network.u[j], reading.states[0, j]
             return Question(
                 "number",
-                f"Unit 1 has u = {num(u, 3)} and no bias yet. What is its state after reading "
-                f"{num(x, 3)}?",
+                f"Unit {j + 1} has u = {num(u, 3)} and no bias yet. What is its state after "
+                f"reading {num(x, 3)}?",
                 [h],
                 f"The state before was 0, so it is tanh(x u), {num(h, 3)}.",
-                self.forward_lines(step, 0, 0),
+                [worked("h", f"tanh({num(x, 3)} × {term(u, 3)})", h)],
                 [0.02],
+                wrong=[0, x, x * u],
             )
         if step.label == "back" and t == 0 and before.state.t:
             was, now = reading.reach[before.state.t], reading.reach[0]
@@ -248,6 +270,23 @@ class Rnn(ExampleLesson[State, Recurrent]):
                 options=["Yes", "No"],
             )
         return None
+
+    def fitted(self, step: Step[State]) -> list[Rows]:
+        net, (units,) = step.state.network, unit_names([self.H])
+        sources = ["u: from x", *(f"W: from {unit}" for unit in units)]
+        classes = self.class_names[: len(net.c)]
+        return [
+            layer_table("Next state: tanh", sources, units, np.vstack([net.u, net.W]), net.b),
+            layer_table("V: last state to score", units, classes, net.V, net.c),
+            *scaling_table(self.data),
+        ]
+
+    def findings(self) -> list[str]:
+        chaos = (
+            "Gradients that explode magnify rounding errors too, so on another computer this "
+            "training may take another course."
+        )
+        return [chaos] * bool(self.readings[0].reach[0] > EXPLODING)
 
     def notes(self) -> list[str]:
         names = self.data.names

@@ -1,0 +1,34 @@
+"""A network's weights as tables for the Result tab."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algos.arrays import Floats
+from algos.network import Network
+from stepmine.lessons.lesson import Rows
+from stepmine.lessons.tables import numbers_table
+
+
+def layer_table(
+    title: str, sources: Sequence[str], units: Sequence[str], weights: Floats, biases: Floats
+) -> Rows:
+    """A column for each unit: its `weights` (sources, units), then its bias."""
+    return numbers_table(title, [*sources, "bias"], units, np.vstack([weights, biases]))
+
+
+def network_tables(network: Network, names: Sequence[Sequence[str]]) -> list[Rows]:
+    """`names` has those of the inputs, then those of each layer's units."""
+    layers = zip(network.weights, network.biases, network.functions, strict=True)
+    return [
+        layer_table(f"Layer {at + 1}: {spelt(function)}", names[at], names[at + 1], W, b)
+        for at, (W, b, function) in enumerate(layers)
+    ]
+
+
+def unit_names(sizes: Sequence[int]) -> list[list[str]]:
+    return [[f"unit {j + 1}" for j in range(size)] for size in sizes]
+
+
+def spelt(function: str) -> str:
+    return function.replace("relu", "ReLU")
