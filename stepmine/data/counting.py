@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from algos import BadInput
 from algos.arrays import Floats
@@ -11,7 +12,7 @@ from stepmine.data.matrices import SQUARE, Counts, counts
 from stepmine.data.notes import Offer
 from stepmine.data.options import using
 from stepmine.data.roles import Needs, choose_features
-from stepmine.data.table import UNTICKED, Table, counted, quoted
+from stepmine.data.table import UNTICKED, Table, categorical, counted, quoted
 
 NO, YES = {UNTICKED, "no", "n", "false", "f"}, {"yes", "y", "true", "t"}
 
@@ -37,9 +38,14 @@ def counts_of(
         return Counts(matrix, names.tolist(), words), [text]
 
     ticks = tick_counts(table, asked, target, len(numbers))
+    words = [n for n in asked or table.kinds if table.kinds[n] == "category" and n != target]
+    words = [name for name in words if table.frame[name].count()]
+    if 2 * len(ticks) < len(words) and (len(words) == len(asked) or not (asked or numbers)):
+        notes.append(f"Counted 1 for each row's category in {quoted(words)}.")
+        return category_counts(table, words), words
     if not (asked or numbers or ticks):
         raise BadInput(
-            "The data has no column of counts, ticks or text. If each line is a document or a "
+            "The data has no column of counts, categories or text. If each line is a document or a "
             "basket, set its layout to documents."
         )
     if ticks:
@@ -50,7 +56,9 @@ def counts_of(
         table = replace(table.rewritten(ticks), kinds=table.kinds | dict.fromkeys(ticks, "number"))
     unnamed = {name: kind for name, kind in table.kinds.items() if name != table.label}
     offered = table if asked else replace(table, kinds=unnamed)  # row names are used, as names
-    columns = choose_features(offered, Needs("cluster", "skip"), asked, target, notes)
+    said: list[str] = []
+    columns = choose_features(offered, Needs("cluster", "skip"), asked, target, said)
+    notes += map(str, said)  # without their buttons, since what is left out is no count
     if ticks and not asked and (amounts := [n for n in numbers if table.frame[n].max() > 1]):
         note = f"Left out, as they would outweigh the ticks: {quoted(amounts)}."
         notes.append(Offer(note, "Use anyway", using(columns)))
@@ -80,6 +88,19 @@ def tick_counts(
                 found[name] = np.asarray(column.codes == 1, float)
     boxes = sum(table.frame[name].cat.categories[0] == UNTICKED for name in found)
     return found if asked or not numbers or boxes > numbers else {}
+
+
+def category_counts(table: Table, columns: list[str]) -> Counts:
+    """One column of 0 and 1 for each category."""
+    blocks, names = [], []
+    for name in columns:
+        column = categorical(table.frame[name])
+        rows = np.flatnonzero(column.codes >= 0)
+        ones = np.ones(len(rows)), (rows, column.codes[rows])
+        blocks.append(sparse.csr_array(ones, shape=(len(table), len(column.categories))))
+        names += [f"{name} = {level}" for level in column.categories]
+    labels = table.cells[table.label] if table.label else range(1, len(table) + 1)
+    return Counts(sparse.csr_array(sparse.hstack(blocks)), list(map(str, labels)), names)
 
 
 def text_column(table: Table, asked: list[str], target: str | None, numbers: int) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Literal
 
 import numpy as np
@@ -58,13 +59,12 @@ def choose_target(
 
 def guess_response(table: Table, free: list[str]) -> str | None:
     """By its name, else the last measurement or closing score. Years and codes are neither."""
-
-    def promise(name: str) -> tuple[bool, ...]:
-        measured = not holds_classes(table, name) or is_closing_score(table, name)
-        return is_named_as_target(name), is_filled(table, name), measured
-
-    numbers = [n for n in free if table.kinds[n] == "number" and table.frame[n].count()]
-    return max(reversed(numbers), key=promise, default=None)
+    numbers = [name for name in reversed(free) if table.kinds[name] == "number"]
+    named = [n for n in numbers if is_named_as_target(n) and table.frame[n].count()]
+    pool = named or numbers
+    measured = (n for n in pool if not holds_classes(table, n) or is_closing_score(table, n))
+    filled = (name for name in chain(measured, pool) if is_filled(table, name))
+    return next(chain(filled, (name for name in pool if table.frame[name].count())), None)
 
 
 def is_closing_score(table: Table, name: str) -> bool:
@@ -121,7 +121,7 @@ def is_named_as_target(name: str) -> bool:
 def is_filled(table: Table, name: str) -> bool:
     """Known in most rows, and not the same in all."""
     known = table.frame[name].dropna().array
-    return 2 * len(known) >= len(table) and bool((known != known[0]).any())
+    return 2 * len(known) >= len(table) > 0 and bool((known != known[0]).any())
 
 
 def holds_classes(table: Table, name: str) -> bool:
@@ -155,26 +155,29 @@ def choose_features(
         for usable in (usual, ("category",), ("date",)):  # the later ones if nothing else is there
             if features := [name for name in others if table.kinds[name] in usable]:
                 break
+        unused = [name for name in others if table.kinds[name] not in usable]
+        empty = [name for name in unused if not table.frame[name].count()]
         for kind in ("category", "id", "text", "date"):
-            if unused := [n for n in others if table.kinds[n] == kind and kind not in usable]:
-                notes.append(left_out(table, needs, kind, unused, features))
+            if alike := [n for n in unused if table.kinds[n] == kind and n not in empty]:
+                notes.append(left_out(table, needs, kind, alike, features))
+        if empty:
+            notes.append(f"Left out as empty: {quoted(empty)}.")
     if not features:
         raise BadInput("The data has no numbers, categories or dates to use besides the target.")
     return features
 
 
 def left_out(table: Table, needs: Needs, kind: str, unused: list[str], features: list[str]) -> str:
-    """With a button to use the columns, unless they are empty or too varied to encode."""
+    """With a button to use the columns, unless they are too varied to encode."""
     text = f"Left out of the features ({kind}): {quoted(unused)}."
-    starts = {name: table.frame[name].iloc[:2000].dropna() for name in unused}
     if kind in ("category", "date"):
-        wanted = [name for name in unused if len(starts[name])]
-        return Offer(text, "Use anyway", using([*features, *wanted])) if wanted else text
+        return Offer(text, "Use anyway", using([*features, *unused]))
     kinds = {}
-    for name, start in starts.items():
-        if len(start) and all(looks_numeric(str(cell)) for cell in start.iloc[:20]):
+    for name in unused:
+        start = table.frame[name].dropna().iloc[: 2 * MAX_ENCODED]
+        if all(looks_numeric(str(cell)) for cell in start.iloc[:20]):
             kinds[name] = "number"
-        elif 0 < start.nunique() <= MAX_ENCODED:
+        elif start.nunique() <= MAX_ENCODED:
             kinds[name] = "category"
     changes = retyping(table.told, kinds)
     if needs.categories == "skip":

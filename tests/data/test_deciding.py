@@ -9,6 +9,7 @@ import pytest
 from algos import BadInput
 from stepmine.data.files import File
 from stepmine.data.notes import Offer
+from stepmine.data.stream import Stream
 from stepmine.lessons.catalogue import lessons
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
@@ -194,6 +195,25 @@ def test_categories_alone_are_clustered_as_zeros_and_ones(lesson):
         else:
             assert Run.of(setup).summary()["notes"]
             assert set(setup.prepared().data.X.flat) == {0, 1}
+
+
+def test_categories_alone_are_coclustered_as_counts():
+    counts = Run.of(Experiment.of("lesson=coclustering&data=weather")).lesson.data.counts
+    totals = dict(zip(counts.columns, counts.matrix.sum(axis=0), strict=True))
+    assert (len(totals), totals["outlook = sunny"], totals["humidity = high"]) == (10, 5, 7)
+
+
+def test_a_stream_is_read_as_the_whole_file_is(tmp_path, rng):
+    n = 90_000
+    frame = pd.DataFrame({"Kunde": rng.integers(10**7, 10**8, n), "t": rng.normal(size=n).round(5)})
+    frame["seen"] = np.where(rng.random(n) < 0.5, "1", "")
+    frame["more"] = frame["t"].where(frame.index % 9 > 0, -999)
+    frame.to_csv(path := tmp_path / "long.csv", index=False)
+    setup = Experiment.of("lesson=bfr&data=upload&gaps=drop&scale=none", File.at(path))
+    whole = setup.prepared()
+    blocks = list(Stream(path, whole.needs, setup.settings).blocks(lambda *_: None))
+    assert (whole.data.names, len(whole.data.X)) == (["t", "seen", "more"], n - len(frame[::9]))
+    np.testing.assert_array_equal(np.vstack(blocks), whole.data.X)
 
 
 def test_a_date_is_a_number_if_nothing_else_is_there():
