@@ -46,15 +46,15 @@ def outstanding(values: Floats, present: Floats) -> list[float]:
         levels, counts = np.unique(rest, return_counts=True)
         for k in range(min(MOST, len(levels) - 2), 0, -1):
             end = levels[::inward][:k].tolist()
-            if counts[::inward][:k].sum() < 2 or not all(map(looks_like_code, end)):
+            if (count := int(counts[::inward][:k].sum())) < 2 or not all(map(looks_like_code, end)):
                 continue
-            if is_far(end[-1], others := rest[~np.isin(rest, end)]):
+            if is_far(end[-1], count, others := rest[~np.isin(rest, end)]):
                 rest, codes = others, codes + end
                 break
     return [code for code in codes if code not in present]
 
 
-def is_far(code: float, rest: Floats) -> bool:
+def is_far(code: float, count: int, rest: Floats) -> bool:
     levels = np.unique(rest)
     if len(levels) < 2:
         return False
@@ -62,7 +62,10 @@ def is_far(code: float, rest: Floats) -> bool:
     if code < 0 <= low:
         # A minus is itself odd here, unless the scale might simply run on: -1, 0, 1, 2.
         beyond = low - code > high - low
-        return bool(beyond or code < -10) if is_nines(code) else bool(beyond and len(levels) >= 5)
+        if is_nines(code):
+            return bool(beyond or code < -10)
+        detached = len(levels) >= 10 and low - code >= 10 * np.median(np.diff(levels))
+        return bool((beyond and len(levels) >= 5) or (detached and 3 * count < len(rest)))
     if code > 0 and (levels % 10 // 1 == 9).mean() > 0.5:
         return False  # among prices such as 199 and 299, 999 is one more
     # A long tail may reach a cap, such as 99999, by honest steps.

@@ -8,7 +8,7 @@ from algos.arrays import Floats
 from stepmine.data.table import Table
 
 NUMBERING_NAME = r"(?i)(?:\b|_)(?:no|nr|num|code)\.?$|number$|nummer$|^column_1$"
-POSTCODE_NAME = r"(?i)(?:^|[\s_.-])(?:(?:zip|post|postal|pin)[\s_.-]?code|zip|plz|postleitzahl)$"
+POSTCODE_NAME = r"(?i)(?:^|[\s_.-])(?:(?:zip|post|postal|pin)[\s_.-]?code|zip|postal|plz)$"
 YEARS = (1400, 2200)
 FEW_ROWS = 5  # a value that names so few rows is a person, not a group
 
