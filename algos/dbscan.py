@@ -159,7 +159,7 @@ class FreePoints:
     def __init__(self, X: Floats, eps: float) -> None:
         self.X, self.eps = X, eps
         self.along = X[:, np.ptp(X, axis=0).argmax()]
-        self.rows = self.along.argsort()
+        self.rows = self.along.argsort(kind="stable")
         self.sorted = self.along[self.rows]
         self.free = np.ones(len(X), dtype=bool)
 

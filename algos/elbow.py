@@ -35,6 +35,8 @@ Restarts = Annotated[
         (1, 2, 3, 5, 10, 20, 50),
     ),
 ]
+# The cuts shrink with k even in one cloud: for a round one they are about 32%, 32%, 22%, 16%.
+SHARP = 0.2
 
 
 class Trial(NamedTuple):
@@ -91,9 +93,11 @@ def cuts(within: tuple[float, ...]) -> Floats:
 
 
 def sharpest_bend(within: tuple[float, ...]) -> int | None:
-    """The k whose cut most exceeds the next one's; None if no cut is followed by a smaller one."""
-    slowing = -np.diff(cuts(within))
-    return int(slowing.argmax()) + 2 if (slowing > 0).any() else None
+    """The k whose cut most exceeds the next one's, of those that slow more than a cloud's do."""
+    shares = cuts(within)
+    slowing = shares[:-1] - shares[1:]
+    bends = (slowing >= SHARP) | ((slowing >= SHARP / 2) & (shares[1:] <= shares[:-1] / 2))
+    return int(np.where(bends, slowing, 0).argmax()) + 2 if bends.any() else None
 
 
 def largest_k(X: Floats, max_k: int) -> int:

@@ -131,7 +131,7 @@ def kmeans(
             first = STARTS[start](X, k, rng)
         state = Clustering(first, np.full(len(X), -1, np.int8), restart=restart)
         state = yield from lloyd(X, state, distance, incremental, max_rounds)
-        if best is None or state.error < best.error:
+        if best is None or improves(state.error, best.error):
             best = state
     assert best is not None
     if restarts > 1:
@@ -221,3 +221,8 @@ def next_misplaced(X: Floats, centroids: Floats, labels: Ints, sizes: Floats, i:
         if misplaced.any():
             return first + int(misplaced.argmax())
     return None
+
+
+def improves(error: float, record: float) -> bool:
+    """By more than rounding: the same clusters in another order sum a little differently."""
+    return error < record * (1 - 1e-9)

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike
 from algos.arrays import Floats
 from algos.checks import as_rows
 from algos.distances import distances
-from algos.kmeans import Clustering, K, Start
+from algos.kmeans import Clustering, K, Start, improves
 from algos.membership import members
 from algos.params import Choice, Whole, checked, evenly
-from algos.partitions import finished, search_rows, settled
+from algos.partitions import finished, first_best, search_rows, settled
 from algos.starts import STARTS
 from algos.steps import Steps
 
@@ -52,7 +52,7 @@ MUTATION = 0.5  # the chance that a child has one centroid moved to a random poi
 
 
 class Trial(NamedTuple):
-    method: str
+    method: str  # empty for the first run
     number: int  # within its method
     centroids: Floats  # (k, d); fewer rows while annealing
     error: float  # the SSE with each point at its nearest centroid
@@ -101,9 +101,10 @@ def kmeans_search(
     for name in METHODS if method == "all" else [method]:
         found[name] = yield from searches[name]
 
-    best = min([local, *found.values()], key=lambda run: run.error)
+    runs = found | {"": local}  # annealing ignores the first run, and can end above it
+    winner, best = list(runs.items())[first_best(list(runs.values()))]
     result = Search(finished(everything, best), local.error, found)
-    yield "best", Trial("", 1, result.best.centroids, best.error, local.error)
+    yield "best", Trial(winner, 1, result.best.centroids, best.error, local.error)
     return result
 
 
@@ -151,7 +152,7 @@ def evolve(
     """Each member is a set of centroids; the local optimum is one of the first."""
     k = len(local.centroids)
     pool = [local, *(settled(X, STARTS[start](X, k, rng), 1) for _ in range(size - 1))]
-    pool.sort(key=lambda member: member.error)
+    pool.sort(key=unfitness)
     record = local.error
     for number in range(1, generations + 1):
         for _ in range(size):
@@ -160,7 +161,7 @@ def evolve(
             if rng.random() < MUTATION:
                 child[rng.integers(k)] = X[rng.integers(len(X))]
             pool.append(settled(X, child, 1))
-        pool = sorted(pool, key=lambda member: member.error)[:size]
+        pool = sorted(pool, key=unfitness)[:size]
         everyone = np.array([member.centroids for member in pool])
         trial = Trial("genetic", number, everyone[0], pool[0].error, record)
         yield "breed", trial._replace(population=everyone)
@@ -223,6 +224,11 @@ def widest_axes(X: Floats, weights: Floats, means: Floats) -> tuple[Floats, Floa
     return (weights * along**2).sum(axis=1), unit
 
 
+def unfitness(member: Clustering) -> float:
+    """The SSE to nine digits, so that rounding does not rank equal clusterings."""
+    return float(f"{member.error:.9g}")
+
+
 def crossed(mother: Floats, father: Floats, rng: Generator) -> Floats:
     """The mother's centroids from one side of the data, and the father's from the other."""
     direction, cut = rng.normal(size=mother.shape[1]), rng.integers(1, max(len(mother), 2))
@@ -232,8 +238,3 @@ def crossed(mother: Floats, father: Floats, rng: Generator) -> Floats:
 
 def sse(X: Floats, centroids: Floats) -> float:
     return float(distances(centroids, X, "squared").min(axis=0).sum())
-
-
-def improves(error: float, record: float) -> bool:
-    """By more than rounding: the same clusters in another order sum a little differently."""
-    return error < record * (1 - 1e-9)

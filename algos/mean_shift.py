@@ -105,6 +105,7 @@ def mean_shift(
     while len(moving) and state.round < max_rounds:
         means, mass[moving] = window_means(centres[moving], X, h, kernel)
         moves = np.linalg.norm(means - centres[moving], axis=1)
+        moves[moves < 1e-9 * h] = 0  # the same mean again, but for rounding
         centres[moving] = means
         moving = moving[moves > AT_REST * h]
         state = state._replace(moving=moving, round=state.round + 1, longest=float(moves.max()))

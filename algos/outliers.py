@@ -91,7 +91,8 @@ def outliers(
 
     member[:, ranking[: state.flagged]] = 0
     sizes = member.sum(axis=1, keepdims=True)
-    refitted = np.divide(member @ X, sizes, out=centroids.copy(), where=sizes > 0)
+    thinned = (sizes > 0) & (sizes < np.bincount(labels, minlength=k)[:, None])
+    refitted = np.divide(member @ X, sizes, out=centroids.copy(), where=thinned)
     state = state._replace(refitted=refitted)
     yield "refit", state
     return state

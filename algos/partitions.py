@@ -1,12 +1,14 @@
 """A good k-means clustering in one call, for the methods that build on one."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.random import Generator
 
 from algos.arrays import Floats, Ints
 from algos.checks import BadInput, distinct_rows
 from algos.distances import distances
-from algos.kmeans import Clustering, lloyd
+from algos.kmeans import Clustering, improves, lloyd
 from algos.membership import members
 from algos.starts import STARTS
 from algos.steps import fit
@@ -54,5 +56,11 @@ def finished(X: Floats, found: Clustering) -> Clustering:
 def best_of(X: Floats, k: int, restarts: int, start: str, rng: Generator) -> Clustering:
     """The k-means run with the least SSE."""
     sample = X[search_rows(X, k, rng)]
-    runs = (settled(sample, STARTS[start](sample, k, rng)) for _ in range(restarts))
-    return finished(X, min(runs, key=lambda run: run.error))
+    runs = [settled(sample, STARTS[start](sample, k, rng)) for _ in range(restarts)]
+    return finished(X, runs[first_best(runs)])
+
+
+def first_best(runs: Sequence[Clustering]) -> int:
+    """The first run that no other improves on, so that rounding does not choose among equals."""
+    least = min(run.error for run in runs)
+    return next(i for i, run in enumerate(runs) if not improves(least, run.error))

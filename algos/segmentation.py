@@ -10,7 +10,6 @@ from scipy.sparse.csgraph import connected_components
 
 from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput
-from algos.colour import to_lab
 from algos.distances import nearest
 from algos.em import em
 from algos.gaussians import Mixture
@@ -19,11 +18,11 @@ from algos.mean_shift import closest, mean_shift
 from algos.params import Choice, Real, Whole, checked, evenly
 from algos.starts import at_most_distinct
 from algos.steps import Steps
-from algos.superpixels import group_means, slic
 
 PSEUDOCODE = """
 describe each pixel by a few numbers           # describe
 group neighbours into superpixels              # tile?
+  merge stray bits into a neighbour            # connect?
 choose where the centres start                 # start
 repeat
   give each pixel to its nearest centre        # assign?
@@ -113,6 +112,8 @@ MaxRounds = Annotated[
 RANGE = {"rgb": 255, "lab": 100}
 FLOOR = 1e-3  # of EM's variances: many pixels can have exactly the same colour
 WEIGHED, WINDOWS = 4000, 200  # mean shift's sample of the points, and its windows
+SLIC_ROUNDS = 4
+COMPACTNESS = 15  # to SLIC, being one grid cell away counts as much as this difference in Lab
 
 
 class Painting(NamedTuple):
@@ -151,18 +152,26 @@ def segment(
     yield "describe", state
 
     if superpixels:
-        before = None
-        for t, tiles in enumerate(slic(to_lab(rgb), superpixels)):
-            point = np.unique(tiles, return_inverse=True)[1]
-            means = group_means(X.T, point, point.max() + 1).T
-            changed = 0 if before is None else int((tiles != before).sum())
-            state, before = Painting(means, point, X[:0], round=t, changed=changed), tiles
-            yield "tile", state
+        state = yield from by_superpixels(X, rgb, superpixels)
 
     if method == "mean-shift":
         return (yield from by_mean_shift(state, rng, bandwidth / 100 * RANGE[space], max_rounds))
     by = by_kmeans if method == "kmeans" else by_em
     return (yield from by(state, rng, at_most_distinct(state.X, k), tolerance, max_rounds))
+
+
+def by_superpixels(X: Floats, rgb: Floats, count: int) -> Steps[Painting, Painting]:
+    """SLIC is k-means on colour and place, from a grid, with a short reach."""
+    before = None
+    for t in range(SLIC_ROUNDS + 1):
+        tiles = slic(rgb, count, t, connected=False)
+        changed = 0 if before is None else int((tiles != before).sum())
+        yield "tile", grouped(X, tiles)._replace(round=t, changed=changed)
+        before = tiles
+
+    state = grouped(X, slic(rgb, count, SLIC_ROUNDS, connected=True))
+    yield "connect", state
+    return state
 
 
 def by_kmeans(
@@ -251,6 +260,37 @@ def as_photo(photo: ArrayLike) -> Floats:
     return rgb
 
 
+def slic(rgb: Floats, count: int, rounds: int, connected: bool) -> Ints:
+    """Each pixel's superpixel (h, w) after so many rounds; after none, its cell of the grid."""
+    from skimage import segmentation
+
+    lab = to_lab(rgb)
+    tiles: Ints = segmentation.slic(
+        lab,
+        count,
+        compactness=COMPACTNESS / (np.ptp(lab) or 1),  # it scales the colours to a range of 1
+        max_num_iter=rounds + 1,  # its first round only lays out the grid
+        convert2lab=False,
+        enforce_connectivity=connected,
+    )
+    return tiles
+
+
+def grouped(X: Floats, tiles: Ints) -> Painting:
+    """A point for each superpixel: the mean of its pixels."""
+    _, point, sizes = np.unique(tiles.ravel(), return_inverse=True, return_counts=True)
+    sums = np.column_stack([np.bincount(point, feature) for feature in X.T])
+    return Painting(sums / sizes[:, None], point, X[:0])
+
+
+def to_lab(rgb: Floats) -> Floats:
+    """Lightness from 0 to 100, green to red, and blue to yellow."""
+    from skimage import color
+
+    lab: Floats = color.rgb2lab(rgb / 255)
+    return lab
+
+
 def features(rgb: Floats, space: str, position: float) -> Floats:
     """A row for each pixel: its three colour numbers, then its weighted x and y if they count."""
     colours = (to_lab(rgb) if space == "lab" else rgb).reshape(-1, 3)
@@ -261,7 +301,8 @@ def features(rgb: Floats, space: str, position: float) -> Floats:
 
 
 def varying(X: Floats) -> Mask:
-    return np.array([np.ptp(feature) > 1e-6 for feature in X.T])
+    """By more than the a and b of greys, which are 0 only to within 0.005."""
+    return np.array([np.ptp(feature) > 0.01 for feature in X.T])
 
 
 def pieces(labels: Ints) -> int:

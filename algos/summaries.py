@@ -69,6 +69,10 @@ def merge_costs(table: Floats) -> Floats:
     halves = costs.diagonal() / 2
     np.subtract(halves[:, None] + halves, costs, out=costs)
     costs /= 0.5 / N + 0.5 / N.T
+    # Keep seven digits, so that rounding, which differs between processors, breaks no tie.
+    bits = costs.view(np.int64)
+    bits += 2**27
+    bits &= -(2**28)
     np.fill_diagonal(costs, np.inf)
     return costs
 

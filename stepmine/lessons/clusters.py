@@ -10,13 +10,16 @@ from algos import BadInput
 from algos.arrays import Floats, Ints
 from algos.metrics import SILHOUETTE_ROWS, adjusted_rand, silhouette, silhouette_rows
 from stepmine.data.dataset import Dataset
-from stepmine.data.table import quoted
+from stepmine.data.notes import Offer
+from stepmine.data.table import counted, quoted
 from stepmine.lessons.lesson import Outcome
 from stepmine.lessons.links import Edit
 from stepmine.lessons.plane import Plane
+from viz.scene import Question
 from viz.text import bold, letter
 
 MAX_SAMPLED_CLUSTERS = SILHOUETTE_ROWS // 5  # with more, a sample holds too few rows of each
+COUNTABLE = 10
 
 
 def letters(k: int) -> list[str]:
@@ -85,3 +88,21 @@ def you_moved(edits: Iterable[Edit], step: int, plane: Plane, centres: Floats) -
 def nearest_few(costs: Floats, most: int = 6) -> list[int]:
     """The groups with the lowest costs, in their own order: a list of 30 would not be read."""
     return sorted(np.argsort(costs, kind="stable")[:most].tolist())
+
+
+def among(count: int, verb: str, row: str) -> str:
+    """How many points did something, with one of them named."""
+    return f"{counted(count, 'point')} {verb}{', such as' if count > 1 else ':'} {row}."
+
+
+def how_many(prompt: str, count: int, solution: str) -> Question:
+    """For what can be counted in the picture, which is only so far."""
+    options = [*map(str, range(1, COUNTABLE)), f"{COUNTABLE} or more"]
+    return Question("choice", prompt, [min(count, COUNTABLE) - 1], solution, options=options)
+
+
+def out_of_rounds(text: str, max_rounds: int, most: int) -> str:
+    """The warning, with a button that lifts the limit to `most` if it is not there yet."""
+    if max_rounds >= most:
+        return text
+    return Offer(text, f"Allow {most:,} rounds", {"max_rounds": str(most)})

@@ -136,6 +136,10 @@ class Lesson(ABC, Generic[S, R]):
         """The value that dragging the marker `name` to `xy` on the screen asks for."""
         raise BadInput("Nothing can be moved in this lesson.")
 
+    def implied(self, state: S, value: Floats) -> Mapping[str, str]:
+        """Link values for the controls that a drag to this value moves with it."""
+        return {}
+
     def edited(self, state: S, moves: Mapping[str, Floats]) -> Steps[S, R]:
         """The algorithm, restarted from `state` with those values in it."""
         raise BadInput("Nothing can be moved in this lesson, so it takes no edits.")

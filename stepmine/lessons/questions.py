@@ -1,5 +1,6 @@
 """Keeping Predict fair: a right answer is marked right, and a lazy one is not."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from stepmine.lessons.arithmetic import calculate
@@ -28,12 +29,16 @@ def fair(question: Question, before: Frame) -> Question | None:
 
 def fair_place(question: Question, before: Frame) -> Question | None:
     """A click on a marker where it stands now must not count as foreseeing a move."""
+    markers = (m for m in before.marks if m.get("mode") == "markers+text" and "xaxis" not in m)
+    return away_from(question, (xy for m in markers for xy in zip(m["x"], m["y"], strict=True)))
+
+
+def away_from(question: Question, places: Iterable[Sequence[float]]) -> Question | None:
+    """A place question that accepts none of these places, or None if one is too near to tell."""
     reach = 2.0
-    for mark in before.marks:
-        if mark.get("mode") == "markers+text" and "xaxis" not in mark:
-            for place in zip(mark["x"], mark["y"], strict=True):
-                gaps = zip(place, question.answer, question.tolerance, strict=False)
-                reach = min(reach, max(abs(at - to) / within for at, to, within in gaps))
+    for place in places:
+        gaps = zip(place, question.answer, question.tolerance, strict=False)
+        reach = min(reach, max(abs(at - to) / within for at, to, within in gaps))
     if reach / 2 < NEAREST:
         return None
     return replace(question, tolerance=[within * reach / 2 for within in question.tolerance])

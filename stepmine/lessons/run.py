@@ -91,9 +91,9 @@ class Run:
         if name == "?" and lesson.case:
             return self.experiment.changed({"case": lesson.case.dragged(lesson.plane, xy)})
         state = next(kept.state for kept in lesson.recording.steps if kept.number == step)
-        return self.experiment.with_edit(
-            Edit(step, name, tuple(lesson.dragged(state, name, xy).tolist()))
-        )
+        value = lesson.dragged(state, name, xy)
+        moved = self.experiment.changed(lesson.implied(state, value))
+        return moved.with_edit(Edit(step, name, tuple(value.tolist())))
 
     def summary(self) -> dict[str, Any]:
         lesson, outcome = self.lesson, self.outcome

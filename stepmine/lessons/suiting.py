@@ -132,6 +132,8 @@ def limits(
 def idle(lesson: type[AnyLesson], settings: Settings, file: File | None) -> dict[str, str]:
     """The controls that can have no effect as things stand, each with the reason."""
     found = {} if lesson.draws_lots() else {"seed": "This method makes no random choices."}
+    if settings.get("data.classes") == 1:
+        found["data.flip"] = "There is no other class."
     with contextlib.suppress(BadInput):
         data = dataset(lesson, settings, file)
         if data.encoding is None:

@@ -5,9 +5,7 @@ import pytest
 from scipy import ndimage
 
 from algos import BadInput, fit
-from algos.colour import to_lab, to_rgb
-from algos.segmentation import FLOOR, features, pieces, segment
-from algos.superpixels import COMPACTNESS, slic
+from algos.segmentation import COMPACTNESS, FLOOR, features, pieces, segment, slic, to_lab
 
 
 def patchwork(seed, noise=12):
@@ -18,12 +16,10 @@ def patchwork(seed, noise=12):
     return np.clip(photo, 0, 255), stripe.ravel()
 
 
-def test_lab_has_the_published_values_and_converts_back(rng):
+def test_lab_has_the_published_values():
     rgb = np.array([(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255), (0, 0, 0)], float)
     lab = [(53.24, 80.09, 67.2), (87.73, -86.18, 83.18), (32.3, 79.19, -107.86), (100, 0, 0)]
     assert to_lab(rgb) == pytest.approx(np.array([*lab, (0, 0, 0)]), abs=0.02)
-    colours = rng.integers(256, size=(2000, 3)).astype(float)
-    assert to_rgb(to_lab(colours)) == pytest.approx(colours, abs=1e-4)
 
 
 def test_position_is_scaled_by_the_longer_side():
@@ -72,18 +68,26 @@ def test_the_objective_never_worsens(seed, method, sign):
     assert all(b <= a + 1e-9 * abs(a) for a, b in pairwise(values))
 
 
-def test_each_slic_round_matches_a_plain_loop_and_the_last_keeps_to_the_edges():
-    photo, stripe = patchwork(1)
+def test_each_slic_round_follows_the_formula_shown():
+    photo, _ = patchwork(1, 40)
     lab = to_lab(photo)
-    rounds = list(slic(lab, 24))  # a grid of 4 × 6 cells, each 6 pixels wide
+    rounds = [slic(photo, 24, t, connected=False).ravel() for t in range(4)]  # cells 6 pixels wide
     X = np.array([[*lab[y, x], *np.array([x, y]) * COMPACTNESS / 6] for y, x in np.ndindex(24, 36)])
+    assert pieces(rounds[0].reshape(24, 36)) == 24
     for before, after in pairwise(rounds):
-        centres = {j: X[before == j].mean(axis=0) for j in set(before.tolist())}
-        for i, (y, x) in enumerate(np.ndindex(24, 36)):
-            near = [j for j in centres if max(abs(j // 6 - y // 6), abs(j % 6 - x // 6)) <= 1]
-            assert after[i] == min(near, key=lambda j: ((X[i] - centres[j]) ** 2).sum())
-    mixed = [sum(len(set(stripe[tiles == j])) > 1 for j in range(24)) for tiles in rounds]
-    assert (mixed[0], mixed[-1]) == (8, 0)
+        used = np.unique(before)
+        gaps = X[:, None] - [X[before == j].mean(axis=0) for j in used]
+        near = np.abs(gaps[..., 3:]).max(axis=2) <= 2 * COMPACTNESS
+        nearest = used[np.where(near, (gaps**2).sum(axis=2), np.inf).argmin(axis=1)]
+        assert np.mean(after == nearest) > 0.98  # the reach is rounded to whole pixels
+
+
+def test_superpixels_keep_to_the_edges_and_end_in_one_piece_each(rng):
+    photo, stripe = patchwork(1)
+    result = fit(segment(photo, rng, k=3, superpixels=24))
+    assert pieces(result.point.reshape(24, 36)) == len(result.X)
+    tiles = slic(photo, 24, 4, connected=False).ravel()
+    assert len(set(zip(tiles.tolist(), stripe.tolist(), strict=True))) == len(set(tiles.tolist()))
 
 
 def test_pieces_agree_with_scipy(rng):

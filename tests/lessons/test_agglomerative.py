@@ -8,7 +8,8 @@ from scipy.spatial.distance import squareform
 from algos import BadInput
 from stepmine.lessons.run import Run
 from stepmine.worksheets.sheets import drawn
-from tests.helpers import check_line, run
+from tests.helpers import check_line, classic, run
+from tests.lessons.clusterings import as_file
 from viz.text import unmarked
 
 LINKAGES = ("single", "complete", "average", "ward")
@@ -77,6 +78,8 @@ def test_the_cut_can_be_dragged(height, k):
     moved = Run.of(preset("six").after_drag(7, "↕", np.array([3, height])))
     assert moved.summary()["labels"] == preset("six", f"k={k}").summary()["labels"]
     assert run(moved.experiment.query).summary() == moved.summary()
+    assert moved.experiment.settings["k"] == k
+    assert moved.described["story"] == preset("six").described["story"]  # so the step is kept
     assert "Your cut" in moved.described["frames"][-1]["sentence"]
 
 
@@ -115,3 +118,21 @@ def test_a_merge_is_looped_and_captioned_above_all_the_points():
     for axis, values in zip("xy", lesson.data.X[rows].T, strict=True):
         assert loop[axis].min() < values.min() <= values.max() < loop[axis].max()
     assert lesson.plane.y.max() < caption["y"][0] < lesson.panels()[0].y[1]
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_the_distance_asked_for_is_scipys_last_height(linkage):
+    done = preset("six", f"linkage={linkage}")
+    (asked,) = (q for q in done.questions if q and q.kind == "choice")
+    last = hierarchy.linkage(done.lesson.data.X, linkage)[-1, 2]
+    assert float(asked.options[asked.answer[0]]) == pytest.approx(last, abs=5e-4)
+
+
+def test_a_file_gets_wards_linkage_unless_it_is_small_or_a_matrix(reference):
+    X, _ = classic("wine")
+    done = run("lesson=agglomerative", as_file(X))
+    theirs = reference("sklearn.cluster").AgglomerativeClustering(3).fit(done.lesson.data.X)
+    assert len(set(zip(done.outcome.labels, theirs.labels_, strict=True))) == 3
+    matrix = as_file(np.abs(X[:40, :1] - X[:40, 0]).round(2))
+    for text in (as_file(X[:30]), matrix):
+        assert run("lesson=agglomerative", text).lesson.linkage == "average"

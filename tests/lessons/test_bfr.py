@@ -4,6 +4,7 @@ import pytest
 from algos import BadInput
 from stepmine.lessons.clustering.bfr import SORTED
 from tests.helpers import check_line, run
+from tests.lessons.clusterings import numbers
 
 
 def preset(name):
@@ -11,7 +12,7 @@ def preset(name):
 
 
 def test_most_points_are_dropped_on_arrival_and_the_error_is_near_kmeans():
-    done = preset("works")
+    done = preset("book")
     kmeans = run("lesson=kmeans&data=blobs&rows=1000&data.noise=1.1&k=3&restarts=5")
     assert np.array_equal(done.lesson.data.X, kmeans.lesson.data.X)
     assert done.outcome.metrics["sse"] < 1.02 * kmeans.outcome.metrics["sse"]
@@ -19,6 +20,31 @@ def test_most_points_are_dropped_on_arrival_and_the_error_is_near_kmeans():
         if step.label == "discard":
             assert len(step.state.memory.points) < 30
     assert not done.lesson.warnings()
+
+
+def test_it_opens_on_the_books_steps_and_never_holds_more_than_it_has_read():
+    done = run("lesson=bfr")
+    assert not {"promote", "regroup"} & {step.label for step in done.lesson.recording.steps}
+    held, read = (np.array(series.values) for series in done.lesson.curve().series)
+    assert held[0] == read[0]
+    assert (held[1:] < read[1:]).all()
+
+
+def test_regrouping_lowers_the_error_and_takes_more_memory():
+    book, regrouped = preset("book"), preset("works")
+    assert regrouped.outcome.metrics["sse"] < book.outcome.metrics["sse"]
+    sets, both, _ = (np.array(series.values) for series in regrouped.lesson.curve().series)
+    assert (both > sets).all()
+
+
+def test_the_listed_sums_are_those_of_the_clusters_rows():
+    done = preset("book")
+    X, labels = done.lesson.data.X, done.outcome.labels
+    sums = [
+        [len(x), *x.sum(axis=0), *(x**2).sum(axis=0)] for x in (X[labels == j] for j in range(3))
+    ]
+    listed = numbers(done.lesson.fitted(done.lesson.recording.steps[-1])[-1])
+    assert pytest.approx(np.array(sums), rel=1e-7) == listed.T
 
 
 def test_memory_never_holds_a_tenth_of_the_numbers():

@@ -19,7 +19,14 @@ from tests.screens import frame_texts
 
 each_preset = pytest.mark.parametrize(("name", "preset"), PRESETS)
 # Controls that act only when the run happens to meet their case, which cannot be known before it.
-BY_CHANCE = {}
+BY_CHANCE = {
+    # A point may be nearest to one cluster by both measures, and no mini-cluster heavy enough.
+    "bfr": ("candidate", "promote"),
+    "outliers": ("restarts",),  # the first start may be the best
+    # With one cluster found, the adjusted Rand index is 0 whatever the classes are.
+    "dbscan": ("data.flip",),
+    "mean-shift": ("data.flip",),
+}
 
 
 def preset_of(name, preset):

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from stepmine.worksheets.sheets import drawn
 from tests.helpers import run
@@ -71,7 +72,29 @@ def test_worksheets_give_scikit_learns_answer(reference):
 def test_chance_specks_in_large_data_go_with_the_offered_k():
     link = "lesson=dbscan&data=moons&rows=20000"
     done = run(link)
-    ((_, _, change),) = done.lesson.offers()
-    steadier = run(f"{link}&min_points={change['min_points']}")
+    (offer,) = done.lesson.offers()
+    steadier = run(f"{link}&min_points={offer.changes['min_points']}")
     assert done.outcome.metrics["clusters"] > 10
     assert (steadier.outcome.metrics["clusters"], steadier.lesson.offers()) == (2, [])
+
+
+@pytest.mark.parametrize("link", ["preset=small", "data=rings&eps=0.4", "data=penguins&gaps=drop"])
+def test_the_answers_name_the_rows_that_join_and_those_left_as_noise(link, reference):
+    done = run(f"lesson=dbscan&{link}")
+    data, eps = done.lesson.data, done.outcome.metrics["eps"]
+    labels = reference("sklearn.cluster").DBSCAN(eps=eps * (1 + 1e-9)).fit_predict(data.X)
+    assert (labels < 0).any()
+    assert list(done.questions[-1].answer) == (data.rows[labels < 0] + 1).tolist()
+
+    seed = done.lesson.recording.steps[2].state.joined[0]
+    near = np.linalg.norm(data.X - data.X[seed], axis=1) <= eps * (1 + 1e-9)
+    near[seed] = False
+    assert sorted(done.questions[3].answer) == (data.rows[near] + 1).tolist()
+
+
+def test_the_result_tab_has_each_rows_role_once_it_is_known():
+    lesson = run("lesson=dbscan&eps=1&min_points=3", "x\n0\n1\n2\n9").lesson
+    first, *_, last = map(lesson.fitted, lesson.recording.steps)
+    assert [row[1:] for row in first[-1][1:]] == [[reach, "–", "–"] for reach in "2128"]
+    assert [row[2] for row in last[-1][1:]] == ["border", "core", "border", "noise"]
+    assert last[1][1] == ["A", "row 2", "1", "2"]

@@ -3,6 +3,7 @@ import pytest
 
 from algos.elbow import cuts
 from tests.helpers import run
+from tests.screens import frame_texts
 
 
 def survey(preset):
@@ -17,7 +18,8 @@ def test_four_blobs_bend_and_peak_at_four():
 
 
 def test_one_cloud_has_no_elbow():
-    result, _ = survey("none")
+    result, metrics = survey("none")
+    assert "sharpest_bend" not in metrics
     shares = cuts(result.within)
     assert (shares[:-1] < 2 * shares[1:]).all()
     assert max(result.silhouettes) < 0.4
@@ -42,3 +44,18 @@ def test_sampling_is_said():
     assert {"silhouette", "sampled_silhouette"} & set(summary["metrics"]) == {"sampled_silhouette"}
     assert len(summary["labels"]) == 3000
     assert "random 2,000 rows" in summary["notes"][0]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_bend_is_marked_for_blobs_and_not_for_one_cloud(seed):
+    cloud, blobs = (
+        run(f"lesson=elbow&preset={name}&data.seed={seed}", max_steps=2)
+        for name in ("none", "clear")
+    )
+    assert "no clear bend" in cloud.draw()[-1].sentence
+    assert not [text for text in frame_texts(cloud.draw()[-1])[2:] if "bend" in text]
+    assert blobs.outcome.metrics["sharpest_bend"] == 4
+
+
+def test_a_gentle_bend_counts_if_it_halves_the_cut():
+    assert run("lesson=elbow&data=wine&scale=standard").outcome.metrics["sharpest_bend"] == 3

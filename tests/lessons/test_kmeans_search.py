@@ -58,3 +58,13 @@ def test_the_centroids_that_a_split_or_merge_names_are_ringed():
             assert np.allclose(rings["x"], step.state.centroids[named, 0])
             seen.add(step.label)
     assert seen == {"cool", "propose"}
+
+
+@pytest.mark.parametrize("link", ["preset=many", "data=unequal&k=3&method=annealing"])
+def test_the_last_step_draws_and_follows_the_clustering_that_is_kept(link):
+    done = run(f"lesson=kmeans-search&{link}")
+    working = done.workings(3)[-1]
+    (panel,) = {mark["panel"] for mark in working.marks}
+    (cloud,) = (m for m in done.draw()[-1].marks if "ids" in m and m["panel"] == panel)
+    assert cloud["group"].tolist() == done.outcome.labels.tolist()
+    assert [line.group for line in working.lines if line.strong] == [done.outcome.labels[2]]

@@ -51,3 +51,25 @@ def test_sampling_and_running_out_of_rounds_are_said():
 def test_the_note_names_the_rule_that_repeated_rows_call_for():
     lesson = run("lesson=mean-shift", "x,y\n" + "0,0\n3,4\n" * 10).lesson
     assert "2.5: it goes by the spacing" in lesson.notes()[0]
+
+
+@pytest.mark.parametrize("name", ["works", "narrow", "gaussian", "faithful"])
+def test_the_place_where_a_window_stands_is_not_accepted_as_its_move(name):
+    done = preset(name)
+    lesson = done.lesson
+    for (before, _), asked in zip(lesson.pairs(), done.questions, strict=True):
+        if asked and asked.kind == "place":
+            stays = before.state.windows[lesson.outlined()[0]]
+            assert (np.abs(stays - asked.answer) > asked.tolerance).any()
+
+
+def test_the_outlines_do_not_give_away_the_number_of_modes():
+    assert len(preset("wide").lesson.outlined()) == len(preset("works").lesson.outlined())
+
+
+@pytest.mark.parametrize(
+    ("name", "said"), [("works", "4"), ("wide", "1"), ("narrow", "10 or more")]
+)
+def test_the_modes_are_counted(name, said):
+    asked = preset(name).questions[-2]
+    assert asked.options[asked.answer[0]] == said

@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 import pytest
 from PIL import Image, ImageCms, ImageFile
+from scipy.stats import multivariate_normal
 
 from algos import BadInput
 from stepmine.data.files import File, read
@@ -12,6 +13,7 @@ from stepmine.data.photos import pixels
 from stepmine.lessons.clustering._grids import coded
 from stepmine.lessons.show import show
 from tests.helpers import check_line, run
+from tests.lessons.clusterings import numbers
 
 RED, BLUE = (220, 30, 30), (30, 30, 220)
 
@@ -57,8 +59,22 @@ def test_too_much_position_gives_the_tiles_that_place_alone_would():
 
 def test_superpixels_leave_far_fewer_pieces():
     done, plain = preset("superpixels"), preset("superpixels", "&superpixels=0")
-    assert len(done.lesson.recording.result.X) == 150
-    assert done.outcome.metrics["pieces"] < plain.outcome.metrics["pieces"] / 2
+    assert done.outcome.metrics["pieces"] < 30
+    assert plain.outcome.metrics["pieces"] > 1000
+
+
+def test_the_lesson_leaves_its_data_as_it_was():
+    done = preset("mean-shift")
+    assert done.lesson.data.notes == run("lesson=segmentation&k=1").lesson.data.notes == []
+
+
+def test_a_pixels_cluster_follows_from_the_listed_normals():
+    lesson = preset("em").lesson
+    _, centres, weights, *covariances = map(numbers, lesson.fitted(lesson.recording.steps[-1]))
+    pixels = lesson.photo.reshape(-1, 3)[::97]
+    normals = zip(weights[0], centres.T, covariances, strict=True)
+    joint = [w * multivariate_normal(mean, spread).pdf(pixels) for w, mean, spread in normals]
+    assert np.argmax(joint, axis=0).tolist() == lesson.labels[::97].tolist()
 
 
 def saucer(done):

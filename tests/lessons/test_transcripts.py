@@ -21,6 +21,8 @@ def alike(one, other):
 
 
 def same_number(*texts):
+    if len(set(texts)) == 1:  # also a colour such as #9e4923, which is too large for a float
+        return True
     spelt = [text.replace(",", "").replace("−", "-") for text in texts]
     parts = [text.partition("e") for text in spelt]
     unit = min(10.0 ** (int(e or 0) - len(digits.partition(".")[2])) for digits, _, e in parts)

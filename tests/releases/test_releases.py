@@ -31,6 +31,12 @@ UNSTEADY = {
     f"bayes-classifier/{preset}": ("bayes_error", "long_run_error")  # sampled along eigenvectors
     for preset in ("true", "fitted", "priors")
 }
+# 0.1.0 gave these wrongly.
+MENDED = {
+    "elbow/none": ("sharpest_bend",),  # one round cloud has no bend
+    # Its superpixels were in scattered bits; scikit-image's SLIC leaves each in one piece.
+    "segmentation/superpixels": ("steps", "pieces", "colour_error", "sse", "silhouette"),
+}
 
 
 def check_scores(setup, kept):
@@ -38,7 +44,7 @@ def check_scores(setup, kept):
     for run, was in zip(runs, kept["runs"], strict=True):
         then = was["metrics"] | {"steps": was["steps"]}
         now = run.outcome.metrics | {"steps": run.lesson.recording.total}
-        for key in then.keys() - UNSTEADY.get(kept["name"], ()):
+        for key in then.keys() - (UNSTEADY | MENDED).get(kept["name"], ()):
             assert now[key] == pytest.approx(then[key], rel=1e-5, abs=1e-9), key
     return runs
 

@@ -1,12 +1,15 @@
 """One row's arithmetic in BFR: its Mahalanobis test, then the summary that it has become."""
 
 import math
+from functools import partial
 
 import numpy as np
 
+from algos.arrays import Floats
 from algos.bfr_sets import Memory, judged
 from algos.summaries import means, parts, variances
-from stepmine.lessons.arithmetic import operand, remark, summed, worked
+from stepmine.lessons.arithmetic import checkable, operand, remark, summed, worked
+from stepmine.lessons.lesson import Rows
 from stepmine.lessons.plane import Plane
 from viz.scene import Line
 from viz.text import fixed, letter, num
@@ -58,10 +61,10 @@ def from_sums(plane: Plane, memory: Memory, slot: int) -> list[Line]:
     whose = "a mini-cluster" if group is None else letter(slot)
     lines = [remark(f"Now only a part of the sums of {whose}, N = {n:,}:")]
     for f, name in enumerate(plane.data.names[:2]):
-        total, squares = num(SUM[f], 6), num(SUMSQ[f], 6)
+        total = num(SUM[f], 6)
         shift = f" + {operand(num(memory.origin[f], 12))}" if memory.origin[f] else ""
         mean, variance = means(table)[0, f] + memory.origin[f], variances(table)[0, f]
-        spread = f"{squares}/{n} − ({total}/{n})²"
+        spread = checkable(partial(variance_of, n, SUM[f], SUMSQ[f]), variance, 6)
         lines += [
             worked(
                 f"mean {name}",
@@ -73,3 +76,17 @@ def from_sums(plane: Plane, memory: Memory, slot: int) -> list[Line]:
             worked("variance", spread, variance, result=num(variance, 3), group=group),
         ]
     return lines + [remark("The other features likewise.")] * (plane.d > 2)
+
+
+def variance_of(n: int, total: float, squares: float, digits: int) -> str:
+    return f"{num(squares, digits)}/{n} − ({num(total, digits)}/{n})²"
+
+
+def sums_table(title: str, groups: list[str], features: list[str], table: Floats) -> Rows:
+    """With the digits that SUMSQ/N − (SUM/N)² needs."""
+    sums = ["N", *(f"{kind} {name}" for kind in ("SUM", "SUMSQ") for name in features)]
+    rows = [[title, *groups]]
+    for name, values in zip(sums, table.T.tolist(), strict=True):
+        places = 8 - math.floor(math.log10(max(map(abs, values)) or 1))
+        rows.append([name, *(fixed(value, places) for value in values)])
+    return rows

@@ -8,7 +8,8 @@ from numpy.random import Generator
 from algos import Step
 from algos.arrays import Floats
 from algos.distances import distances, nearest
-from algos.kmeans_search import METHODS, Search, Trial, improves, soft_shares
+from algos.kmeans import improves
+from algos.kmeans_search import METHODS, Search, Trial, soft_shares
 from algos.partitions import SEARCH_ROWS
 from stepmine.lessons.clustering._centroids import small_centres
 from stepmine.lessons.plane import Plane
@@ -80,11 +81,13 @@ class Boards:
                 scene += [self.grey | {"panel": panel}, self.caption("to come", theme.MUTED, panel)]
                 continue
             shown = result.found[name] if panel < turn else first
-            best = step.label == "best" and not improves(trial.error, shown.error)
-            text = (
-                f"{'best found' if best else 'its best' if panel < turn else 'first run'}: SSE "
-                f"{num(shown.error, 5)}"
-            )
+            what = "its best" if panel < turn else "first run"
+            if best := step.label == "best" and not improves(trial.error, shown.error):
+                what = "best found"
+            if step.label == "best" and panel == self.panel_of(trial):
+                shown, best = trial, True
+                what = "best found" if trial.method else "first run, unbeaten"
+            text = f"{what}: SSE {num(shown.error, 5)}"
             scene += self.board(shown.centroids, panel)
             scene.append(self.caption(text, theme.ACCENT if best else theme.MUTED, panel))
         return scene

@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.colour import to_rgb
 from algos.segmentation import RANGE, Painting, features, varying
 from stepmine.lessons.clustering._centroids import box
 from stepmine.lessons.clustering._grids import BYTE, Coded, coded
@@ -74,7 +73,11 @@ class Canvas:
 
     def palette(self, points: Floats) -> Array:
         """The colours (k, 3) of centres or superpixels, as bytes."""
-        rgb = to_rgb(points[:, :3]) if self.space == "lab" else points[:, :3]
+        rgb = points[:, :3]
+        if self.space == "lab":
+            from skimage import color
+
+            rgb = 255 * color.lab2rgb(rgb)
         return np.rint(np.clip(rgb, 0, 255)).astype(np.uint8)
 
     def image(self, values: Array, panel: int, colors: Array | None = None) -> Mark:

@@ -1,6 +1,6 @@
 """The formula for each of segmentation's steps."""
 
-from algos.superpixels import COMPACTNESS
+from algos.segmentation import COMPACTNESS
 
 FORMULAS = {
     "describe": (
@@ -10,8 +10,12 @@ FORMULAS = {
     ),
     "tile": (
         rf"D^2 = d_{{\text{{Lab}}}}^2 + ({COMPACTNESS} \, d_{{xy}} / S)^2",
-        "SLIC is k-means from a grid with spacing S. Each pixel tries only the nine centres that "
-        "began nearest, and stray pixels are left as they are.",
+        "SLIC is k-means from a grid with spacing S. Each pixel tries only the centres within "
+        "2S across and down.",
+    ),
+    "connect": (
+        r"\text{size} < \frac{S^2}{2}",
+        "SLIC does not keep a superpixel in one piece. A piece this small joins one beside it.",
     ),
     "start": (
         r"\mu_1, \dots, \mu_k",

@@ -77,6 +77,21 @@ def to_window(state: Painting, i: int) -> list[Line]:
     ]
 
 
+def densities(state: Painting, i: int, normals: Sequence[int]) -> list[Line]:
+    """What Bayes' rule starts from."""
+    assert state.mixture is not None
+    mix = state.mixture.weights
+    log = joint(state.X[i, varying(state.X)][:, None], state.mixture).log[:, 0]
+    return [
+        remark(
+            f"{letter(j)} has weight {num(mix[j])}, and density "
+            f"{num(float(np.exp(log[j])) / mix[j]) if log[j] > log.max() - 20 else 'near 0'} "
+            "there."
+        )
+        for j in normals
+    ]
+
+
 def shared(state: Painting, i: int, now: bool) -> list[Line]:
     """Bayes' rule. Unless the step is an E-step `now`, these are the next one's shares."""
     assert state.mixture is not None
@@ -88,7 +103,7 @@ def shared(state: Painting, i: int, now: bool) -> list[Line]:
     lines = [remark(f"Its {'' if now else 'next '}shares: weight × density / the sum of all")]
     for j in nearest_few(-log, COMPARED):
         weight, likeliest = state.mixture.weights[j], bool(j == log.argmax())
-        if shares[j] > 1e-30:
+        if shares[j] > 1e-6:
             expression = f"{num(weight)} × {num(float(np.exp(log[j])) / weight)} / {total}"
             result = fixed(shares[j], 4)
             lines.append(

@@ -1,6 +1,7 @@
 """BFR: chunks arrive, points dissolve into sums, and memory stays flat."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -10,22 +11,29 @@ from algos.bfr import PSEUDOCODE, bfr, caps, chunk_size, threshold
 from algos.bfr_fine import most_fine
 from algos.bfr_sets import Memory
 from algos.checks import distinct_rows
+from algos.starts import at_most_distinct
 from algos.summaries import is_untypical, means, summarise
+from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.clustering._bfr_formulas import formulas
 from stepmine.lessons.clustering._bfr_ledger import HELD, UNREAD, Seen, numbers_held, tracked
 from stepmine.lessons.clustering._bfr_picture import Picture
-from stepmine.lessons.clustering._bfr_workings import distance_test, from_sums
-from stepmine.lessons.clusters import clustered
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.clustering._bfr_workings import distance_test, from_sums, sums_table
+from stepmine.lessons.clusters import among, cluster_counts, clustered, letters
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
+from stepmine.lessons.suiting import offered_values
+from stepmine.lessons.tables import by_feature, numbers_table
 from viz import theme
 from viz.scene import Curve, Frame, Line, Panel, Question, Series, Working
 from viz.text import bold, letter, num
 
 MAX_CHUNKS = 500
+BLOBS = "data=blobs&rows=1000&data.noise=1.1&k=3&chunk=100&coverage=0.95"
 SORTED = "The first chunk is untypical, as in a sorted file: shuffled rows may cluster better."
 
 
@@ -46,10 +54,15 @@ class BFR(Lesson[Seen, Memory]):
     )
     needs = Needs("cluster", "skip", distances=True)
     presets = {
-        "works": Preset(
-            "Three blobs, chunk by chunk",
+        "book": Preset(
+            "The textbook's BFR",
             "Most points are dropped on arrival, yet the error is within 2% of k-means'.",
-            "data=blobs&rows=1000&data.noise=1.1&k=3&chunk=100&coverage=0.95",
+            f"{BLOBS}&promote=false&regroup=false",
+        ),
+        "works": Preset(
+            "Three blobs, regrouped",
+            "Fine summaries let a last step lower the error, but they take more memory.",
+            BLOBS,
         ),
         "flat": Preset(
             "Memory stays flat",
@@ -91,6 +104,20 @@ class BFR(Lesson[Seen, Memory]):
         "finish": "settle the leftovers",
         "regroup": "regroup",
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        (n, d), k, chunk = data.X.shape, settings["k"], settings["chunk"]
+
+        def fits(k: int, chunk: int) -> bool:
+            size = chunk_size(chunk, k, d, n)
+            return n <= MAX_CHUNKS * size and at_most_distinct(data.X[:size], k) == k
+
+        sizes = [int(size) for size in offered_values(cls.parameters()["chunk"])]
+        return {
+            "k": [each for each in cluster_counts(data)[:50] if fits(each, chunk)] or [1],
+            "chunk": [size for size in {*sizes, chunk} if fits(k, size)] or sizes,
+        }
 
     def prepare(self) -> None:
         n, self.d = self.data.X.shape
@@ -243,7 +270,7 @@ class BFR(Lesson[Seen, Memory]):
         rows, candidate = step.state.memory.rows, self.params["candidate"]
         solution, lines = "Every point passed the test.", list[Line]()
         if len(rows):
-            solution = f"{counted(len(rows), 'point')} stayed, such as {self.plane.row(rows[0])}."
+            solution = among(len(rows), "stayed", self.plane.row(rows[0]))
             _, lines = distance_test(self.plane, step.state.before, rows[0], candidate, self.radius)
         prompt = f"Click a point in memory that will {bold('not be discarded')}, if there is one."
         return Question(
@@ -255,8 +282,33 @@ class BFR(Lesson[Seen, Memory]):
         metrics = {"sse": result.error, "outliers": len(result.points)}
         return clustered(self.data, labels, self.k, True, metrics)
 
+    def fitted(self, step: Step[Seen]) -> list[Rows]:
+        memory, names = step.state.memory, self.data.names
+        k, minis = len(memory.clusters), len(memory.minis)
+        sizes = {
+            "rows read": memory.read,
+            "points held": len(memory.points),
+            "mini-clusters": minis,
+        }
+        tables = [[["So far", ""], *([name, f"{size:,}"] for name, size in sizes.items())]]
+        if k:
+            tables += by_feature("Centroids", self.data, letters(k), memory.centroids)
+            deviations = np.sqrt(memory.spreads).T
+            tables.append(numbers_table("Standard deviations", names, letters(k), deviations))
+            tables.append(sums_table("Discard set", letters(k), names, memory.clusters))
+        if minis:
+            numbers = [str(j + 1) for j in range(minis)]
+            tables.append(sums_table("Compression set", numbers, names, memory.minis))
+        return tables
+
     def notes(self) -> list[str]:
         notes = [*self.plane.notes, "BFR forgets dropped points; they are drawn only for you."]
+        if self.params["regroup"]:
+            text = (
+                "Fine summaries are not in the textbook's BFR. They save memory only on a long "
+                "file: at first they take more numbers than were read."
+            )
+            notes.append(Offer(text, "Leave them out", {"regroup": "false"}))
         if self.d > 2:
             notes.append("The ellipses have hidden axes too.")
         if shifted := [self.data.names[f] for f in np.flatnonzero(self.recording.result.origin)]:

@@ -6,8 +6,9 @@ import numpy as np
 
 from algos import Step
 from algos.distances import distances
-from algos.elbow import PSEUDOCODE, Survey, Trial, cuts, elbow
+from algos.elbow import PSEUDOCODE, SHARP, Survey, Trial, cuts, elbow
 from algos.metrics import SILHOUETTE_ROWS
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.clustering._centroids import small_centres, with_search_note
@@ -20,8 +21,9 @@ from stepmine.lessons.clustering._survey import (
     spokes,
 )
 from stepmine.lessons.clusters import clustered, letters
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
+from stepmine.lessons.tables import by_feature
 from viz import marks, theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, fixed, letter, num, percent
@@ -41,6 +43,7 @@ class Elbow(Lesson[Survey, Survey]):
         "about 0.5, and the two agree.",
     )
     needs = Needs("cluster", distances=True)
+    file_defaults = {"restarts": "20"}
     presets = {
         "clear": Preset(
             "A clear elbow",
@@ -138,7 +141,7 @@ class Elbow(Lesson[Survey, Survey]):
             change = (
                 f"falls by {bold(percent(shares[-1]))} to"
                 if shares[-1] > 0
-                else "gains nothing, at"
+                else "does not fall: it is"
             )
             between = percent(state.shown.between / state.total)
             return (
@@ -156,7 +159,7 @@ class Elbow(Lesson[Survey, Survey]):
             )
         peak = f"The silhouette peaks at {bold(f'k = {k}')}, with {best}."
         if state.bend is None:
-            return f"The SSE shows no bend over these k. {peak}"
+            return f"The SSE shows {bold('no clear bend')} over these k. {peak}"
         cut, following = (fixed(100 * share, 0) for share in shares[state.bend - 2 : state.bend])
         return (
             f"The SSE bends most at {bold(f'k = {state.bend}')}, which cuts it by {cut}%; the "
@@ -164,9 +167,12 @@ class Elbow(Lesson[Survey, Survey]):
         )
 
     def curve(self) -> Curve:
-        trials = [step.state.shown for step in self.recording.steps]
-        within = Series("within", [trial.clustering.error for trial in trials])
-        between = Series("between", [trial.between for trial in trials], theme.GREY, dashed=True)
+        # The last step goes back to the chosen k, which would look like a rise.
+        trials = [step.state.shown for step in self.recording.steps[:-1]]
+        within = Series("within", [*(trial.clustering.error for trial in trials), None])
+        between = Series(
+            "between", [*(trial.between for trial in trials), None], theme.GREY, dashed=True
+        )
         return Curve("Sums of squares", [within, between])
 
     def formulas(self) -> Mapping[str, tuple[str, ...]]:
@@ -184,7 +190,9 @@ class Elbow(Lesson[Survey, Survey]):
             "choose": (
                 r"\text{cut}_k = 1 - W_k / W_{k-1}",
                 r"\text{bend} = \arg\max_k \, (\text{cut}_k - \text{cut}_{k+1})",
-                "One rule of thumb among several. It names a k even when the bend is slight.",
+                "One rule of thumb among several. Cuts shrink even with no clusters, so a bend "
+                f"needs the cut to drop by {100 * SHARP:g} points, or by {50 * SHARP:g} and to "
+                "half its size.",
             ),
         }
 
@@ -262,6 +270,20 @@ class Elbow(Lesson[Survey, Survey]):
         metrics |= {"sharpest_bend": result.bend} if result.bend else {}
         return clustered(self.data, found.labels, k, found.converged, metrics)
 
+    def fitted(self, step: Step[Survey]) -> list[Rows]:
+        state, k = step.state, k_of(step.state)
+        columns = (
+            [num(error, 5) for error in state.within],
+            ["–", *(f"{fixed(100 * share, 1)}%" for share in cuts(state.within))],
+            ["–", *(fixed(score, 4) for score in state.silhouettes), "–"],
+        )
+        by_k = [[str(i), *row] for i, row in enumerate(zip(*columns, strict=False), 1)]
+        centroids = state.shown.clustering.centroids
+        return [
+            [["k", "SSE", "cut", "mean silhouette"], *by_k],
+            *by_feature(f"Centroids for k = {k}", self.data, letters(k), centroids),
+        ]
+
     def notes(self) -> list[str]:
         notes = list(self.plane.notes)
         if self.sampled:
@@ -273,7 +295,10 @@ class Elbow(Lesson[Survey, Survey]):
     def warnings(self) -> list[str]:
         result, found = self.recording.result, []
         if len(rises := np.flatnonzero(cuts(result.within) < 0)):
-            found.append(f"The SSE rose at k = {rises[0] + 2}, a local optimum: add restarts.")
+            text, more = f"The SSE rose at k = {rises[0] + 2}, a local optimum.", {"restarts": "50"}
+            found.append(
+                Offer(text, "Restart 50 times", more) if self.params["restarts"] < 50 else text
+            )
         if max(result.silhouettes) < 0.5:
             found.append("No silhouette reaches 0.5: there may be no round, separate clusters.")
         if not result.shown.clustering.converged:

@@ -7,7 +7,7 @@ import numpy as np
 
 from algos import Step, Steps
 from algos.arrays import Floats
-from algos.kmeans import COST, PSEUDOCODE, Clustering, kmeans, lloyd, macqueen
+from algos.kmeans import COST, PSEUDOCODE, Clustering, improves, kmeans, lloyd, macqueen
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -18,7 +18,15 @@ from stepmine.lessons.clustering._kmeans_workings import (
     compared,
     formulas,
 )
-from stepmine.lessons.clusters import cluster_counts, clustered, letters, with_moves, you_moved
+from stepmine.lessons.clusters import (
+    among,
+    cluster_counts,
+    clustered,
+    letters,
+    out_of_rounds,
+    with_moves,
+    you_moved,
+)
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.regions import nearest_regions
@@ -50,6 +58,7 @@ class KMeans(Lesson[Clustering, Clustering]):
         "outliers.",
     )
     needs = Needs("cluster", distances=True)
+    file_defaults = {"restarts": "10"}
     presets = {
         "works": Preset(
             "Four blobs, found",
@@ -115,7 +124,9 @@ class KMeans(Lesson[Clustering, Clustering]):
     @classmethod
     def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
         means_only = {"incremental": [False]} if settings["distance"] == "manhattan" else {}
-        return {"k": cluster_counts(data), **means_only}
+        # A file's restarts must not replace the run from a typed start.
+        once = {"restarts": [1]} if settings["centroids"] and settings["data"] == "upload" else {}
+        return {"k": cluster_counts(data), **means_only, **once}
 
     @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
@@ -213,10 +224,8 @@ class KMeans(Lesson[Clustering, Clustering]):
 
     def sentence(self, before: Step[Clustering], step: Step[Clustering]) -> str:
         state, error = step.state, bold(num(step.state.error, 5))
-        falls = (
-            "The error "
-            f"{'falls to' if state.error < before.state.error * (1 - 1e-12) else 'is'} {error}."
-        )
+        lower = improves(state.error, before.state.error)
+        falls = f"The error {'falls to' if lower else 'is'} {error}."
         if step.edited:
             moved = you_moved(self.settings["edits"], step.number, self.plane, state.centroids)
             last = ", with no more restarts" * (self.params["restarts"] > 1)
@@ -233,7 +242,7 @@ class KMeans(Lesson[Clustering, Clustering]):
                 return f"{bold('Every point')} joins its nearest centroid. The error is {error}."
             case "assign":
                 changed = bold(counted(state.changed, "point"))
-                return f"{changed} found a nearer centroid and changed cluster. {falls}"
+                return f"{changed} {'found a nearer centroid and ' * lower}changed cluster. {falls}"
             case "refill":
                 name, row = letter(state.labels[state.point]), self.plane.row(state.point)
                 return (
@@ -311,7 +320,7 @@ class KMeans(Lesson[Clustering, Clustering]):
                 self.items()[switched].tolist(),
                 "Every point is already with its nearest centroid."
                 if i is None
-                else f"{counted(len(switched), 'point')} changed, such as {plane.row(i)}.",
+                else among(len(switched), "changed", plane.row(i)),
                 [] if i is None else compared(plane, now, i, now.labels[i], self.medians),
                 options=["None will"],
             )
@@ -331,7 +340,6 @@ class KMeans(Lesson[Clustering, Clustering]):
     def warnings(self) -> list[str]:
         if self.recording.result.converged:
             return []
-        return [
-            "Not converged: points still changed after "
-            f"{counted(self.params['max_rounds'], 'round')}."
-        ]
+        rounds = self.params["max_rounds"]
+        text = f"Not converged: points still changed after {counted(rounds, 'round')}."
+        return [out_of_rounds(text, rounds, 300 if rounds < 300 else 1000)]

@@ -1,11 +1,13 @@
 """Searching past a local optimum: a panel for each method, on the same points."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from algos import Step
 from algos.distances import distances, nearest
+from algos.kmeans import improves
 from algos.kmeans_search import (
     METHODS,
     PSEUDOCODE,
@@ -13,20 +15,22 @@ from algos.kmeans_search import (
     Trial,
     anneal,
     evolve,
-    improves,
     kmeans_search,
     repair,
     restart,
     soft_shares,
 )
 from algos.partitions import SEARCH_ROWS
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.clustering._boards import Boards
 from stepmine.lessons.clustering._centroids import with_search_note
-from stepmine.lessons.clusters import clustered, letters, nearest_few
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.clusters import cluster_counts, clustered, letters, nearest_few
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
+from stepmine.lessons.tables import by_feature, numbers_table
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, letter, num, percent
@@ -84,6 +88,19 @@ class KMeansSearch(Lesson[Trial, Search]):
         "repair": "run k-means",
         "best": "keep the best",
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"k": cluster_counts(data)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        owners = {"restarts": "restarts", "generations": "genetic", "population": "genetic"}
+        return {
+            key: f"Only for the search “{METHODS[owner]}”."
+            for key, owner in owners.items()
+            if settings["method"] not in ("all", owner)
+        }
 
     def prepare(self) -> None:
         self.data = with_search_note(self.data)
@@ -304,6 +321,13 @@ class KMeansSearch(Lesson[Trial, Search]):
             f"{prefix}{name}_error": e for name, e in errors.items()
         }
         return clustered(self.data, result.best.labels, self.k, result.best.converged, metrics)
+
+    def fitted(self, step: Step[Trial]) -> list[Rows]:
+        trial, names = step.state, letters(len(step.state.centroids))
+        tables = by_feature("Centroids", self.data, names, trial.centroids)
+        if trial.masses is not None:
+            tables.append(numbers_table("Soft clusters", ["share, m"], names, trial.masses))
+        return tables
 
     def notes(self) -> list[str]:
         n = len(self.data.X)

@@ -1,20 +1,25 @@
 """Outliers: circles that grow with distance, a fence that closes in, and the ranking."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from algos import Step
 from algos.arrays import Floats, Ints
 from algos.outliers import PSEUDOCODE, Screening, outliers
+from algos.partitions import SEARCH_ROWS
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.clustering._centroids import small_centres, with_search_note
 from stepmine.lessons.clustering._ranking import LISTED, RANKING, Ranking
-from stepmine.lessons.clusters import clustered, letters
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.clusters import cluster_counts, clustered, letters
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
+from stepmine.lessons.tables import by_feature, numbers_table
 from viz import marks, theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, letter, num, percent
@@ -36,6 +41,7 @@ class Outliers(Lesson[Screening, Screening]):
         "that it is wrong. Look at very small clusters too.",
     )
     needs = Needs("cluster", distances=True)
+    file_defaults = {"restarts": "20"}
     presets = {
         "works": Preset(
             "Four strays, ranked first",
@@ -69,6 +75,15 @@ class Outliers(Lesson[Screening, Screening]):
         "lower": "lower the threshold",
         "refit": "refit without them",
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"k": cluster_counts(data)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        keys = ("median", "start", "restarts", *["seed"] * (len(data.X) <= SEARCH_ROWS))
+        return dict.fromkeys(keys, "There is only one cluster.") if settings["k"] == 1 else {}
 
     def prepare(self) -> None:
         self.data = with_search_note(self.data)
@@ -162,7 +177,7 @@ class Outliers(Lesson[Screening, Screening]):
                 f"{num(self.scores[last], self.digits(state))}."
             )
         j, pull = self.most_pulled()
-        again = f"Without the {flagged} flagged, the means are taken again."
+        again = f"The means are taken again, without the {flagged} flagged."
         if pull == 0:
             return f"{again} No centroid moves."
         moves = "moves most" if self.k > 1 else "moves back"
@@ -287,6 +302,17 @@ class Outliers(Lesson[Screening, Screening]):
         metrics = {"outliers": result.flagged, "sse": found.error}
         columns = {"outlier score": self.scores, "outlier rank": self.ranking.argsort() + 1}
         return clustered(self.data, labels, self.k, found.converged, metrics, columns)
+
+    def fitted(self, step: Step[Screening]) -> list[Rows]:
+        state, names = step.state, letters(self.k)
+        tables = by_feature("Centroids", self.data, names, state.clustering.centroids)
+        if state.units is not None:
+            tables.append(
+                numbers_table("Unit of the scores", ["median distance"], names, state.units)
+            )
+        if state.refitted is not None:
+            tables += by_feature("Refitted centroids", self.data, names, state.refitted)
+        return tables
 
     def notes(self) -> list[str]:
         hidden = ["Distances use every feature, so a far point may look near."] * (self.plane.d > 2)

@@ -18,19 +18,24 @@ from algos.segmentation import (
     by_em,
     by_kmeans,
     by_mean_shift,
+    by_superpixels,
     pieces,
     segment,
+    varying,
 )
+from stepmine.data.dataset import Dataset
 from stepmine.data.photos import pixels
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.clustering import _pixel
 from stepmine.lessons.clustering._canvas import CHANNELS, Canvas
 from stepmine.lessons.clustering._photo_formulas import FORMULAS
-from stepmine.lessons.clusters import letters, nearest_few
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.clusters import how_many, letters, nearest_few, out_of_rounds
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.results import MAX_LISTED, Tabled
+from stepmine.lessons.tables import numbers_table
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, letter, num, percent
 
@@ -71,8 +76,8 @@ class Segmentation(Lesson[Painting, Painting]):
         ),
         "superpixels": Preset(
             "Superpixels first",
-            "A grid bends to the edges. Clustering its 150 patches leaves far fewer pieces than "
-            "clustering pixels.",
+            "A grid bends to the edges. Clustering its patches leaves under 30 pieces, where "
+            "clustering pixels leaves over a thousand.",
             "data=coffee&k=6&space=lab&superpixels=150&seed=0",
         ),
         "em": Preset(
@@ -87,13 +92,14 @@ class Segmentation(Lesson[Painting, Painting]):
             "data=coffee&method=mean-shift&space=lab&bandwidth=12&seed=0",
         ),
     }
-    functions = (segment, by_kmeans, by_em, by_mean_shift)
+    functions = (segment, by_superpixels, by_kmeans, by_em, by_mean_shift)
     inputs = "lesson.photo, rng"
     printed = "result.centres"
     pseudocode = PSEUDOCODE
     actions = {
         "describe": "describe the pixels",
         "tile": "fit superpixels",
+        "connect": "merge stray bits",
         "start": "place the centres",
         "assign": "repaint",
         "move": "move centres",
@@ -107,6 +113,12 @@ class Segmentation(Lesson[Painting, Painting]):
     hint = "Click the photo or a dot to follow a pixel"
     item = "pixel"
 
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        if settings["method"] == "mean-shift":
+            return dict.fromkeys(("k", "tolerance"), "Only for k-means and EM.")
+        return {"bandwidth": "Only for mean shift."}
+
     def prepare(self) -> None:
         params, self.photo = self.params, pixels(self.data.table)
         self.canvas = Canvas(self.photo, params["space"], params["position"])
@@ -114,14 +126,7 @@ class Segmentation(Lesson[Painting, Painting]):
         self.names = [*CHANNELS[params["space"]], *"xy" * bool(params["position"])]
         self.noun = "superpixel" if params["superpixels"] else "pixel"
         self.h: float = params["bandwidth"] / 100 * RANGE[params["space"]]
-        n = len(self.data.rows)
-        self.scored = self.sampler.permutation(n)[:SCORED]
-        if n > SCORED:
-            self.data.notes.append(f"The silhouette is worked out on a sample of {SCORED} pixels.")
-        if self.method == "mean-shift" and not params["superpixels"] and n > WEIGHED:
-            self.data.notes.append(
-                f"The windows weigh a sample of {WEIGHED:,} of the {n:,} pixels."
-            )
+        self.scored = self.sampler.permutation(len(self.data.rows))[:SCORED]
 
     def steps(self, rng: Generator) -> Steps[Painting, Painting]:
         return segment(self.photo, rng, **self.params)
@@ -145,7 +150,7 @@ class Segmentation(Lesson[Painting, Painting]):
 
     def heading(self, step: Step[Painting]) -> str:
         names = {"describe": "Pixels", "tile": "Superpixels", "start": "Start", "merge": "Modes"}
-        names |= {"converged": "Settled", "limit": "Stopped"}
+        names |= {"connect": "Superpixels", "converged": "Settled", "limit": "Stopped"}
         return names.get(step.label, f"Round {step.state.round} · {step.label}")
 
     def sentence(self, step: Step[Painting]) -> str:
@@ -167,6 +172,11 @@ class Segmentation(Lesson[Painting, Painting]):
                 return (
                     f"A grid cuts the photo into {bold(counted(len(state.X), 'superpixel'))}, "
                     "each painted in its mean colour."
+                )
+            case "connect", _:
+                return (
+                    f"Stray bits join a neighbour. That leaves {bold(counted(len(state.X), noun))}"
+                    ", each in one piece."
                 )
             case "start", "kmeans":
                 return f"k-means++ picks {bold(counted(k, noun))} as the first centres."
@@ -269,7 +279,7 @@ class Segmentation(Lesson[Painting, Painting]):
         match step.label, self.method:
             case "describe", _:
                 return [remark(f"({', '.join(self.names)}) is {_pixel.at(x)}.")]
-            case "tile", _:
+            case "tile" | "connect", _:
                 own = self.canvas.colours[state.point == i]
                 what = "It takes its superpixel's mean colour:"
                 return _pixel.averaged(what, self.names, own.sum(axis=0), len(own), x)
@@ -293,7 +303,7 @@ class Segmentation(Lesson[Painting, Painting]):
         if step.label == "merge":
             prompt = f"Into {bold('how many modes')} will the windows merge?"
             solution = f"There {'is' if k == 1 else 'are'} {counted(k, 'mode')}."
-            return Question("number", prompt, [k], solution, tolerance=(k // 4,))
+            return how_many(prompt, k, solution)
         if step.label not in ("assign", "expect") or state.round > 2 or k < 2:
             return None
         assert state.labels is not None
@@ -314,6 +324,7 @@ class Segmentation(Lesson[Painting, Painting]):
             f"{letter(own)} is the {'likeliest' if soft else 'nearest'}.",
             _pixel.shared(state, i, True) if soft else _pixel.to_centres(x, state.centres),
             options=[f"{letter(j)} {_pixel.at(state.centres[j])}" for j in offered],
+            given=_pixel.densities(state, i, offered) if soft else (),
         )
 
     def outcome(self) -> Outcome:
@@ -333,6 +344,20 @@ class Segmentation(Lesson[Painting, Painting]):
         columns = {"cluster": np.array(letters(k))[labels], "colour": np.array(colours)[labels]}
         return Tabled(result.converged, metrics, labels, columns, letters(k), tables)
 
+    def fitted(self, step: Step[Painting]) -> list[Rows]:
+        state, names = step.state, letters(len(step.state.centres))
+        tables = [[["Clustered", ""], ["points", f"{len(state.X):,}"]]]
+        if self.method == "mean-shift" and step.label != "merge":
+            tables[0].append(["windows", f"{len(names):,}"])
+        elif names:
+            tables.append(numbers_table("Centres", self.names, names, state.centres.T, 1))
+        if state.mixture is not None:
+            used = np.array(self.names)[varying(state.X)].tolist()
+            tables.append(numbers_table("Normals", ["weight"], names, state.mixture.weights))
+            for name, covariance in zip(names, state.mixture.covariances, strict=True):
+                tables.append(numbers_table(f"Covariance of {name}", used, used, covariance))
+        return tables
+
     def notes(self) -> list[str]:
         drawn, n, notes = len(self.canvas.drawn), len(self.data.rows), []
         if drawn < n:
@@ -341,12 +366,18 @@ class Segmentation(Lesson[Painting, Painting]):
             notes.append("Each superpixel counts as one point, whatever its size.")
         if self.method == "em" and self.params["position"]:
             notes.append("EM learns its own scales, so the weight's size only affects its start.")
+        if n > SCORED:
+            notes.append(f"The silhouette is worked out on a sample of {SCORED} pixels.")
+        if self.method == "mean-shift" and not self.params["superpixels"] and n > WEIGHED:
+            notes.append(f"The windows weigh a sample of {WEIGHED:,} of the {n:,} pixels.")
         return notes
 
     def warnings(self) -> list[str]:
         result, warnings = self.recording.result, []
         if not result.converged:
-            warnings.append(f"Not settled after {counted(self.params['max_rounds'], 'round')}.")
+            rounds = self.params["max_rounds"]
+            text = f"Not settled after {counted(rounds, 'round')}."
+            warnings.append(out_of_rounds(text, rounds, 300))
         if self.method != "mean-shift" and (k := len(result.centres)) < self.params["k"]:
             warnings.append(f"k is lowered to {k}: there are no more different {self.noun}s.")
         return warnings

@@ -10,10 +10,11 @@ from algos.dbscan import PSEUDOCODE, RIM, Clusters, Wave, covering, dbscan
 from algos.distances import Pairwise
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
+from stepmine.data.scaling import HAND_SIZED
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.cluster_keys import cluster_keys
-from stepmine.lessons.clusters import clustered
+from stepmine.lessons.clusters import among, clustered
 from stepmine.lessons.density._presets import SPREADING
 from stepmine.lessons.density._reach import (
     MAX_CROSSES,
@@ -24,7 +25,7 @@ from stepmine.lessons.density._reach import (
     k_distance_plot,
 )
 from stepmine.lessons.density._shapes import disc, rims
-from stepmine.lessons.lesson import About, Lesson, Outcome
+from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.row_sample import at_most
 from viz import marks, theme
@@ -269,7 +270,9 @@ class DBSCAN(Lesson[Wave, Clusters]):
                 "pick",
                 f"Click a point that will be left as {bold('noise')}, if any will.",
                 self.items()[noise].tolist(),
-                f"Noise is what no core point reaches: {counted(len(noise), 'point')} here.",
+                f"Noise is what no core point reaches: {counted(len(noise), 'point')} here."
+                if len(noise)
+                else "Every point is within ε of a core point.",
                 options=["None will"],
             )
         early = step.label == "grow" and state.wave <= 2
@@ -282,7 +285,7 @@ class DBSCAN(Lesson[Wave, Clusters]):
             self.items()[state.joined].tolist(),
             "No free point is within ε of the frontier."
             if i is None
-            else f"{counted(len(state.joined), 'point')} joined, such as {self.plane.row(i)}.",
+            else among(len(state.joined), "joined", self.plane.row(i)),
             [] if i is None else [self.measured("distance", i, int(result.via[i]))],
             options=["None will"],
         )
@@ -293,6 +296,33 @@ class DBSCAN(Lesson[Wave, Clusters]):
         role = np.where(result.core, "core", np.where(noise, "noise", "border"))
         metrics = {"clusters": k, "noise_points": int(noise.sum()), "eps": result.eps}
         return clustered(self.data, result.labels, k, True, metrics, {"role": role})
+
+    def fitted(self, step: Step[Wave]) -> list[Rows]:
+        result, k = self.recording.result, step.state.cluster + 1
+        joined = result.order[: step.state.claimed]
+        sizes = np.bincount(result.labels[joined], minlength=k)
+        cores = np.bincount(result.labels[joined[result.core[joined]]], minlength=k)
+        seeds = joined[sizes.cumsum() - sizes]
+        tables = [[["Density", ""], ["ε", num(result.eps, 6)], ["k", str(self.k)]]]
+        if k:
+            rows = zip(seeds.tolist(), cores.tolist(), (sizes - cores).tolist(), strict=True)
+            listed = [
+                [letter(j), self.plane.row(seed), f"{core:,}", f"{border:,}"]
+                for j, (seed, core, border) in enumerate(rows)
+            ]
+            tables.append([["Cluster", "started by", "core points", "border points"], *listed])
+        if self.k <= self.n <= HAND_SIZED:
+            tables.append(self.by_row(step, set(joined.tolist())))
+        return tables
+
+    def by_row(self, step: Step[Wave], joined: set[int]) -> Rows:
+        result, table = self.recording.result, [["Row", "k-distance", "role", "cluster"]]
+        for i, reach in enumerate(result.k_distance.tolist()):
+            role = "border" if i in joined else "noise" if step.label == "noise" else "–"
+            role = "core" if result.core[i] and step.label != "measure" else role
+            cluster = letter(result.labels[i]) if i in joined else "–"
+            table.append([self.plane.name(i), num(reach), role, cluster])
+        return table
 
     def notes(self) -> list[str]:
         result, notes = self.recording.result, list(self.plane.notes)
@@ -324,6 +354,12 @@ class DBSCAN(Lesson[Wave, Clusters]):
             f"{len(specks):,} clusters are specks: among this many rows, a few lie close by chance."
         )
         return [Offer(text, f"Raise k to {STEADY_K}", {"min_points": str(STEADY_K)})]
+
+    def findings(self) -> list[str]:
+        if self.params["eps"] or self.params["factor"] != 1 or self.recording.result.labels.max():
+            return []
+        text = "At the automatic ε no gap parts the rows. A smaller one may find denser cores."
+        return [Offer(text, "Try 0.7 × ε", {"factor": "0.7"})]
 
     def warnings(self) -> list[str]:
         if self.recording.result.core.any():

@@ -8,17 +8,22 @@ from algos import Step
 from algos.arrays import Floats
 from algos.distances import distances
 from algos.mean_shift import PSEUDOCODE, Climb, mean_shift, usual_radius, weights, window_means
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.scaling import HAND_SIZED
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.cluster_keys import cluster_keys, hover_names
-from stepmine.lessons.clusters import clustered, letters
+from stepmine.lessons.clusters import clustered, how_many, letters, out_of_rounds
 from stepmine.lessons.density._hills import hills
 from stepmine.lessons.density._presets import CLIMBING
 from stepmine.lessons.density._shapes import disc, rims
-from stepmine.lessons.lesson import About, Lesson, Outcome
+from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
+from stepmine.lessons.questions import away_from
 from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.tables import by_feature
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
@@ -53,6 +58,12 @@ class MeanShift(Lesson[Climb, Climb]):
     }
     hint = "Click a point to follow its window"
 
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        if len(data.X) > settings["windows"]:
+            return {}
+        return {"seed": "A window starts on every point, so nothing is left to chance."}
+
     def prepare(self) -> None:
         self.data = at_most(self.data, MAX_ROWS, self.sampler, by_class=False)
         self.plane = Plane(self.data, self.settings["axes"], self.sampler)
@@ -76,7 +87,10 @@ class MeanShift(Lesson[Climb, Climb]):
         xy, h = self.plane.xy[:, result.starts], result.bandwidth
         way += way.max() * ((low + h <= xy) & (xy <= high - h))[: self.plane.d].all(axis=0)
         mode = result.labels[result.starts]
-        return [int(np.where(mode == j, way, -1).argmax()) for j in np.unique(mode)[:OUTLINED]]
+        farthest = [int(np.where(mode == j, way, -1).argmax()) for j in np.unique(mode)[:OUTLINED]]
+        # Always as many, or their number would give away that of the modes.
+        others = np.argsort(-way, kind="stable")[:OUTLINED].tolist()
+        return list(dict.fromkeys(farthest + others))[:OUTLINED]
 
     def frames(self) -> Iterator[Frame]:
         plane, result = self.plane, self.recording.result
@@ -256,14 +270,14 @@ class MeanShift(Lesson[Climb, Climb]):
         if step.label == "merge":
             k = len(state.modes)
             prompt = f"How many {bold('modes')} are left once windows within h have merged?"
-            return Question("number", prompt, [k], f"The windows form {counted(k, 'mode')}.")
+            return how_many(prompt, k, f"The windows form {counted(k, 'mode')}.")
         if step.label != "shift" or state.round > 2:
             return None
         w = self.outlined()[0]
         old = before.state.windows[w]
         reach = [0.04 * (high - low) for low, high in plane.ranges]
         where = ", ".join(num(v, 3) for v in plane.project(old)[: plane.d])
-        return Question(
+        question = Question(
             "place",
             f"Click where the outlined window drawn at {bold(f'({where})')} will move to.",
             self.placed(state)[w].tolist(),
@@ -271,12 +285,24 @@ class MeanShift(Lesson[Climb, Climb]):
             self.averaged(old),
             reach[: plane.d],
         )
+        return away_from(question, [self.placed(before.state)[w].tolist()])
 
     def outcome(self) -> Outcome:
         result = self.recording.result
         k = len(result.modes)
         metrics = {"clusters": k, "bandwidth": result.bandwidth}
         return clustered(self.data, result.labels, k, not len(result.moving), metrics)
+
+    def fitted(self, step: Step[Climb]) -> list[Rows]:
+        state, k = step.state, len(step.state.modes)
+        counts = [["windows", f"{len(state.starts):,}"], ["still moving", f"{len(state.moving):,}"]]
+        tables = [[["Windows", ""], ["bandwidth, h", num(state.bandwidth, 6)], *counts]]
+        if k:
+            return tables + by_feature("Modes", self.data, letters(k), state.modes)
+        if len(state.starts) > HAND_SIZED:
+            return tables
+        names = [self.plane.row(i) for i in state.starts]
+        return tables + by_feature("Centre of the window from", self.data, names, state.windows)
 
     def notes(self) -> list[str]:
         result, factor = self.recording.result, self.params["factor"]
@@ -302,7 +328,8 @@ class MeanShift(Lesson[Climb, Climb]):
         result = self.recording.result
         if not len(result.moving):
             return []
-        return [
+        text = (
             f"Not converged: {counted(len(result.moving), 'window')} still moved after "
             f"{counted(result.round, 'round')}, so there may be too many modes."
-        ]
+        )
+        return [out_of_rounds(text, result.round, 300 if result.round < 300 else 1000)]

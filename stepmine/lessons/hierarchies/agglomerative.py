@@ -1,8 +1,9 @@
 """Agglomerative clustering: the points, the tree and the distance table, merging together."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -17,11 +18,16 @@ from algos.agglomerative import (
     cut,
     lance_williams,
 )
-from algos.arrays import Floats
+from algos.arrays import Floats, Ints
 from algos.distances import Dissimilarities, Pairwise
+from algos.params import Choice, Param
 from algos.projection import classical_scaling
+from stepmine.data.dataset import Dataset
 from stepmine.data.matrices import SQUARE, dissimilarities
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
+from stepmine.data.scaling import HAND_SIZED
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.cluster_keys import cluster_keys
@@ -30,7 +36,7 @@ from stepmine.lessons.hierarchies._linkage import FORMULAS, Gap, Ruler
 from stepmine.lessons.hierarchies._matrix import MAX_TABLED, PANEL, matrix_marks
 from stepmine.lessons.hierarchies._presets import MERGING
 from stepmine.lessons.hierarchies._tree import TreeView
-from stepmine.lessons.lesson import About, Lesson, Outcome
+from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.row_sample import at_most
 from viz import marks, theme
@@ -61,6 +67,8 @@ class Agglomerative(Lesson[State, Cut]):
     )
     needs = Needs("cluster", distances=True, layouts=("rows", "counts", *SQUARE))
     defaults = {"rows": "100"}
+    file_defaults = {"linkage": "auto"}
+    length = "k"
     presets = MERGING
     functions = (agglomerative, lance_williams, cut)
     inputs = "lesson.D"
@@ -68,6 +76,24 @@ class Agglomerative(Lesson[State, Cut]):
     pseudocode = PSEUDOCODE
     actions = {"start": "start", "merge": "merge the closest", "cut": "cut the tree"}
     hint = "Click a point to follow it · drag the cut at the end"
+
+    @classmethod
+    def parameters(cls) -> dict[str, Param]:
+        params = super().parameters()
+        linkage = params["linkage"]
+        assert isinstance(linkage, Choice)
+        help = f"{linkage.help} Automatic is Ward, but average for a matrix or a few rows."
+        options = {**linkage.options, "auto": "Automatic"}
+        return params | {"linkage": replace(linkage, help=help, options=options)}
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"k": range(1, min(len(data.rows), MAX_ROWS) + 1)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        matrix = data.table.guesses.get("layout") in SQUARE
+        return {"data.seed": "A matrix is never sampled."} if matrix else {}
 
     def prepare(self) -> None:
         data, axes, matrix = self.data, self.settings["axes"], None
@@ -78,7 +104,11 @@ class Agglomerative(Lesson[State, Cut]):
         else:
             data = at_most(data, MAX_ROWS, self.sampler, by_class=False)
         self.D: Dissimilarities = Pairwise(data.X) if matrix is None else matrix
-        self.data, self.n, self.linkage = data, len(data.X), str(self.params["linkage"])
+        self.data, self.n = data, len(data.X)
+        if self.params["linkage"] == "auto":
+            many_rows = matrix is None and self.n > HAND_SIZED
+            self.params["linkage"] = "ward" if many_rows else "average"
+        self.linkage: str = self.params["linkage"]
         self.plane = Plane(data, axes, self.sampler)
         self.ruler = Ruler(self.plane, self.linkage, matrix)
         self.gaps: dict[int, Gap] = {}
@@ -88,6 +118,9 @@ class Agglomerative(Lesson[State, Cut]):
 
     def dragged(self, state: State, name: str, xy: Floats) -> Floats:
         return np.array([float(f"{max(xy[1], 0):.4g}")])
+
+    def implied(self, state: State, value: Floats) -> Mapping[str, str]:
+        return {"k": str(1 + int((self.recording.result.merges[:, 2] > value[0]).sum()))}
 
     def edited(self, state: State, moves: Mapping[str, Floats]) -> Steps[State, Cut]:
         height = moves.get(HANDLE, np.empty(0))
@@ -233,16 +266,33 @@ class Agglomerative(Lesson[State, Cut]):
         height, lines = step.state.height, ruler.written(A, B, self.gap(k - 1))
         solution = f"The closest are {ruler.called(A)} and {ruler.called(B)}, at {num(height)}."
         if k <= 2:
-            if self.n > MAX_TABLED:
-                return None
-            prompt = f"At what {bold('height')} will the next merge be?"
-            return Question("number", prompt, [height], solution, lines, (0.05 * height,))
+            return self.updated(A, B) if k == 2 and self.n <= MAX_TABLED else None
         labels = tree.labels(k + 1)
         table = ruler.table([np.flatnonzero(labels == j) for j in range(k + 1)])
         np.fill_diagonal(table, np.inf)
         closest = table.min(axis=0) <= table.min() * (1 + 1e-9)  # a tie is just as right
         prompt = f"Click a point in either of the two clusters that {bold('merge next')}."
         return Question("pick", prompt, self.items()[closest[labels]].tolist(), solution, lines)
+
+    def updated(self, A: Ints, B: Ints) -> Question | None:
+        """The last three clusters become two. The options are what each linkage would give."""
+        ruler, both = self.ruler, np.concatenate([A, B])
+        rest = np.setdiff1d(np.arange(self.n), both)
+        (_, gap, _), _, (to_a, to_b, _) = ruler.table([A, B, rest])
+        known = (to_a, to_b, gap, len(A), len(B), np.array(len(rest), float))
+        values = {name: num(float(lance_williams(name, *known)), 3) for name in MEASURES}
+        options = sorted(set(values.values()), key=lambda text: float(text.replace("−", "-")))
+        if len(options) < 2:
+            return None
+        return Question(
+            "choice",
+            f"Next, {ruler.called(A)} and {ruler.called(B)} merge. With this linkage, "
+            f"{bold('how far')} will their cluster be from {ruler.called(rest)}?",
+            [options.index(values[self.linkage])],
+            f"After the merge, {MEASURES[self.linkage].format(values[self.linkage])}.",
+            ruler.written(both, rest, ruler.gap(both, rest)),
+            options=options,
+        )
 
     def outcome(self) -> Outcome:
         result = self.recording.result
@@ -253,11 +303,31 @@ class Agglomerative(Lesson[State, Cut]):
         }
         return clustered(self.data, result.labels, result.clusters, True, metrics)
 
+    @cached_property
+    def merge_table(self) -> Rows:
+        def called(node: float) -> str:
+            return self.plane.row(int(node)) if node < self.n else f"merge {node - self.n + 1:,.0f}"
+
+        return [["Merge", "joins", "and", "height", "rows"]] + [
+            [f"{t:,}", called(a), called(b), num(height, 5), f"{size:,.0f}"]
+            for t, (a, b, height, size) in enumerate(self.recording.result.merges.tolist(), 1)
+        ]
+
+    def fitted(self, step: Step[State]) -> list[Rows]:
+        made = self.n - (1 if step.label == "cut" else step.state.clusters)
+        return [self.merge_table[: 1 + made]]
+
     def notes(self) -> list[str]:
         batched = f"Until {ONE_BY_ONE} clusters are left, a step shows several merges."
         mimic = "The points only mimic the distances (classical scaling); merges use the matrix."
         given = self.ruler.matrix is not None
-        return self.plane.notes + [mimic] * given + [batched] * (self.n > ONE_BY_ONE + 1)
+        notes = self.plane.notes + [mimic] * given + [batched] * (self.n > ONE_BY_ONE + 1)
+        if self.settings["linkage"] != "auto":
+            return notes
+        if self.linkage != "ward":
+            return ["Average linkage is used.", *notes]
+        text = "Ward's linkage is used: on many rows, the others often cut off only stray points."
+        return [Offer(text, "Use average linkage", {"linkage": "average"}), *notes]
 
     def warnings(self) -> list[str]:
         ward = "Ward's heights measure SSE only if the matrix holds Euclidean distances."

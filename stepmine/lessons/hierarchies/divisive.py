@@ -1,8 +1,9 @@
 """Divisive clustering: a splinter group breaking away, and the tree growing downward."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,17 +11,21 @@ from algos import Step
 from algos.arrays import Ints
 from algos.distances import Pairwise, distances
 from algos.divisive import PSEUDOCODE, Hierarchy, Split, divisive, splinter, sse
+from algos.membership import members
 from algos.pairs import farthest_pair
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.cluster_keys import cluster_keys
-from stepmine.lessons.clusters import clustered
+from stepmine.lessons.clusters import cluster_counts, clustered, letters
 from stepmine.lessons.hierarchies._presets import SPLITTING
 from stepmine.lessons.hierarchies._tree import TreeView
-from stepmine.lessons.lesson import About, Lesson, Outcome
+from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.tables import by_feature, numbers_table
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
@@ -43,6 +48,7 @@ class Divisive(Lesson[Split, Hierarchy]):
     )
     needs = Needs("cluster", distances=True)
     defaults = {"rows": "100"}
+    file_defaults = {"restarts": "10"}
     presets = SPLITTING
     functions = (divisive, splinter)
     printed = "result.tree.heights[:, 0], result.labels, sep='\\n'"
@@ -55,6 +61,18 @@ class Divisive(Lesson[Split, Hierarchy]):
         "bisect": "run 2-means",
         "split": "split",
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"k": cluster_counts(data)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        if settings["k"] == 1:
+            return dict.fromkeys(("restarts", "seed"), "Nothing is split.")
+        if settings["method"] == "diana":
+            return dict.fromkeys(("restarts", "seed"), "DIANA makes no random choices.")
+        return {}
 
     def prepare(self) -> None:
         self.data = at_most(
@@ -198,17 +216,17 @@ class Divisive(Lesson[Split, Hierarchy]):
         X, lines = self.data.X, []
         away = Pairwise(X)[i]
         for j in clusters:
-            members = labels == j
+            inside = labels == j
             if not self.diana:
-                mean = X[members].mean(axis=0)
+                mean = X[inside].mean(axis=0)
                 name, written = f"d² to {letter(j)}'s mean", self.plane.difference(X[i], mean)
                 value = float(((X[i] - mean) ** 2).sum())
             else:
-                members[i] = False
-                if not members.any():
+                inside[i] = False
+                if not inside.any():
                     lines.append(remark(f"It is alone in {letter(j)}."))
                     continue
-                gaps = away[members]
+                gaps = away[inside]
                 total = f"({' + '.join(map(num, gaps))})" if 1 < len(gaps) <= 4 else num(gaps.sum())
                 name, written = f"mean distance to {letter(j)}", f"{total} / {len(gaps)}"
                 value = float(gaps.mean())
@@ -263,6 +281,17 @@ class Divisive(Lesson[Split, Hierarchy]):
         if self.diana:
             metrics["largest_diameter"] = float(self.recording.steps[-1].state.spreads.max())
         return clustered(self.data, labels, k, True, metrics)
+
+    def fitted(self, step: Step[Split]) -> list[Rows]:
+        """The clusters as the last finished split left them."""
+        spreads = step.state.spreads
+        labels, names = self.view.tree.labels(len(spreads)), letters(len(spreads))
+        sizes = np.bincount(labels)
+        tables = [numbers_table("Clusters", ["rows", self.spread], names, [sizes, spreads])]
+        if not self.diana:
+            means = members(labels, len(names)) @ self.data.X / sizes[:, None]
+            tables += by_feature("Means", self.data, names, means)
+        return tables
 
     def notes(self) -> list[str]:
         return self.plane.notes
