@@ -31,6 +31,7 @@ class Grid:
     target: int | None = None
     levels: dict[int, list[str]] = field(default_factory=dict)  # the categories that it lists
     notes: list[str] = field(default_factory=list)
+    tallies: list[str] = field(default_factory=list)  # the notes that count rows or cells
     guesses: dict[str, str] = field(default_factory=dict)
     short: list[int] = field(default_factory=list)  # lines with fewer cells than most
     sheets: tuple[str, ...] = ()
@@ -51,6 +52,11 @@ class Grid:
             list(row)
             for row in zip(*(c.take(which).to_pylist() for c in self.columns), strict=True)
         ]
+
+    def tally(self, note: str) -> None:
+        """A note that holds for these rows alone, so that a stream must count afresh."""
+        self.notes.append(note)
+        self.tallies.append(note)
 
     def has_text(self, column: int) -> Mask:
         found: Mask = pc.binary_length(self.columns[column]).to_numpy() > 0

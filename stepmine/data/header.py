@@ -49,7 +49,7 @@ def find_table(grid: Grid, options: Options) -> None:
     # A sheet's grid holds one row for each run of empty ones.
     span = grid.lines[rows[-1]] - grid.lines[0] if grid.sheets and not grid.names else rows[-1]
     if empty := span + 1 - len(rows):
-        grid.notes.append(f"Skipped {counted(empty, 'empty row')}.")
+        grid.tally(f"Skipped {counted(empty, 'empty row')}.")
 
     if grid.names is None:
         if options.totals == "skip":
@@ -83,13 +83,17 @@ def trimmed(cells: Cells) -> Cells:
     return cells if clean else pc.utf8_trim_whitespace(cells)
 
 
-def skip(grid: Grid, rows: Ints, why: str, undo: dict[str, str] | None = KEEP) -> None:
+def skip(
+    grid: Grid, rows: Ints, why: str, undo: dict[str, str] | None = KEEP, once: bool = False
+) -> None:
+    """`once` is for rows that only the start of a file can have."""
     if len(rows):
         text = ", ".join(filter(None, grid.rows(rows[:1])[0]))
         where = f"line {grid.lines[rows[0]]}: {quoted([text])}"
         more = f" and {len(rows) - 1:,} more" if len(rows) > 1 else ""
         note = f"Skipped {why} ({where}{more})."
-        grid.notes.append(Offer(note, "Read as data", undo) if undo else note)
+        state = grid.notes.append if once else grid.tally
+        state(Offer(note, "Read as data", undo) if undo else note)
 
 
 def drop_margin(grid: Grid, rows: Ints) -> bool:
@@ -149,7 +153,7 @@ def below_header(grid: Grid, rows: Ints, filled: Ints, header: str) -> Ints:
         at, start = guess_header(top, filled[rows[:LOOK]])
 
     if at is None:
-        skip(grid, rows[:start], "text above the table", NO_HEADER)
+        skip(grid, rows[:start], "text above the table", NO_HEADER, once=True)
         grid.guesses["header"] = "none"
         said = "No header row, so the columns are named column_1, column_2, …."
         first = {"data.header": str(grid.lines[rows[start]])}
@@ -166,8 +170,8 @@ def below_header(grid: Grid, rows: Ints, filled: Ints, header: str) -> Ints:
         upper, lower = grid.lines[rows[[at, end - 1]]]
         said = f"The column names are taken from lines {upper} to {lower}."
         grid.notes.append(Offer(said, f"Use line {line} alone", {"data.header": line}))
-    skip(grid, rows[:at], "text above the table", NO_HEADER)
-    skip(grid, rows[end:start], "text under the header", {"data.header": line})
+    skip(grid, rows[:at], "text above the table", NO_HEADER, once=True)
+    skip(grid, rows[end:start], "text under the header", {"data.header": line}, once=True)
     rows = rows[start:]
 
     again = rows

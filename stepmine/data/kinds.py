@@ -195,7 +195,7 @@ class Column:
                 f"{quoted([self.cells[row]])})."
             )
             undo = retyping(self.options.kinds, {self.name: "category"})
-            self.grid.notes.append(Offer(text, "Read as categories", undo))
+            self.grid.tally(Offer(text, "Read as categories", undo))
 
     def merged(self, column: "pd.Categorical[Any]") -> "pd.Categorical[Any]":
         """Make Yes, yes. and YES one category, under its commonest spelling."""

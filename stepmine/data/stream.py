@@ -1,7 +1,6 @@
 """Reading a delimited file of any length block by block, as its first block is understood."""
 
 import io
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -33,8 +32,6 @@ from stepmine.data.table import Table, counted, quoted
 from stepmine.data.workbooks import OLE, ZIP
 
 BLOCK = 2**20  # characters
-# Notes on the first block alone, which a count for the whole file replaces.
-TALLIED = r"^Skipped (comments|a repeat|text under the table|\S+ empty row)|without a usable number"
 ONLY_TEXT = "Only CSV and other delimited text can be streamed: save this large file as CSV."
 
 
@@ -98,7 +95,7 @@ class Stream:
         find_table(grid, self.options)
         plain = typed_table(grid, self.options)
         table = recognised(plain, grid, self.options)
-        self.remarks += [note for note in table.notes if not re.search(TALLIED, note)]
+        self.remarks += [note for note in table.notes if note not in grid.tallies]
         self.separator, header = grid.guesses["separator"], grid.guesses["header"]
         self.header = [] if header == "none" else written.rows(np.array([int(header) - 1]))[0]
         places = grid.places
