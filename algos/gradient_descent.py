@@ -58,11 +58,23 @@ BatchSize = Annotated[
 ]
 Rounds = Annotated[
     int,
-    Whole("Steps", "The most steps to take.", 1, 10**5, (1, 2, 5, 10, 20, 50, 100, 190, 500, 2000)),
+    Whole(
+        "Steps",
+        "The most steps to take.",
+        1,
+        10**5,
+        (1, 2, 5, 10, 20, 50, 100, 190, 500, 2000, 10_000),
+    ),
 ]
 Start = Annotated[
     ArrayLike | None,
-    Typed("Start", "The intercept, then each weight. All 0 if empty.", "0, 1", advanced=True),
+    Typed(
+        "Start",
+        "The intercept, then each weight. All 0 if empty.",
+        "0, 1",
+        advanced=True,
+        in_units=True,
+    ),
 ]
 Tolerance = Annotated[
     float,

@@ -32,7 +32,7 @@ def worked(
     strong: bool = False,
 ) -> Line:
     """`value` is the run's own number. The sign is ≈ if the rounded operands give another."""
-    if 0 < abs(value) < 1e-9 and calculate(expression) == 0:
+    if 0 < abs(value) < 1e-9 and not 0 < abs(calculate(expression)) < 1000 * abs(value):
         value = settled(
             value, max(map(float, OPERAND.findall(expression.replace("−", "-"))), default=0)
         )

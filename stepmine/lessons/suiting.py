@@ -11,13 +11,14 @@ from algos import BadInput
 from algos.params import Choice, Param, Real, Switch
 from stepmine.data.cache import Cache
 from stepmine.data.classic import CLASSICS
-from stepmine.data.dataset import PREPARATION, Dataset, prepare
+from stepmine.data.dataset import PREPARATION, TEST_SHARE, Dataset, prepare
 from stepmine.data.files import File
 from stepmine.data.generators import SHAPES
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings, load, source_parameters
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.links import Link
+from stepmine.lessons.plane import LABELLED
 
 FEW = 400  # rows; no lesson samples so few
 FIRST_SHAPE = {"classify": "moons", "regress": "wave"}
@@ -125,7 +126,11 @@ def limits(
     if "data.cue" in settings:
         found["data.cue"] = range(1, settings["data.length"] + 1)
     with contextlib.suppress(BadInput):
-        found |= lesson.allowed(settings, dataset(lesson, settings, file))
+        data = dataset(lesson, settings, file)
+        if "test_share" in settings and len(data.rows) < FEW:
+            shares = {*TEST_SHARE.stops, settings["test_share"]}
+            found["test_share"] = [s for s in shares if not s or (1 - s) * len(data.rows) >= 2]
+        found |= lesson.allowed(settings, data)
     return found
 
 
@@ -144,7 +149,8 @@ def idle(lesson: type[AnyLesson], settings: Settings, file: File | None) -> dict
             offered = any(isinstance(note, Offer) and "gaps" in note.changes for note in data.notes)
             if settings["gaps"] == "fill" and not (offered or np.isnan(data.raw).any()):
                 found["gaps"] = "The features have no gaps."
-            drawn = "rows" in settings or len(data.rows) > FEW or len(data.names) == 1
+            strewn = len(data.names) == 1 and len(data.rows) > LABELLED and data.response is None
+            drawn = "rows" in settings or len(data.rows) > FEW or strewn
             if data.train.all() and not drawn:
                 found["data.seed"] = "Nothing about this data is left to chance."
             if data.y is not None and "test_share" in settings and np.bincount(data.y).max() == 1:

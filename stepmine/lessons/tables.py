@@ -28,7 +28,12 @@ class OnDemand(Sequence[Rows]):
 
 
 def numbers_table(
-    title: str, rows: Sequence[str], columns: Sequence[str], values: ArrayLike, among: float = 0
+    title: str,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    values: ArrayLike,
+    among: float = 0,
+    digits: int = 5,
 ) -> Rows:
     """`values` is (rows, columns). A row has the digits that it takes to tell its numbers apart.
 
@@ -39,8 +44,8 @@ def numbers_table(
     for name, row, largest in zip(
         rows, grid.tolist(), np.abs(grid).max(axis=1).tolist(), strict=True
     ):
-        digits = max(5, digits_for(largest, settled(max(row) - min(row), largest)))
-        table.append([name, *(num(settled(value, max(largest, among)), digits) for value in row)])
+        own = max(digits, digits_for(largest, settled(max(row) - min(row), largest)))
+        table.append([name, *(num(settled(value, max(largest, among)), own) for value in row)])
     return table
 
 

@@ -26,6 +26,7 @@ BY_CHANCE = {
     # With one cluster found, the adjusted Rand index is 0 whatever the classes are.
     "dbscan": ("data.flip",),
     "mean-shift": ("data.flip",),
+    "gradient-descent": ("tolerance",),  # unless the gradient gets that flat in the steps allowed
 }
 
 

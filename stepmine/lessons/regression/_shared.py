@@ -1,7 +1,6 @@
 """Arithmetic, words and marks that the lessons of this page have in common."""
 
 import math
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,15 +9,19 @@ from algos.arrays import Floats
 from algos.fit_scores import r_squared
 from algos.linear import Linear
 from algos.model import Regressor
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.case import Case
 from stepmine.lessons.digits import difference, digits_for
+from stepmine.lessons.lesson import Rows
 from stepmine.lessons.responses import Responses
+from stepmine.lessons.tables import numbers_table
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Line, Range, Working
-from viz.text import bold, fixed, num
+from viz.text import bold, fixed, num, settled
 
 TERMS = 2  # of a long sum, written out
 MAX_LISTED = 40
@@ -31,35 +34,44 @@ def term(value: float, digits: int = 4) -> str:
 
 def predicted(line: Linear, x: Floats) -> list[Line]:
     """The intercept, the largest products, and one number for the rest."""
-    products = line.weights * x
+    products, w = line.weights * x, line.weights
     used = np.flatnonzero(line.weights) if len(x) > 1 else np.arange(1)
     shown = np.sort(used[np.argsort(-np.abs(products[used]), kind="stable")[:TERMS]])
     value = line.intercept + products.sum()
-    digits = digits_for(max(abs(line.intercept), np.abs(products).max()), value)
-    parts = [
-        num(line.intercept, digits),
-        *(f"{term(line.weights[j], digits)} × {term(x[j], digits + 1)}" for j in shown),
-    ]
-    more = len(used) - len(shown)
-    if more:
-        parts.append(term(float(np.delete(products, shown).sum()), digits))
-    lines = [worked("ŷ", " + ".join(parts), value, strong=True)]
+    size = max(abs(line.intercept), np.abs(products).max())
+    more, others = len(used) - len(shown), settled(float(np.delete(products, shown).sum()), size)
+
+    def write(digits: int) -> str:
+        parts = [
+            num(settled(line.intercept, size), digits),
+            *(f"{term(w[j], digits)} × {term(x[j], digits + 1)}" for j in shown),
+        ]
+        return " + ".join(parts + [term(others, digits)] * bool(more))
+
+    value = settled(value, size)
+    lines = [worked("ŷ", checkable(write, value, digits_for(size, value)), value, strong=True)]
     rest = "one more feature" if more == 1 else f"{more} more features"
     return lines + [remark(f"The last term stands for {rest}.")] * bool(more)
 
 
 def case_working(rows: Responses, case: Case, lines: list[Line]) -> Working:
     """The title has the table's units, so a scaled case also shows what the model is given."""
-    title = re.sub(r"\d+\.\d{7,}", lambda number: num(float(number[0]), 5), case.title)
     scaled = any(f.unit != 1 or f.centre for f in case.encoding.how.features)
-    return Working(title, [remark(f"Scaled, it lies at {rows.plane.at(case.x)}.")] * scaled + lines)
+    return Working(
+        case.title, [remark(f"Scaled, it lies at {rows.plane.at(case.x)}.")] * scaled + lines
+    )
 
 
 def missed(y: float, prediction: float) -> list[Line]:
-    return [
-        worked("residual", f"{num(y, 5)} − {term(prediction, 5)}", y - prediction),
-        worked("square", f"{term(y - prediction)}²", (y - prediction) ** 2),
-    ]
+    residual = less("residual", y, prediction)
+    gap = settled(y - prediction, y)
+    return [residual, worked("square", f"{term(gap)}²", gap**2)]
+
+
+def less(name: str, a: float, b: float) -> Line:
+    gap = settled(a - b, max(abs(a), abs(b)))
+    a, b = settled(a, b), settled(b, a)
+    return worked(name, checkable(lambda n: f"{num(a, n)} − {term(b, n)}", gap, 5), gap)
 
 
 def scaling(name: str, x: float, centre: float, unit: float) -> Line:
@@ -84,7 +96,7 @@ def scores(rows: Responses, model: Regressor) -> str:
 
 
 def coefficients(line: Linear, names: Sequence[str]) -> dict[str, float]:
-    """For the table of results."""
+    """As metrics; the Result tab has them all in `line_tables`."""
     if len(names) == 1:
         return {"intercept": float(line.intercept), "slope": float(line.weights[0])}
     largest = np.sort(np.argsort(-np.abs(line.weights), kind="stable")[:MAX_LISTED])
@@ -92,8 +104,28 @@ def coefficients(line: Linear, names: Sequence[str]) -> dict[str, float]:
     return {"intercept": float(line.intercept)} | weights
 
 
-def listing_note(names: Sequence[str]) -> list[str]:
-    return [f"The result lists the {MAX_LISTED} largest weights."] * (len(names) > MAX_LISTED)
+def line_tables(line: Linear, data: Dataset) -> list[Rows]:
+    """The intercept and every weight; if features are scaled, in their own units too."""
+    names, weights = ["intercept", *data.names], [[line.intercept, *line.weights]]
+    if data.scale == "none" or data.encoding is None:
+        return [
+            numbers_table(
+                "ŷ = intercept + Σ weight × value", names, ["weight"], np.transpose(weights)
+            )
+        ]
+    centres, units = np.array([(f.centre, f.unit) for f in data.encoding.how.features]).T
+    own = line.weights / units
+    weights.append([line.intercept - own @ centres, *own])
+    columns = ["scaled", "in original units"]
+    return [
+        numbers_table("ŷ = intercept + Σ weight × value", names, columns, np.transpose(weights))
+    ]
+
+
+def idle_seed(settings: Settings, data: Dataset) -> dict[str, str]:
+    """The seed only deals the rows into folds."""
+    each_alone = data.train.sum() <= settings["folds"] and settings.get("validation") != "holdout"
+    return {"seed": "Each training row is a fold of its own."} if each_alone else {}
 
 
 def extrapolation(rows: Responses, x: Floats) -> list[str]:

@@ -20,12 +20,14 @@ from algos.gradient_descent import (
 )
 from algos.least_squares import Solution, least_squares
 from algos.linear import Linear
+from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
-from stepmine.data.sources import ALGORITHM_STREAM
+from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.case import Case
-from stepmine.lessons.lesson import Lesson, Outcome
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.plane import feature_name
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._bowl import Bowl
@@ -38,6 +40,7 @@ from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, num
 
 MAX_STEMS = 60
+MOST_STEPS = 100_000
 
 
 class GradientDescent(Lesson[Position, Linear]):
@@ -49,6 +52,7 @@ class GradientDescent(Lesson[Position, Linear]):
     about = ABOUT
     needs = Needs("regress", case=True)
     defaults = {"data": "line", "scale": "standard"}
+    file_defaults = {"rounds": "10000"}
     presets = PRESETS
     functions = (gradient_descent,)
     inputs = "lesson.rows.X, lesson.rows.y, rng"
@@ -60,6 +64,15 @@ class GradientDescent(Lesson[Position, Linear]):
         "step": "take the step",
         **dict.fromkeys(("converged", "limit", "diverged"), "finish"),
     }
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        found = {} if settings["batch"] == "mini" else {"batch_size": "Only for mini-batches."}
+        if settings["batch"] == "all":
+            return found | {"seed": "Every step takes all the rows, so nothing is drawn."}
+        if settings["batch"] == "one" or settings["batch_size"] < data.train.sum():
+            return found | {"tolerance": "Only batch descent stops at a flat gradient."}
+        return found
 
     def prepare(self) -> None:
         self.rows = Responses(self.data, self.settings["axes"], self.sampler)
@@ -239,7 +252,7 @@ class GradientDescent(Lesson[Position, Linear]):
         x, y, at = self.data.X[i], self.rows.of(i), self.rows.place(i)
         for step, working in zip(self.recording.steps, self.predictions(x), strict=True):
             now, fitted = step.state, step.state.line.predict(x[None])[0]
-            lines = [*working, worked("error", f"{num(fitted, 5)} − {term(y, 5)}", fitted - y)]
+            lines = [*working, shared.less("error", fitted, y)]
             if step.label == "gradient" and at is not None and (now.rows is None or at in now.rows):
                 m, error = len(self.rows.y if now.rows is None else now.rows), fitted - y
                 lines += [
@@ -275,6 +288,7 @@ class GradientDescent(Lesson[Position, Linear]):
             f"It moves against the gradient, to {num(new)}.",
             self.updates(now)[:1],
             [0.05 * abs(new - old) + 0.002 * abs(new)],
+            wrong=[old, 2 * old - new],
         )
 
     def outcome(self) -> Outcome:
@@ -288,8 +302,11 @@ class GradientDescent(Lesson[Position, Linear]):
             line, last.label == "converged", metrics | shared.coefficients(line, self.data.names)
         )
 
+    def fitted(self, step: Step[Position]) -> list[Rows]:
+        return shared.line_tables(step.state.line, self.data)
+
     def notes(self) -> list[str]:
-        notes = self.rows.notes() + shared.listing_note(self.data.names)
+        notes = self.rows.notes()
         if not self.params["rate"]:
             notes.append(
                 f"The rate {num(self.recording.steps[0].state.rate)} was picked from the data."
@@ -328,4 +345,14 @@ class GradientDescent(Lesson[Position, Linear]):
         ended = "Diverged" if last.label == "diverged" else "Not converged"
         loss, least = num(now.loss), num(self.least)
         gap = "the weights are still moving" if loss == least else f"{least} is possible"
-        return [f"{ended}: the loss is {loss}, and {gap}. {why}", *found]
+        text, more = (
+            f"{ended}: the loss is {loss}, and {gap}. {why}",
+            min(5 * now.round, MOST_STEPS),
+        )
+        if last.label == "limit" and now.rows is None and now.rate < self.stable_below:
+            text = (
+                Offer(text, f"Allow {more:,} steps", {"rounds": str(more)})
+                if more > now.round
+                else text
+            )
+        return [text, *found]

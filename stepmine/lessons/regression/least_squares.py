@@ -16,7 +16,7 @@ from stepmine.data.table import quoted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.case import Case
 from stepmine.lessons.digits import difference
-from stepmine.lessons.lesson import Lesson, Outcome
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.plane import feature_name, measured
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._least_squares_text import ABOUT, PRESETS, formulas
@@ -24,7 +24,7 @@ from stepmine.lessons.regression._squares import Squares
 from stepmine.lessons.responses import Responses
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
-from viz.text import bold, num, percent
+from viz.text import bold, num, percent, settled
 
 HEADINGS = {
     "guess": "A guess",
@@ -147,6 +147,7 @@ class LeastSquares(Lesson[Fit, Solution]):
 
     def sentence(self, step: Step[Fit]) -> str:
         now, total = step.state, self.picture.total
+        now = now._replace(squares=settled(now.squares, total))
         squares, name = bold(num(now.squares)), feature_name(self.data.names[now.feature])
         match step.label:
             case "guess" if not step.edited:
@@ -264,7 +265,7 @@ class LeastSquares(Lesson[Fit, Solution]):
         )
 
     def curve(self) -> Curve:
-        squares = [float(step.state.squares) for step in self.recording.steps]
+        squares = [settled(s.state.squares, self.picture.total) for s in self.recording.steps]
         total = Series("total", [self.picture.total] * len(squares), theme.MUTED, dashed=True)
         return Curve(
             "Sum of squares", [Series("residual", squares, theme.colour(shared.RESIDUAL)), total]
@@ -308,13 +309,18 @@ class LeastSquares(Lesson[Fit, Solution]):
         now, total = step.state, self.picture.total
         if step.label == "turn" and self.picture.single and total:
             slope = float(now.line.weights[0])
-            near = 0.15 * float(self.rows.y.std() / self.rows.X.std())
+            x, y = self.rows.X[:, 0] - self.rows.X.mean(), self.rows.y - self.rows.y.mean()
+            products, spread = num(settled(x @ y, np.abs(x) @ np.abs(y))), num(x @ x)
+            line = worked("slope", f"{products} / {spread}", slope)
             return Question(
                 "number",
-                f"About what {bold('slope')} makes the squares least?",
+                f"What {bold('slope')} makes the squares least? Judge it by eye, or work it out.",
                 [slope],
-                f"The slope is {num(slope)}.",
-                tolerance=[near],
+                f"The slope is {line.result}.",
+                [line],
+                [0.15 * float(y.std() / x.std())],
+                given=[remark(f"Σ (x − x̄)(y − ȳ) = {products}, and Σ (x − x̄)² = {spread}")],
+                wrong=[float(before.state.line.weights[0])],
             )
         if step.label == "split" and total:
             prompt = (
@@ -322,8 +328,9 @@ class LeastSquares(Lesson[Fit, Solution]):
                 f"{bold('R²')}?"
             )
             line = self.r_squared(now)
+            share, solution = now.squares / total, f"R² is {line.result}."
             return Question(
-                "number", prompt, [1 - now.squares / total], f"R² is {line.result}.", [line], [0.02]
+                "number", prompt, [1 - share], solution, [line], [0.01], wrong=[1, share]
             )
         return None
 
@@ -332,8 +339,11 @@ class LeastSquares(Lesson[Fit, Solution]):
         metrics = {"sse": float(last.squares)} | shared.coefficients(result.line, self.data.names)
         return self.rows.outcome(result, True, metrics)
 
+    def fitted(self, step: Step[Fit]) -> list[Rows]:
+        return shared.line_tables(step.state.line, self.data)
+
     def notes(self) -> list[str]:
-        return self.rows.notes() + self.picture.notes() + shared.listing_note(self.data.names)
+        return self.rows.notes() + self.picture.notes()
 
     def warnings(self) -> list[str]:
         assert self.case

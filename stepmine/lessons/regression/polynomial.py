@@ -11,21 +11,23 @@ from algos.arrays import Floats
 from algos.fit_scores import mean_squared_error, r_squared
 from algos.linear import held_out
 from algos.polynomial import FAR, PSEUDOCODE, Polynomial, Trial, polynomial
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
-from stepmine.data.sources import ALGORITHM_STREAM
+from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
+from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.case import Case
-from stepmine.lessons.lesson import Lesson, Outcome
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._polynomial_text import ABOUT, PRESETS
 from stepmine.lessons.regression._shared import HELD_OUT, term
 from stepmine.lessons.responses import TEST, TRAIN, Responses
 from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.tables import numbers_table, scaling_table
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Range, Series, Working
-from viz.text import bold, num
+from viz.text import bold, num, settled
 
 MAX_TERMS = 300
 MAX_WORK = 4e9  # rows × terms²
@@ -47,6 +49,10 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
     pseudocode = PSEUDOCODE
     hint = "Click a point to follow it · drag the new case"
     actions = {"fit": "raise the degree", "validate": "cross-validate", "choose": "keep one"}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return shared.idle_seed(settings, data)
 
     def prepare(self) -> None:
         d = self.data.X.shape[1]
@@ -227,7 +233,8 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
 
     def curve(self) -> Curve:
         states = [step.state for step in self.recording.steps]
-        series = [Series("training", [state.train_error for state in states])]
+        spread = float(self.rows.y.var())
+        series = [Series("training", [settled(state.train_error, spread) for state in states])]
         if self.tested:
             test = [self.tested[state.model.degree][0] for state in states]
             series.append(Series("test", test, theme.colour(TEST)))
@@ -260,13 +267,17 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
         if abs(u) > FAR ** (1 / model.degree):
             return [remark("It lies so far out that its powers are capped; ŷ means nothing.")]
         shown = {p: w[1 + (p - 1) * d + j] for p in range(1, min(model.degree, 2) + 1)}
-        parts = [num(w[0]), *(f"{term(v)} × {term(u)}" + "²" * (p == 2) for p, v in shown.items())]
-        more = len(w) - len(parts)
-        if more:
-            parts.append(term(value - w[0] - sum(v * u**p for p, v in shown.items())))
+        more, size = len(w) - 1 - len(shown), float(np.abs(w).max())
+        others = settled(value - w[0] - sum(v * u**p for p, v in shown.items()), size)
+
+        def write(n: int) -> str:
+            products = (f"{term(v, n)} × {term(u, n)}" + "²" * (p == 2) for p, v in shown.items())
+            return " + ".join([num(w[0], n), *products, *[term(others, n)] * bool(more)])
+
+        value = settled(value, size)
         return [
             shared.scaling("u", x[j], model.middle[j], model.reach[j]),
-            worked("ŷ", " + ".join(parts), value, strong=True),
+            worked("ŷ", checkable(write, value), value, strong=True),
             *[remark(f"The last number stands for {counted(more, 'more term')}.")] * bool(more),
         ]
 
@@ -315,6 +326,26 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
             "largest_weight": float(self.sizes(kept.model).max()),
         }
         return self.rows.outcome(kept.model, True, metrics)
+
+    def fitted(self, step: Step[Trial]) -> list[Rows]:
+        model, names = step.state.model, self.data.names
+        constant = numbers_table(
+            "ŷ = constant + Σ weight × power of u", ["constant"], [""], model.weights[0]
+        )
+        if not model.degree:
+            return [constant]
+        powers = [f"u^{p}" if p > 1 else "u" for p in range(1, model.degree + 1)]
+        mapping = np.column_stack([model.middle, model.reach])
+        return [
+            constant,
+            numbers_table(
+                "Weights", powers, names, model.weights[1:], np.abs(model.weights).max(), 8
+            ),
+            numbers_table(
+                "u = (value − middle) / reach", names, ["middle", "reach"], mapping, digits=8
+            ),
+            *scaling_table(self.data),
+        ]
 
     def notes(self) -> list[str]:
         notes = self.rows.notes()

@@ -10,14 +10,17 @@ from algos import Step, Steps
 from algos.arrays import Floats
 from algos.linear import Linear
 from algos.regularisation import PSEUDOCODE, Penalised, Problem, lasso, regularisation, ridge
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted, find
 from stepmine.lessons.case import Case
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import feature_name
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._paths import MAX_PATHS, NAMED, Constraint, Paths
 from stepmine.lessons.responses import Responses, most_correlated
+from stepmine.lessons.tables import numbers_table
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, num
@@ -77,6 +80,10 @@ class Regularisation(Lesson[Penalised, Penalised]):
     pseudocode = PSEUDOCODE
     hint = "Click a point to follow it · drag the new case"
     actions = {"start": "start", "fit": "fit the next α", "choose": "keep one α"}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return shared.idle_seed(settings, data)
 
     def prepare(self) -> None:
         self.rows = Responses(self.data, self.settings["axes"], self.sampler)
@@ -249,6 +256,15 @@ class Regularisation(Lesson[Penalised, Penalised]):
             "zero_weights": int(np.sum(kept.w == 0)),
         }
         return self.rows.outcome(kept, kept.settled, metrics)
+
+    def fitted(self, step: Step[Penalised]) -> list[Rows]:
+        problem, names = self.constraint.problem, self.data.names
+        drawn = np.column_stack([step.state.w, problem.x_mean, problem.unit])
+        title = "As drawn: z = (value − mean) / unit"
+        return [
+            *shared.line_tables(step.state.line, self.data),
+            numbers_table(title, names, ["weight of z", "mean", "unit"], drawn),
+        ]
 
     def notes(self) -> list[str]:
         n, d = self.rows.X.shape
