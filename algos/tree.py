@@ -14,6 +14,7 @@ from algos.impurity import TIE
 from algos.params import Choice, Whole, checked, evenly
 from algos.splits import Search, searching
 from algos.steps import Steps
+from algos.tree_depth import best_depth
 from algos.tree_model import Node, Tree, is_pure
 
 __all__ = ["Growth", "Node", "Tree", "decision_tree", "is_pure"]
@@ -43,9 +44,17 @@ Criterion = Annotated[
         },
     ),
 ]
-MaxDepth = Annotated[
+DEPTHS = (*evenly(1, 8), 10, 12, 15, 20, 30, 100)
+MaxDepth = Annotated[int, Whole("Depth", "The most tests on a path.", 1, 100, DEPTHS)]
+DepthOrBest = Annotated[
     int,
-    Whole("Depth", "The most tests on a path.", 1, 100, (*evenly(1, 8), 10, 12, 15, 20, 30, 100)),
+    Whole(
+        "Depth",
+        "The most tests on a path. 0 chooses it by cross-validation on the training rows.",
+        0,
+        100,
+        (0, *DEPTHS),
+    ),
 ]
 MinSplit = Annotated[
     int,
@@ -89,6 +98,7 @@ class Growth(NamedTuple):
     offered: Sequence[int] = ()
     tied: Sequence[int] = ()  # the features that share the best score
     picks: Picks = ()
+    max_depth: int = 0  # at the start: as given, or as chosen
 
 
 @checked
@@ -100,7 +110,7 @@ def decision_tree(
     picks: Picks = (),
     *,
     criterion: Criterion = "gini",
-    max_depth: MaxDepth = 4,
+    max_depth: DepthOrBest = 4,
     min_split: MinSplit = 2,
     min_leaf: MinLeaf = 1,
     max_features: MaxFeatures = 0,
@@ -113,8 +123,9 @@ def decision_tree(
     n = Xt.shape[1]
     y = as_response(y, n) if criterion == "variance" else as_classes(y, n)
     search = searching(Xt, y, np.ones(n), criterion, categorical, min_leaf)
+    max_depth = max_depth or best_depth(search, min_split, rng)
     grown, size = [], 1
-    yield "start", Growth(0, size)
+    yield "start", Growth(0, size, max_depth=max_depth)
 
     # No node's choice depends on another's, so a whole level's are worked out together.
     for layer in layers(search, max_depth, min_split, max_features, rng, picks):

@@ -1,23 +1,34 @@
 """A tree in words: its tests, its rules, and a case's path through it."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from algos.arrays import Floats, Mask
 from algos.tree import Node, Tree
+from algos.tree_depth import DEEPEST
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.arithmetic import remark
+from stepmine.data.notes import Offer
+from stepmine.lessons.arithmetic import calculate, remark
+from stepmine.lessons.digits import digits_for
 from stepmine.lessons.plane import decimals
 from viz.scene import Line
-from viz.text import fixed
+from viz.text import fixed, num, settled
 
 MAX_NAMED = 4
+
+Limit = tuple[float, float] | list[int]  # a feature's bounds, or its categories that are left
 
 
 def short(text: str, most: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def in_full(text: str) -> Offer:
+    """A note on the depth limit, with a button that lifts it."""
+    return Offer(text, "Grow in full", {"max_depth": str(DEEPEST)})
 
 
 class Wording:
@@ -27,31 +38,44 @@ class Wording:
             decimals(values) + 1 for values in data.X[:: max(1, len(data.X) // 2000)].T
         ]
         self.response_decimals = 0 if data.response is None else decimals(data.response)
-        self.sorted: dict[int, Floats] = {}
-        self.extra: dict[tuple[int, float], int] = {}
+        size, spread = (0, 0) if (y := data.response) is None else (np.abs(y).max(), np.ptp(y))
+        self.response_digits = digits_for(size, spread) + 2
+        self.sorted: dict[int, list[float]] = {}
+        self.thresholds: dict[tuple[int, float], tuple[str, int]] = {}
+        # Each 0/1 feature that stands for one category: its column, and that category.
+        self.flags: dict[int, tuple[str, str]] = {}
+        if encoding := data.encoding:
+            for j, f in enumerate(encoding.how.features):
+                if f.level is not None and (levels := encoding.levels[f.column]):
+                    self.flags[j] = encoding.columns[f.column], levels[f.level]
 
     def value(self, feature: int, value: float, more: int = 0) -> str:
         if levels := self.levels.get(feature):
             return levels[int(value)] if value < len(levels) else "a new category"
         return fixed(value, self.decimals[feature] + more)
 
-    def digits(self, feature: int, threshold: float) -> int:
-        """The extra decimals it takes for the printed threshold to part the rows as it does."""
-        if (feature, threshold) not in self.extra:
+    def rounded(self, feature: int, threshold: float) -> tuple[str, int]:
+        """A threshold in few digits that part the rows as it does, and its extra decimals.
+
+        It is rounded down where rounding up would take in a row that lies just above it.
+        """
+        if (feature, threshold) not in self.thresholds:
             if feature not in self.sorted:
-                self.sorted[feature] = np.sort(self.data.X[:, feature])
-            values, more = self.sorted[feature], 0
-            while more < 12 and np.ptp(
-                values.searchsorted(
-                    [threshold, round(threshold, self.decimals[feature] + more)], "right"
-                )
-            ):
-                more += 1
-            self.extra[feature, threshold] = more
-        return self.extra[feature, threshold]
+                self.sorted[feature] = np.unique(self.data.X[:, feature]).tolist()
+            values = self.sorted[feature]
+            below = bisect_right(values, threshold)
+            for more in range(13):
+                places = self.decimals[feature] + more
+                near = round(threshold, places)
+                if near > threshold and bisect_right(values, near) > below:
+                    near = round(near - 10.0**-places, places)
+                if bisect_right(values, near) == below:
+                    break
+            self.thresholds[feature, threshold] = self.value(feature, near, more), more
+        return self.thresholds[feature, threshold]
 
     def threshold(self, feature: int, threshold: float) -> str:
-        return self.value(feature, threshold, self.digits(feature, threshold))
+        return self.rounded(feature, threshold)[0]
 
     def categories(self, feature: int, codes: Sequence[int], most: int = MAX_NAMED) -> str:
         names = [self.levels[feature][code] for code in codes[:most]]
@@ -65,7 +89,17 @@ class Wording:
             return self.categories(feature, groups[b])
         return f"{'>' if b else '≤'} {self.threshold(feature, threshold)}"
 
+    def flagged(self, feature: int, on: bool) -> str:
+        column, level = self.flags[feature]
+        return f"{column} is {'not ' * (not on)}{level}"
+
+    def asks(self, node: Node) -> str:
+        """Its test, to follow "asks whether"."""
+        return self.test(node, int(node.feature in self.flags))
+
     def test(self, node: Node, b: int = 0) -> str:
+        if node.feature in self.flags:
+            return self.flagged(node.feature, b > 0)
         branch = self.branch(node.feature, node.threshold, node.groups, b)
         return f"{self.names[node.feature]} {'is ' * bool(node.groups)}{branch}"
 
@@ -73,6 +107,11 @@ class Wording:
         if self.data.response is not None:
             return fixed(node.mean, self.response_decimals)
         return self.data.classes[node.mass.index(max(node.mass))]
+
+    def says_in_full(self, node: Node) -> str:
+        if self.data.response is None:
+            return self.says(node)
+        return num(settled(node.mean, 10.0**-self.response_decimals), self.response_digits)
 
     def named(self, node: Node) -> str:
         """As a sentence calls its prediction."""
@@ -106,13 +145,40 @@ class Wording:
 
     def met(self, node: Node, x: Floats) -> str:
         f, value = node.feature, float(x[node.feature])
+        above = value > node.threshold
         if node.groups:
             return f"{self.names[f]} is {self.value(f, value)}"
-        for more in range(self.digits(f, node.threshold), 13):  # until one is seen to be larger
-            own, threshold = (self.value(f, v, more) for v in (value, node.threshold))
-            if own != threshold or value <= node.threshold:
+        if f in self.flags:
+            return self.flagged(f, above)
+        threshold, fewest = self.rounded(f, node.threshold)
+        for more in range(fewest, 13):  # until the numbers are seen to compare as they do
+            own = self.value(f, value, more)
+            if (calculate(own) > calculate(threshold)) == above:
                 break
-        return f"{self.names[f]} = {own} {'>' if value > node.threshold else '≤'} {threshold}"
+            if (value > calculate(threshold)) != above:  # a new case, inside the rounding
+                threshold = self.value(f, node.threshold, more + 1)
+        return f"{self.names[f]} = {own} {'>' if above else '≤'} {threshold}"
+
+    def limited(self, f: int, limit: Limit) -> str:
+        name = self.names[f]
+        if isinstance(limit, list):
+            listed = self.categories(f, limit, len(limit))
+            return f"{name} is {listed if len(limit) == 1 else f'({listed})'}"
+        low, high = limit
+        if f in self.flags:
+            return self.flagged(f, high == np.inf)
+        if high == np.inf:
+            return f"{name} > {self.threshold(f, low)}"
+        start = "" if low == -np.inf else f"{self.threshold(f, low)} < "
+        return f"{start}{name} ≤ {self.threshold(f, high)}"
+
+
+def narrowed(limits: dict[int, Limit], node: Node, b: int) -> Limit:
+    """What is left of the node's feature in its branch b."""
+    if node.groups:
+        return list(node.groups[b])
+    low, high = limits.get(node.feature, (-np.inf, np.inf))
+    return (node.threshold, high) if b else (low, node.threshold)
 
 
 class Rules:
@@ -127,32 +193,44 @@ class Rules:
             path.append(self.parents[path[-1]])
         return path[::-1]
 
-    def limits(self, index: int) -> dict[int, tuple[float, float] | list[int]]:
-        """For each feature tested on the way, the bounds or the categories that are left."""
-        limits: dict[int, tuple[float, float] | list[int]] = {}
+    def limits(self, index: int) -> dict[int, Limit]:
+        """For each feature tested on the way."""
+        limits: dict[int, Limit] = {}
         for child in self.path(index)[1:]:
             node = self.tree.nodes[self.parents[child]]
-            b = child - node.children[0]
-            if node.groups:
-                limits[node.feature] = list(node.groups[b])
-            else:
-                low, high = limits.get(node.feature, (-np.inf, np.inf))
-                limits[node.feature] = (node.threshold, high) if b else (low, node.threshold)
+            limits[node.feature] = narrowed(limits, node, child - node.children[0])
         return limits
 
     def condition(self, index: int) -> str:
-        words, parts = self.words, []
-        for f, limit in self.limits(index).items():
-            name = words.names[f]
-            if isinstance(limit, list):
-                listed = words.categories(f, limit, len(limit))
-                parts.append(f"{name} is {listed if len(limit) == 1 else f'({listed})'}")
-            elif limit[1] == np.inf:
-                parts.append(f"{name} > {words.threshold(f, limit[0])}")
-            else:
-                low = "" if limit[0] == -np.inf else f"{words.threshold(f, limit[0])} < "
-                parts.append(f"{low}{name} ≤ {words.threshold(f, limit[1])}")
-        return " and ".join(parts)
+        return " and ".join(self.words.limited(*each) for each in self.limits(index).items())
+
+    def endings(self, splits: Mask | None = None) -> Iterator[tuple[str, int]]:
+        """Every way that a case can go, from left to right, and the node where it ends.
+
+        A case whose category has no branch ends at that split.
+        """
+        waiting: list[tuple[int, dict[int, Limit], dict[int, str]]] = [(0, {}, {})]
+        while waiting:
+            index, limits, texts = waiting.pop()
+            node = self.tree.nodes[index]
+            if not node.children or not (splits is None or splits[index]):
+                yield " and ".join(texts.values()) or "always", index
+                continue
+            f = node.feature
+            if node.groups:
+                possible = limits.get(f, range(len(self.words.levels[f])))
+                if rest := sorted({*map(int, possible)}.difference(*node.groups)):
+                    yield " and ".join((texts | {f: self.words.limited(f, rest)}).values()), index
+            for b, child in reversed(list(enumerate(node.children))):
+                limit = narrowed(limits, node, b)
+                text = self.words.limited(f, limit)
+                waiting.append((child, limits | {f: limit}, texts | {f: text}))
+
+    def table(
+        self, head: list[str], cells: Callable[[int], list[str]], splits: Mask | None = None
+    ) -> list[list[str]]:
+        """For the Result tab: each rule's condition, then the `cells` of its node."""
+        return [head, *([condition, *cells(index)] for condition, index in self.endings(splits))]
 
     def rule(self, index: int) -> str:
         verdict = f"{self.words.data.target} = {self.words.says(self.tree.nodes[index])}"

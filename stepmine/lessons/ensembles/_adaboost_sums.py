@@ -7,11 +7,11 @@ from functools import cache
 from algos import Recording
 from algos.adaboost import Ensemble, Member, Round
 from algos.arrays import Floats
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import checkable, enough_digits, operand, remark, worked
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.rules import Wording
 from viz.scene import Line
-from viz.text import num
+from viz.text import num, settled
 
 
 class Sums:
@@ -45,31 +45,35 @@ class Sums:
     def alpha(self, state: Round) -> list[Line]:
         if self.real or not 1e-12 < state.error < 1 - 1e-12:
             return []
-        error, more = num(state.error), f" + ½ × ln({self.K - 1})" * (self.K > 2)
-        return [worked("α", f"½ × ln((1 − {error}) / {error}){more}", state.alpha)]
+        return [worked("α", self.odds(self.error(state)), settled(state.alpha, 1))]
+
+    def odds(self, error: str) -> str:
+        return f"½ × ln((1 − {error}) / {error})" + f" + ½ × ln({self.K} − 1)" * (self.K > 2)
+
+    def error(self, state: Round) -> str:
+        """ε, with the digits that it takes to work out α."""
+        if not (alpha := settled(state.alpha, 1)):
+            return num(state.error)
+        return num(state.error, enough_digits(lambda d: self.odds(num(state.error, d)), alpha))
 
     def tallied(self, before: list[float], after: list[float]) -> list[Line]:
         leading = sorted(range(self.K), key=lambda c: -after[c])[:4]
-        return [remark("Votes before this round, plus this round's:")] + [
-            worked(
-                self.data.classes[c],
-                f"{num(before[c])} + {operand(num(after[c] - before[c]))}",
-                after[c],
-                group=c,
-                strong=c == leading[0],
-            )
-            for c in sorted(leading)
-        ]
+
+        def line(c: int) -> Line:
+            old, new, total = (settled(v, 1) for v in (before[c], after[c] - before[c], after[c]))
+            written = checkable(lambda d: f"{num(old, d)} + {operand(num(new, d))}", total)
+            return worked(self.data.classes[c], written, total, group=c, strong=c == leading[0])
+
+        return [remark("Votes before this round, plus this round's:"), *map(line, sorted(leading))]
 
     def reweighted(self, state: Round, i: int, at: int) -> list[Line]:
         member = self.members[state.round - 1]
         votes = member.votes[:, member.tree.leaves(self.data.X[i][None])[0]]
-        power = -2 * (votes[self.classes.of(i)] - votes.mean())
+        power = settled(-2 * (votes[self.classes.of(i)] - votes.mean()), 1)
         old = state.weights[at] * state.Z / math.exp(power)
+        side = "against" if power > 0 else "for" if power else "neither for nor against"
         return [
-            remark(
-                f"This round voted {'against' if power > 0 else 'for'} it. Old weight × factor / Z:"
-            ),
+            remark(f"This round voted {side} it. Old weight × factor / Z:"),
             worked(
                 "weight",
                 f"{num(old)} × exp({num(power)}) / {num(state.Z)}",

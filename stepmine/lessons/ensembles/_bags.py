@@ -10,14 +10,16 @@ from algos import Step
 from algos.arrays import Floats
 from algos.bagging import Bag, Forest, Member, correlations, mistakes
 from algos.tree import Tree
+from algos.tree_depth import DEEPEST
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.ensembles._ensemble import TreeEnsemble
-from stepmine.lessons.lesson import Outcome
+from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.rules import Rules, in_full
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Question, Series
-from viz.text import bold, num, percent
+from viz.text import bold, num, percent, settled
 
 EARLIER = 12  # trees whose curves stay, faint, behind the mean
 
@@ -174,8 +176,14 @@ class Bags(TreeEnsemble[Bag, Forest]):
             return [*self.words.passed(member.tree, x), says]
         unseen = [] if at is None else [remark(self.unseen(t, at))]
         if self.regress:
-            old, new = num(path[t - 1][0]), operand(num(member.votes[0, leaf]))
-            mean = worked("mean", f"({t - 1} × {operand(old)} + {new}) / {t}", path[t][0])
+            size = float(np.abs(self.rows.y).max())
+            old, new, now = (
+                settled(v, size) for v in (path[t - 1][0], member.votes[0, leaf], path[t][0])
+            )
+            written = checkable(
+                lambda d: f"({t - 1} × {operand(num(old, d))} + {operand(num(new, d))}) / {t}", now
+            )
+            mean = worked("mean", written, now)
             return [remark("The earlier trees' mean, and the newest tree:"), mean, *unseen]
         shares = path[t]
         tally = [
@@ -209,7 +217,7 @@ class Bags(TreeEnsemble[Bag, Forest]):
             f"{n:,} draws from {n:,} rows: how many rows do you expect to be {bold('missed')}?",
             [expected],
             f"{num(expected, 3)} on average; this sample missed {out:,}.",
-            [self.missed()],
+            [self.missed(), worked("rows", f"{n} × {num(expected / n)}", expected, strong=True)],
             [max(0.5, 0.05 * n)],
         )
 
@@ -222,6 +230,34 @@ class Bags(TreeEnsemble[Bag, Forest]):
             "tree_correlation": alike[-1],
         }
         return self.scores({name: value for name, value in metrics.items() if value is not None})
+
+    def overview(self, rounds: int) -> list[Rows]:
+        if not rounds:
+            return [[["No tree has voted yet."]]]
+        how = "The mean of what the trees say" if self.regress else "The class that most trees say"
+        return [[[f"{how} is the prediction", ""], ["each tree's weight", f"1/{rounds}"]]]
+
+    def rules_of(self, place: int) -> Rows:
+        tree, words = self.member(place + 1).tree, self.words
+        return Rules(tree, words).table(
+            [f"Tree {place + 1}: if…", str(self.data.target), "draws"],
+            lambda i: [words.says_in_full(tree.nodes[i]), f"{sum(tree.nodes[i].mass):.0f}"],
+        )
+
+    def findings(self) -> list[str]:
+        limit, X, y = self.params["max_depth"], self.rows.X, self.rows.y
+
+        def held_back(member: Member) -> bool:
+            tree, drawn = member.tree, member.counts > 0
+            if tree.depths[-1] < limit:
+                return False
+            leaves = tree.leaves(X[drawn])
+            missed = ~np.isclose(tree.says[leaves], y[drawn], rtol=1e-12)
+            return bool((missed & (tree.depths[leaves] == limit)).any())
+
+        if limit == DEEPEST or not (count := sum(map(held_back, self.recording.result.members))):
+            return []
+        return [in_full(f"Depth {limit} stopped the growth of {counted(count, 'tree')}.")]
 
     def notes(self) -> list[str]:
         last, n = self.recording.steps[-1].state, len(self.rows.y)

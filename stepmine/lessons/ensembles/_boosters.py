@@ -13,14 +13,22 @@ from algos.gradient_boosting import Boosted, Member, Round
 from algos.losses import Loss
 from algos.tree import Tree
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import checkable, enough_digits, operand, remark, worked
 from stepmine.lessons.ensembles._ensemble import NEWEST, TreeEnsemble
-from stepmine.lessons.lesson import Outcome
+from stepmine.lessons.ensembles._limits import more_rounds
+from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.plane import padded
+from stepmine.lessons.rules import Rules
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Range, Series
-from viz.text import bold, num
+from viz.text import bold, fixed, num
+
+STILL_FALLING = 0.002  # the share of the loss that the last round removed
+
+
+def gap_digits(a: float, b: float, gap: float) -> int:
+    return enough_digits(lambda d: f"{num(a, d)} − {operand(num(b, d))}", gap)
 
 
 class Boosters(TreeEnsemble[Round, Boosted]):
@@ -52,7 +60,25 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         return self.loss.targets(self.rows.y)
 
     def member(self, t: int, c: int = 0) -> Member:
-        return self.recording.result.rounds[t - 1][c]
+        """With 0 for what is left of a leaf's residuals when they cancel."""
+        member = self.recording.result.rounds[t - 1][c]
+        kept = np.abs(member.values) > self.negligible
+        sums = np.array([member.sums[0] * kept, member.sums[1]])
+        return member._replace(values=member.values * kept, sums=sums)
+
+    @cached_property
+    def negligible(self) -> float:
+        """A residual or a step that no printed digit of a score would show."""
+        return 1e-6 * float(np.ptp(self.targets))
+
+    def visible(self, value: float) -> float:
+        return value if abs(value) > self.negligible else 0.0
+
+    def gap(self, name: str, a: float, b: float) -> Line:
+        """a − b, with the digits that it takes."""
+        a, b, value = map(self.visible, (a, b, a - b))
+        digits = gap_digits(a, b, value) if value else 4
+        return worked(name, f"{num(a, digits)} − {operand(num(b, digits))}", value, strong=True)
 
     def trees(self) -> Iterator[Tree]:
         return (member.tree for members in self.recording.result.rounds for member in members)
@@ -126,7 +152,7 @@ class Boosters(TreeEnsemble[Round, Boosted]):
             return f"Each class's score starts as a constant, set by its share. {scored}"
         kinds = {"squared": "the mean", "logistic": "the log-odds"}
         kind = kinds.get(self.loss.name, "half the log-odds")
-        return f"Every row starts at {kind}, {bold('F = ' + num(model.start[0], 3))}. {scored}"
+        return f"Every row starts at {kind}, {bold('F = ' + num(self.visible(model.start[0]), 3))}. {scored}"
 
     def curve(self) -> Curve:
         steps, held = self.recording.steps, self.recording.result.held_out
@@ -154,11 +180,12 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         c = c if self.K > 2 else 1
         p = float(self.loss.probabilities(F[:, None])[c, 0])
         if self.K == 2:
-            written = f"1 / (1 + exp({num(min(-F[0], 700))}))"
+            written = f"1 / (1 + exp({num(self.visible(min(-F[0], 700)))}))"
         else:
             top = F.max() if np.abs(F).max() > 20 else 0  # a common shift changes no share
-            written = f"exp({num(F[c] - top)}) / {num(np.exp(F - top).sum())}"
-        return p, worked(f"p({self.data.classes[c]})", written, p, group=c)
+            written = f"exp({num(self.visible(F[c] - top))}) / {num(np.exp(F - top).sum())}"
+        shown = fixed(p, 4) if not self.visible(p) else None
+        return p, worked(f"p({self.data.classes[c]})", written, p, result=shown, group=c)
 
     def working(
         self, step: Step[Round], x: Floats, i: int | None, path: list[Floats]
@@ -174,17 +201,23 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         if step.label in ("fit", "prune"):
             return whose + self.leaf_lines(step, self.member(now.round, c), x)
         if step.label in ("start", "residuals"):
-            lines = [remark(f"Its score so far is F = {num(F[c])}.")]
+            lines = [remark(f"Its score so far is F = {num(self.visible(F[c]))}.")]
         else:
             value = model.step(model.rounds[now.round - 1], x[None])[c, 0]
-            written = f"{num(path[now.round - 1][c])} + {num(model.rate)} × {operand(num(value))}"
-            lines = [remark("Old score + rate × leaf:"), worked("F", written, F[c], strong=True)]
+            old, value, new = map(self.visible, (path[now.round - 1][c], value, F[c]))
+            written = checkable(
+                lambda d: f"{num(old, d)} + {num(model.rate)} × {operand(num(value, d))}", new
+            )
+            lines = [remark("Old score + rate × leaf:"), worked("F", written, new, strong=True)]
         if self.loss.name == "logistic":
             lines.append(self.probability(F, c)[1])
         if self.K:
-            said = self.data.classes[int(model.decided(F[:, None])[0])]
+            said = int(model.decided(F[:, None])[0])
             tied = np.count_nonzero(F.max() == F) > 1 or not F.any()
-            lines.append(remark(f"{'The tie goes to' if tied else 'So the sum says'} “{said}”."))
+            text = (
+                f"{'The tie goes to' if tied else 'So the sum says'} “{self.data.classes[said]}”."
+            )
+            lines.append(Line("", text, group=said, strong=True))
         return whose + lines
 
     def outcome(self) -> Outcome:
@@ -192,6 +225,42 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         losses = {"train_loss": next(iter(last.values()))}
         losses |= {"test_loss": last["test"]} if "test" in last else {}
         return self.scores({"rounds": self.recording.result.kept} | losses)
+
+    @property
+    def trees_a_round(self) -> int:
+        return len(self.recording.result.start)
+
+    def overview(self, rounds: int) -> list[Rows]:
+        model, names = self.recording.result, self.data.classes
+        if self.K > 2:
+            verdict, starts = "the largest F wins", [f"start for {name}" for name in names]
+        else:
+            verdict = f"F above 0 says {names[1]}, else {names[0]}" if self.K else "F predicts"
+            starts = ["start"]
+        values = (num(self.visible(F), self.words.response_digits) for F in model.start.tolist())
+        return [
+            [
+                [f"F = start + rate × the sum of a leaf from each round; {verdict}", ""],
+                *map(list, zip(starts, values, strict=True)),
+                ["rate, each tree's weight", num(model.rate, 6)],
+            ]
+        ]
+
+    def rules_of(self, place: int) -> Rows:
+        t, c = divmod(place, self.trees_a_round)
+        member, whose = self.member(t + 1, c), f", for {self.data.classes[c]}" if self.K > 2 else ""
+        return Rules(member.tree, self.words).table(
+            [f"Round {t + 1}{whose}: if…", "leaf"], lambda i: [num(member.values[i], 6)]
+        )
+
+    def findings(self) -> list[str]:
+        model, last = self.recording.result, self.recording.steps[-1]
+        if last.label != "done" or model.kept < len(model.rounds):
+            return []
+        before = last.state.F - model.rate * model.step(model.rounds[-1], self.rows.X)
+        old, new = (self.loss.each(self.targets, F).mean() for F in (before, last.state.F))
+        falling = new < (1 - STILL_FALLING) * old and self.visible(np.sqrt(new))
+        return [more_rounds(model.kept, "the training loss still falling")] if falling else []
 
     def notes(self) -> list[str]:
         if not self.K:

@@ -1,9 +1,9 @@
 """What the lessons on sums of trees share: their rows, and the ensemble round by round."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from math import isqrt
 from typing import ClassVar, NamedTuple, TypeVar
 
@@ -22,12 +22,13 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
-from stepmine.lessons.ensembles._fields import merged
-from stepmine.lessons.lesson import Lesson, Outcome
+from stepmine.lessons.ensembles._fields import centred, merged
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.regions import CELLS, Grid, slice_note
 from stepmine.lessons.responses import Responses
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.rules import Wording
+from stepmine.lessons.tables import OnDemand
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Line, Panel, Range, Working
@@ -121,8 +122,10 @@ class TreeEnsemble(Lesson[S, R]):
         cuts = list({(node.feature, node.threshold) for node in nodes})
         grid = Grid.over(plane, cuts if len(cuts) <= 2 * side else None)
         x, y = grid.x, grid.y
-        if len(grid.points) > side**2:
-            x, y = (np.linspace(*span, side + 1) for span in plane.ranges)
+        if len(cuts) > 2 * side or len(grid.points) > side**2 or not features:
+            case = plane.project(self.case.x).tolist()
+            x, y = (centred(span, side, at) for span, at in zip(plane.ranges, case, strict=True))
+            y = y if plane.d > 1 else grid.y
         return Grid(plane, x, y)
 
     def drawn(self, scores: Floats, newest: bool) -> Mark:
@@ -230,8 +233,8 @@ class TreeEnsemble(Lesson[S, R]):
         root, splits = tree.nodes[0], sum(bool(node.children) for node in tree.nodes)
         if not root.children:
             return "has no split"
-        how = "one split," if splits == 1 else f"{splits:,} splits, starting"
-        return f"has {how} at {bold(self.words.test(root))}"
+        how = "one split, which" if splits == 1 else f"{splits:,} splits. The first"
+        return f"has {how} asks whether {bold(self.words.asks(root))}"
 
     def path(self, x: Floats) -> list[Floats]:
         """The scores (C,) of the point x (d,) before any round, and after each."""
@@ -257,6 +260,29 @@ class TreeEnsemble(Lesson[S, R]):
 
     def explain_case(self, case: Case) -> Iterator[Working]:
         return (Working(case.title, lines) for lines in self.workings(case.x, None))
+
+    @abstractmethod
+    def overview(self, rounds: int) -> list[Rows]:
+        """The tables that come before the trees': how so many rounds' trees are put together."""
+
+    @abstractmethod
+    def rules_of(self, place: int) -> Rows:
+        """The table of one of `trees`."""
+
+    @cached_property
+    def tabled(self) -> Callable[[int], Rows]:
+        return cache(self.rules_of)
+
+    def fitted(self, step: Step[S]) -> Sequence[Rows]:
+        first = self.overview(rounds := self.summed(step))
+        return OnDemand(
+            len(first) + rounds * self.trees_a_round,
+            lambda at: first[at] if at < len(first) else self.tabled(at - len(first)),
+        )
+
+    @property
+    def trees_a_round(self) -> int:
+        return 1
 
     def scores(self, metrics: dict[str, float]) -> Outcome:
         return self.rows.outcome(self.recording.result, True, metrics)

@@ -2,7 +2,16 @@
 
 import numpy as np
 
+from algos.arrays import Floats
 from viz.marks import Mark
+from viz.scene import Range
+
+
+def centred(span: Range, cells: int, at: float) -> Floats:
+    """The edges of even cells over the span. A cell is coloured by its middle, so one is `at`."""
+    low, high = span
+    width = (high - low) / (cells - 1)
+    return low + ((at - low) / width - 0.5) % 1 * width + width * np.arange(-1.0, cells)
 
 
 def merged(field: Mark) -> Mark:

@@ -37,6 +37,10 @@ def diagram(member: Member, tree: Tree, words: Wording, l2: float, levels: int) 
         elif node.children:
             name = short(words.names[node.feature], 24 >> node.depth)
             test = f"{name} ≤ {words.threshold(node.feature, node.threshold)}"
+            if node.feature in words.flags:
+                column, level = words.flags[node.feature]
+                room = 24 >> node.depth
+                test = f"{short(column, room)} is not {short(level, room)}"
             gained = num(gain(member.sums[:, node.children], l2), 3)
             lettered.append((x, y, f"{test}\ngain {gained}", theme.INK))
             for child, side in zip(node.children, (-1, 1), strict=True):

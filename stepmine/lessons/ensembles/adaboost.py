@@ -1,7 +1,7 @@
 """AdaBoost: weights as sizes, the newest weak tree beside the vote so far, and the margins."""
 
-from collections.abc import Collection, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -18,14 +18,16 @@ from stepmine.lessons.case import Case
 from stepmine.lessons.ensembles._adaboost_picture import Picture
 from stepmine.lessons.ensembles._adaboost_sums import Sums
 from stepmine.lessons.ensembles._adaboost_text import ABOUT, PRESETS, formulas
-from stepmine.lessons.lesson import Lesson, Outcome
+from stepmine.lessons.ensembles._limits import more_rounds
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.regions import slice_note
 from stepmine.lessons.row_table import table_for
-from stepmine.lessons.rules import Wording
+from stepmine.lessons.rules import Rules, Wording
+from stepmine.lessons.tables import OnDemand
 from stepmine.lessons.tree_plane import tree_classes
 from viz import theme
 from viz.scene import Curve, Frame, Panel, Question, Series, Working
-from viz.text import bold, num, percent
+from viz.text import bold, num, percent, settled
 
 
 class AdaBoost(Lesson[Round, Ensemble]):
@@ -101,12 +103,12 @@ class AdaBoost(Lesson[Round, Ensemble]):
         test = self.words.test(member.tree.nodes[0])
         if len(member.tree.nodes) > 3:
             return (
-                f"The tree starts at {bold(test)} and has "
-                f"{(len(member.tree.nodes) + 1) // 2} leaves"
+                f"The tree has {(len(member.tree.nodes) + 1) // 2} leaves, and first asks whether "
+                f"{bold(test)}"
             )
         low, high = (self.classes.name(c) for c in member.says[1:])
         if low == high:
-            return f"The stump splits at {bold(test)}, but {low} leads on both sides"
+            return f"The stump asks whether {bold(test)}, but {low} leads on both sides"
         return f"The stump says {low} if {bold(test)}, else {high}"
 
     def sentence(self, step: Step[Round]) -> str:
@@ -130,7 +132,7 @@ class AdaBoost(Lesson[Round, Ensemble]):
             if stage.test_error is None
             else f" and {bold(percent(stage.test_error))} of test rows"
         )
-        alpha = bold("α = " + num(now.alpha, 3))
+        alpha = bold("α = " + num(settled(now.alpha, 1), 3))
         match step.label:
             case "vote" if self.real:
                 return (
@@ -154,6 +156,8 @@ class AdaBoost(Lesson[Round, Ensemble]):
                     "Points gain or lose weight by how far their leaf voted against them. The "
                     f"heaviest holds {bold(percent(now.weights.max()))}."
                 )
+            case "reweight" if not settled(now.alpha, 1):
+                return f"This {self.weak} only guesses, so {bold('no weight changes')}."
             case "reweight":
                 grow = "grow" if now.alpha > 0 else "shrink"
                 return (
@@ -228,14 +232,15 @@ class AdaBoost(Lesson[Round, Ensemble]):
     def question(self, before: Step[Round], step: Step[Round]) -> Question | None:
         now, c = step.state, self.classes
         if step.label == "vote" and (lines := self.sums.alpha(now)):
-            prompt = f"The error is ε = {num(now.error, 3)}. What is {bold('α')}?"
+            alpha, among = settled(now.alpha, 1), f", among {self.K} classes" * (self.K > 2)
             return Question(
                 "number",
-                prompt,
-                [now.alpha],
-                f"α is {num(now.alpha, 3)}.",
+                f"The error is ε = {self.sums.error(now)}{among}. What is {bold('α')}, with the ½?",
+                [alpha],
+                f"α is {num(alpha, 3)}.",
                 lines,
-                [0.02 + 0.02 * abs(now.alpha)],
+                [0.005 + 0.01 * abs(alpha)],
+                wrong=[2 * alpha, -alpha] if alpha else [],
             )
         if step.label != "reweight":
             return None
@@ -255,6 +260,35 @@ class AdaBoost(Lesson[Round, Ensemble]):
         ensemble, last = self.recording.result, self.recording.steps[-1]
         metrics = {"rounds": len(ensemble.members), "exponential_loss": last.state.loss}
         return self.classes.outcome(ensemble, last.label != "stuck", metrics)
+
+    def fitted(self, step: Step[Round]) -> Sequence[Rows]:
+        """A tree is listed once it has its vote."""
+        adds = "its leaf's votes" if self.real else "its weight α to the class that it says"
+        how = [[f"Each {self.weak} adds {adds}. The class with the largest sum wins."]]
+        count = step.state.round - (step.label == "fit")
+        return OnDemand(1 + count, lambda t: self.listed(t) if t else how)
+
+    @cached_property
+    def listed(self) -> Callable[[int], Rows]:
+        return cache(self.rules_of)
+
+    def rules_of(self, t: int) -> Rows:
+        member, names = self.recording.result.members[t - 1], self.data.classes
+
+        def cells(leaf: int) -> list[str]:
+            votes = [num(settled(vote, 1), 6) for vote in member.votes[:, leaf].tolist()]
+            return votes if self.real else [names[member.says[leaf]], votes[member.says[leaf]]]
+
+        head = [f"vote for {name}" for name in names] if self.real else ["says", "α"]
+        return Rules(member.tree, self.words).table([f"Round {t}: if…", *head], cells)
+
+    def findings(self) -> list[str]:
+        last = self.recording.steps[-1]
+        stage = self.picture.stage(last)
+        if last.label != "done" or not stage or not stage.train_error:
+            return []
+        left = f"{percent(stage.train_error)} of the training rows still wrong"
+        return [more_rounds(last.state.round, left)]
 
     def notes(self) -> list[str]:
         if self.table:

@@ -24,7 +24,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
-from stepmine.lessons.ensembles._boosters import Boosters
+from stepmine.lessons.ensembles._boosters import Boosters, gap_digits
 from stepmine.lessons.lesson import About, Preset
 from viz import marks, theme
 from viz.marks import Mark
@@ -172,7 +172,7 @@ class GradientBoosting(Boosters):
         assert now.residuals is not None
         assert now.used is not None
         c, at = divmod(int(np.abs(now.residuals * now.used).argmax()), len(self.rows.y))
-        return int(self.rows.train[at]), c, float(now.residuals[c, at])
+        return int(self.rows.train[at]), c, self.visible(float(now.residuals[c, at]))
 
     def formulas(self) -> Mapping[str, tuple[str, ...]]:
         name = self.loss.name
@@ -210,13 +210,12 @@ class GradientBoosting(Boosters):
     def slope_lines(self, y: float, F: Floats, c: int) -> list[Line]:
         if self.loss.name == "logistic":
             p, line = self.probability(F, c)
-            return [line, worked("residual", f"{num(y)} − {num(p)}", y - p, strong=True)]
+            return [line, self.gap("residual", y, p)]
         if self.loss.name == "squared":
-            written, r = f"{num(y)} − {operand(num(F[c]))}", y - F[c]
-        else:
-            power = min(-y * F[c], STEEPEST)
-            written, r = f"{num(y)} × exp({num(power)})", y * math.exp(power)
-        return [worked("residual", written, r, strong=True)]
+            return [self.gap("residual", y, F[c])]
+        power = self.visible(min(-y * F[c], STEEPEST))
+        written = f"{num(y)} × exp({num(power)})"
+        return [worked("residual", written, y * math.exp(power), strong=True)]
 
     def leaf_value(self, member: Member, leaf: int) -> Line:
         r, h = member.sums[:, leaf]
@@ -240,16 +239,20 @@ class GradientBoosting(Boosters):
         i, c, r = self.largest(step.state)
         at = self.rows.place(i)
         y, F = float(self.targets[c, at]), step.state.F[:, at]
-        logistic = self.loss.name == "logistic"
-        known = f"p = {num(self.probability(F, c)[0])}" if logistic else f"F = {num(F[c])}"
+        if not r:
+            return None
+        name, now = ("p", y - r) if self.loss.name == "logistic" else ("F", self.visible(F[c]))
+        digits = 4 if self.loss.name == "exponential" else gap_digits(y, now, r)
+        whose = f" and the class “{self.data.classes[c]}”" if self.K > 2 else ""
         return Question(
             "number",
-            f"For {self.plane.row(i)}, y = {num(y)} and {known}. What is its {bold('residual')} "
-            f"under the {self.loss.name} loss?",
+            f"For {self.plane.row(i)}{whose}, y = {num(y, digits)} and {name} = "
+            f"{num(now, digits)}. What is its {bold('residual')} under the {self.loss.name} loss?",
             [r],
             f"It is {num(r, 3)}.",
-            self.slope_lines(y, F, c),
-            [0.03 * abs(r) + 0.001 * abs(y)],
+            self.slope_lines(y, F, c)[-1:],
+            [0.03 * abs(r)],
+            wrong=[-r] + [y] * (abs(y - r) > 1e-12),
         )
 
     def notes(self) -> list[str]:

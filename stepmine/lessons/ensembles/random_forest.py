@@ -12,7 +12,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import worked
 from stepmine.lessons.ensembles._bags import Bags
-from stepmine.lessons.lesson import About, Preset
+from stepmine.lessons.lesson import About, Preset, Rows
 from stepmine.lessons.rules import short
 from viz import marks, theme
 from viz.marks import Mark
@@ -151,8 +151,8 @@ class RandomForest(Bags):
             else f"{len(member.offered[0])} of the {self.plane.d} features"
         )
         return (
-            f"The root is offered only {offer}, and takes "
-            f"{bold(self.words.test(member.tree.nodes[0]))}. Each split draws afresh."
+            f"The root is offered only {offer}, and asks whether "
+            f"{bold(self.words.asks(member.tree.nodes[0]))}. Each split draws afresh."
         )
 
     def sentence(self, step: Step[Bag]) -> str:
@@ -193,10 +193,18 @@ class RandomForest(Bags):
             f"A split is offered {m} of {d} features. What is the chance, from 0 to 1, that the "
             f"strongest is {bold('not')} among them?",
             [1 - m / d],
-            f"It is missing at {percent(1 - m / d)} of the splits.",
+            f"It is missing at {percent(1 - m / d)} of the splits, on average.",
             [worked("chance", f"1 − {m} / {d}", 1 - m / d)],
             [0.02],
+            wrong=[1],
         )
+
+    def overview(self, rounds: int) -> list[Rows]:
+        tables = super().overview(rounds)
+        if rounds:
+            shares = zip(self.data.names, self.importance[rounds - 1].tolist(), strict=True)
+            tables.append([["Feature", "importance"], *([f, percent(s)] for f, s in shares)])
+        return tables
 
     def notes(self) -> list[str]:
         d = self.plane.d

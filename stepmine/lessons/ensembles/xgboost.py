@@ -13,7 +13,7 @@ from algos.xgboost import PSEUDOCODE, gain, xgboost
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.ensembles._boosters import Boosters
 from stepmine.lessons.ensembles._gains import LEVELS, Axis, diagram, plotted, scatter_axes
 from stepmine.lessons.lesson import About, Preset
@@ -174,17 +174,16 @@ class XGBoost(Boosters):
             assert now.used is not None
             r, H = member.sums[:, 0]
             rows = counted(int(now.used.sum()), "row") + " drawn" * (not now.used.all())
-            G = 0 if abs(r) < 1e-12 * np.abs(now.F).sum() + 1e-12 * H * (self.K > 0) else -r
             return (
-                f"Each row has a gradient g, minus its residual, and a Hessian h. The {rows} sum "
-                f"to {bold('G = ' + num(G, 3))} and {bold('H = ' + num(H, 3))}{whose}."
+                f"Each row has a gradient g = −residual and a Hessian h. The {rows} sum "
+                f"to {bold('G = ' + num(-r, 3))} and {bold('H = ' + num(H, 3))}{whose}."
             )
         root = member.grown.nodes[0]
         if not root.children:
             return f"No allowed split has any gain, so the tree{whose} is {bold('a single leaf')}."
         if step.label == "fit":
             best = num(gain(member.sums[:, root.children], self.params["l2"]), 3)
-            return f"The tree{whose} {self.shape(member.grown)}, which gains {bold(best)}."
+            return f"The tree{whose} {self.shape(member.grown)}, and gains {bold(best)}."
         grown, left = (sum(bool(n.children) for n in t.nodes) for t in (member.grown, member.tree))
         if grown == left:
             return (
@@ -233,14 +232,12 @@ class XGBoost(Boosters):
 
     def slope_lines(self, y: float, F: Floats, c: int) -> list[Line]:
         if self.regress:
-            g = worked("g", f"{num(F[0])} − {operand(num(y))}", F[0] - y, strong=True)
-            return [g, remark("h = 1 for the squared loss.")]
-        (p, line), factor = self.probability(F, c), 2 if self.K > 2 else 1
-        return [
-            line,
-            worked("g", f"{num(p)} − {num(y)}", p - y, strong=True),
-            worked("h", "2 × " * (self.K > 2) + f"{num(p)} × (1 − {num(p)})", factor * p * (1 - p)),
-        ]
+            return [self.gap("g", F[0], y), remark("h = 1 for the squared loss.")]
+        (p, line), twice = self.probability(F, c), self.K > 2
+        p = p if self.visible(p * (1 - p)) else round(p)
+        h = (1 + twice) * p * (1 - p)
+        written = checkable(lambda d: "2 × " * twice + f"{num(p, d)} × (1 − {num(p, d)})", h)
+        return [line, self.gap("g", p, y), worked("h", written, h)]
 
     def weight(self, member: Member, index: int) -> Line:
         r, H = member.sums[:, index]
@@ -253,12 +250,16 @@ class XGBoost(Boosters):
         lines = self.words.passed(tree, x, most=2)
         if above:
             children = tree.nodes[above[-1]].children
-            left, right, both = (
-                f"{operand(num(-r))}² / ({num(H)} + {num(l2)})"
-                for r, H in member.sums[:, [*children, above[-1]]].T
-            )
+            sums = member.sums[:, [*children, above[-1]]].T
+
+            def written(digits: int) -> str:
+                left, right, both = (
+                    f"{operand(num(-r, digits))}² / ({num(H, digits)} + {num(l2)})" for r, H in sums
+                )
+                return f"{left} + {right} − {both}"
+
             gained = gain(member.sums[:, children], l2)
-            lines.append(worked("last gain", f"{left} + {right} − {both}", gained))
+            lines.append(worked("last gain", checkable(written, gained), gained))
         return [*lines, self.weight(member, leaf)]
 
     def question(self, before: Step[Round], step: Step[Round]) -> Question | None:
@@ -267,6 +268,8 @@ class XGBoost(Boosters):
         member = self.member(step.state.round)
         leaf = len(member.grown.nodes) - 1
         (r, H), w = member.sums[:, leaf], float(member.values[leaf])
+        if not w:
+            return None
         return Question(
             "number",
             f"A leaf will have G = {num(-r)} and H = {num(H)}, with λ = {num(self.params['l2'])}. "
@@ -275,6 +278,7 @@ class XGBoost(Boosters):
             f"It is −G / (H + λ) = {num(w, 3)}.",
             [self.weight(member, leaf)],
             [0.03 * abs(w)],
+            wrong=[slip for slip in (-w, r, r / H) if abs(slip - w) > 1e-9 * abs(w)],
         )
 
     def notes(self) -> list[str]:

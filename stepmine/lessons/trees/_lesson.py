@@ -1,6 +1,7 @@
 """What both tree lessons do alike: read the data, draw the tree and follow a case down it."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
@@ -11,11 +12,14 @@ from algos.arrays import Floats, Mask
 from algos.groupings import MAX_EXHAUSTIVE, MULTIWAY
 from algos.pruning import Errors, Family
 from algos.tree import Tree
+from algos.tree_depth import DEEPEST
 from stepmine.data.dataset import Dataset, prepare
+from stepmine.data.roles import choose_target
 from stepmine.data.sources import Settings, is_hand_sized
-from stepmine.data.table import plain, quoted
-from stepmine.lessons.lesson import Lesson, Outcome
-from stepmine.lessons.rules import Rules, Wording
+from stepmine.data.table import counted, plain, quoted
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
+from stepmine.lessons.rules import Rules, Wording, in_full
+from stepmine.lessons.tables import OnDemand
 from stepmine.lessons.trees._drawing import Drawing
 from stepmine.lessons.trees._rows import View, scored_rows, view_of
 from viz.scene import Line
@@ -24,6 +28,7 @@ S = TypeVar("S")
 R = TypeVar("R")
 
 MAX_CODES = 5
+MAX_COUNTED = 8  # classes that each get a column of counts
 
 
 class TreeLesson(Lesson[S, R]):
@@ -39,8 +44,10 @@ class TreeLesson(Lesson[S, R]):
             )
             table = replace(data.table, kinds=kinds, notes=(*data.table.notes, note))
             named = {**settings, "target": data.target}
-            guesses = [text for text in data.notes if text.startswith("The target is guessed")]
-            data = prepare(table, self.needs_for(settings), named)
+            needs, guesses = self.needs_for(settings), list[str]()
+            asked = [table.find(name) for name in settings["features"]]
+            choose_target(data.table, needs, settings["target"], asked, guesses)
+            data = prepare(table, needs, named)
             data = replace(data, notes=guesses + data.notes)
         super().__init__(data, settings)
 
@@ -52,6 +59,11 @@ class TreeLesson(Lesson[S, R]):
     @abstractmethod
     def tree(self) -> Tree:
         """The largest tree of the run; every step shows a subtree of it."""
+
+    @property
+    def growing(self) -> Mask:
+        """Which training rows grew it."""
+        return np.ones(len(self.rows.y), bool)
 
     @cached_property
     def family(self) -> Family:
@@ -93,12 +105,48 @@ class TreeLesson(Lesson[S, R]):
     def rules_of(self, model: Tree) -> str:
         return Rules(model, self.words).text()
 
+    def listed(self, splits: Mask) -> Sequence[Rows]:
+        """A subtree's rules, and the nodes above them."""
+        nodes, words = self.tree.nodes, self.words
+        classes = self.data.classes if len(self.data.classes) <= MAX_COUNTED else []
+        head = [str(self.data.target), "rows", *(f"rows of {name}" for name in classes)]
+
+        def cells(index: int) -> list[str]:
+            counts = (sum(nodes[index].mass), *nodes[index].mass[: len(classes)])
+            return [words.says_in_full(nodes[index]), *(f"{count:.0f}" for count in counts)]
+
+        def table(which: int) -> Rows:
+            if which == 0:
+                return self.rules.table(["Rules: if…", *head], cells, splits)
+            return [["Splits: where…", "by", *head]] + [
+                [self.rules.condition(i) or "always", words.names[nodes[i].feature], *cells(i)]
+                for i in np.flatnonzero(splits).tolist()
+            ]
+
+        return OnDemand(1 + bool(splits[0]), table)
+
     def scored(self, model: Tree, metrics: dict[str, float]) -> Outcome:
         leaves = sum(not node.children for node in model.nodes)
         shape = {"leaves": leaves, "depth": model.nodes[-1].depth}
         outcome = self.rows.outcome(model, True, shape | metrics)
         rules = {"rule": Rules(model, self.words).column(self.data.X)}
         return replace(outcome, columns=outcome.columns | rules)
+
+    def held_back(self, limit: int) -> int:
+        """How many leaves at the depth limit have rows that differ and are enough to split."""
+        ends = self.tree.leaves(self.rows.X[self.growing])
+        pairs = np.unique(np.column_stack([ends, self.rows.y[self.growing]]), axis=0)
+        mixed = np.bincount(pairs[:, 0].astype(np.intp), minlength=len(self.tree.depths)) > 1
+        enough = max(self.params.get("min_split", 2), 2 * self.params["min_leaf"])
+        return int((mixed & (self.tree.depths == limit) & (self.tree.mass.sum(1) >= enough)).sum())
+
+    def findings(self) -> list[str]:
+        limit = self.params["max_depth"]
+        if not 0 < limit < DEEPEST or not (count := self.held_back(limit)):
+            return self.view.findings()
+        leaves = counted(count, "leaf", "leaves")
+        stopped = f"Depth {limit} stopped the growth at {leaves} whose rows still differ."
+        return [in_full(stopped), *self.view.findings()]
 
     def notes(self) -> list[str]:
         notes = self.view.notes() + self.drawing.notes()

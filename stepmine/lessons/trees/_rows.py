@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from algos.arrays import Floats, Ints
 from stepmine.data.dataset import Dataset
+from stepmine.data.table import quoted
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.regions import slice_note
@@ -76,6 +77,9 @@ class View(ABC):
     def notes(self) -> list[str]:
         return self.rows.notes()
 
+    def findings(self) -> list[str]:
+        return []
+
 
 class Scatter(View):
     @cached_property
@@ -128,14 +132,21 @@ class Regions(Scatter):
         return [self.grid.field(classes, len(self.data.classes)), self.handle]
 
     def notes(self) -> list[str]:
-        notes, plane = self.rows.notes(), self.plane
-        if plane.d > 2 and plane.features:  # in one line, since notes take the picture's room
-            notes[1] = (
-                f"All {plane.d} features are used; the regions are a slice through the others' "
-                "medians, so a row's own prediction may differ."
-            )
-            return notes
-        return notes + slice_note(plane)
+        return self.rows.notes() + slice_note(self.plane)
+
+    def findings(self) -> list[str]:
+        """Without this, a class with leaves but no region looks like a mistake."""
+        if self.plane.d <= 2:
+            return []
+        named = self.says[self.tree.branches == 0]
+        hidden = np.setdiff1d(named, self.says[self.leaves]).tolist()
+        if not hidden:
+            return []
+        names = quoted(self.data.classes[c] for c in hidden)
+        return [
+            f"No leaf for {names} lies in this slice. Change the new case, or the view's features, "
+            "to see another."
+        ]
 
 
 class Steps(Scatter):

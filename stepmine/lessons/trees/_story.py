@@ -9,6 +9,7 @@ from algos import Step
 from algos.impurity import TIE, impurity
 from algos.tree import Growth, is_pure
 from stepmine.data.table import counted, quoted
+from stepmine.lessons.arithmetic import MAX_TERMS, remark
 from stepmine.lessons.rules import short
 from stepmine.lessons.trees._board import PICK, in_view, swept
 from stepmine.lessons.trees._survey import Surveyor
@@ -126,7 +127,7 @@ class Story:
             why = "No feature tells these rows apart"
         return f"{why}, so this {bold('leaf')} says {verdict}."
 
-    def question(self, now: Growth, condition: str) -> Question:
+    def question(self, now: Growth, condition: str) -> Question | None:
         survey = self.survey
         best, names = survey.chosen(now), self.words.names
         features = sorted(c.split.feature for c in survey.ranked(now)[: in_view(survey)])
@@ -143,9 +144,24 @@ class Story:
                 survey.lines(best),
                 options=[names[f] for f in features],
             )
-        prompt = f"What is the highest {bold(survey.score)} {where}?"
-        tolerance = [0.05 * (1 if survey.ratio else best.before)]
-        return Question("number", prompt, [best.score], solution, survey.lines(best), tolerance)
+        if not best.after or not best.gain or len(best.sizes) > MAX_TERMS:
+            return None  # there is nothing to work out, or too much
+        lines, impurities = survey.lines(best, most=8), 1 + len(best.sizes)
+        given = [remark(f"The {survey.measure} before, and in each branch:"), *lines[:impurities]]
+        sizes = " and ".join(map(str, best.sizes))
+        given.append(remark(f"The branches hold {sizes} of the {sum(best.sizes)} rows."))
+        given += [remark(f"The split information is {num(best.information)}.")] * survey.ratio
+        slips = (best.before, best.gain)
+        return Question(
+            "number",
+            f"A best split {where} is by {name}. What is its {bold(survey.score)}?",
+            [best.score],
+            solution,
+            lines[impurities:],
+            [0.03 * best.score],
+            given=given,
+            wrong=[slip for slip in slips if abs(slip - best.score) > TIE * best.before],
+        )
 
 
 def formulas(criterion: str) -> dict[str, tuple[str, ...]]:

@@ -1,5 +1,6 @@
 """What a node had to choose from, and the arithmetic of each choice."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from algos.impurity import TIE, impurity, split_information
 from algos.levels import Level
 from algos.splits import Search, Terms
 from algos.tree import Growth, Node, Tree
-from stepmine.lessons.arithmetic import MAX_TERMS, summed, worked
+from stepmine.lessons.arithmetic import MAX_TERMS, enough_digits, summed, worked
 from stepmine.lessons.rules import Wording, short
 from viz.scene import Line
 from viz.text import num
@@ -146,29 +147,34 @@ class Surveyor:
     def branch(self, split: Split, b: int) -> str:
         return self.words.branch(split.feature, split.threshold, split.groups, b)
 
-    def written(self, name: str, sums: Floats, value: float) -> Line:
+    def written(self, name: str, sums: Floats, value: float, digits: int) -> Line:
         """An impurity from the counts."""
+        line = partial(worked, name, value=value, result=num(value, digits))
         if self.measure == "variance":
-            return worked(name, f"{num(value * sums[0], 5)} / {sums[0]:.0f}", value)
+            return line(f"{num(value * sums[0], digits + 1)} / {sums[0]:.0f}")
         counts, n = np.sort(sums[sums > 0])[::-1] if len(sums) > 3 else sums[sums > 0], sums.sum()
         shown = 2 if len(counts) > 3 else 3
         shares, rest = [f"{count:.0f}/{n:.0f}" for count in counts[:shown]], counts[shown:] / n
         if self.measure == "entropy":
             text = "−" + " − ".join(f"{share} × log2({share})" for share in shares)
-            return worked(name, summed([text], float(-rest @ np.log2(rest))), value)
+            return line(summed([text], float(-rest @ np.log2(rest))))
         terms = [f"({share})²" for share in shares] + [num(float(rest @ rest))] * (len(rest) > 0)
-        return worked(name, " − ".join(["1", *terms]), value)
+        return line(" − ".join(["1", *terms]))
 
     def lines(self, c: Candidate, most: int = 6, first: int = 0) -> list[Line]:
         """From the counts to the score. Branch `first` is among those that there is room for."""
         n, sums, count = sum(c.sizes), c.split.sums, len(c.sizes)
-        terms = [
-            f"{size}/{n} × {num(own)}" for size, own in zip(c.sizes, c.impurities, strict=True)
-        ]
+
+        def drop(digits: int) -> str:
+            return f"{num(c.before, digits)} − {num(c.after, digits)}"
+
+        digits = enough_digits(drop, c.gain)
+        branches = zip(c.sizes, c.impurities, strict=True)
+        terms = [f"{size}/{n} × {num(own, digits)}" for size, own in branches]
         rest = float(np.dot(c.sizes[MAX_TERMS:], c.impurities[MAX_TERMS:])) / n
         ending = [
-            worked("after", summed(terms[:MAX_TERMS], rest), c.after),
-            worked("gain", f"{num(c.before)} − {num(c.after)}", c.gain, strong=not self.ratio),
+            worked("after", summed(terms[:MAX_TERMS], rest), c.after, result=num(c.after, digits)),
+            worked("gain", drop(digits), c.gain, strong=not self.ratio),
         ]
         if self.ratio:
             ending.append(
@@ -179,9 +185,11 @@ class Surveyor:
         room = most - 1 - len(ending)
         shown = sorted(sorted(range(count), key=lambda b: (b != first, not c.impurities[b]))[:room])
         return [
-            self.written("before", sums.sum(axis=1), c.before),
+            self.written("before", sums.sum(axis=1), c.before, digits),
             *(
-                self.written(short(self.branch(c.split, b), 14), sums[:, b], c.impurities[b])
+                self.written(
+                    short(self.branch(c.split, b), 14), sums[:, b], c.impurities[b], digits
+                )
                 for b in shown
             ),
             *ending,

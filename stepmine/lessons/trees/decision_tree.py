@@ -1,6 +1,6 @@
 """A decision tree growing beside its rows, with every node's choice worked out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -17,8 +17,8 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.lessons.case import Case
-from stepmine.lessons.lesson import About, Outcome
-from stepmine.lessons.rules import Rules
+from stepmine.lessons.lesson import About, Outcome, Rows
+from stepmine.lessons.rules import Rules, in_full
 from stepmine.lessons.trees import _board as board
 from stepmine.lessons.trees._drawing import Drawing, tree_panel
 from stepmine.lessons.trees._lesson import TreeLesson
@@ -50,7 +50,7 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     needs = Needs("classify", categories="keep", case=True)
     task_key = "criterion"
     defaults = {"data": "moons"}
-    file_defaults = {"max_depth": "100"}
+    file_defaults = {"max_depth": "0"}
     presets = PRESETS
     functions = (decision_tree, layers, best_tests, Search.splits, Search.sweep)
     printed = "lesson.rules_of(result)"
@@ -72,7 +72,7 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
         d, idle = len(data.names), {}
-        if not 0 < settings["max_features"] < d:
+        if settings["max_depth"] and not 0 < settings["max_features"] < d:
             idle["seed"] = "Every node is offered all features, so nothing is drawn."
         return idle | ({"max_features": "There is only one feature."} if d == 1 else {})
 
@@ -118,9 +118,13 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     def trained(self) -> Errors:
         return Errors.of(self.tree, self.rows.X, self.rows.y)
 
+    @property
+    def limit(self) -> int:
+        return self.recording.steps[0].state.max_depth
+
     @cached_property
     def story(self) -> Story:
-        return Story(self.survey, self.params)
+        return Story(self.survey, self.params | {"max_depth": self.limit})
 
     def splits(self, step: Step[Growth]) -> Mask:
         """Nodes are settled in their order, so those that split so far come before this one."""
@@ -167,7 +171,6 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     def frames(self) -> Iterator[Frame]:
         view, survey = self.view, self.survey
         legend = view.legend()
-        binary = int(self.tree.branches.max()) <= 2  # else its outline would give the winner away
         if 1 < len(self.data.classes) <= 4:
             legend = [*legend, Key("counts follow the classes' order", swatch="none")]
         for before, step in self.pairs():
@@ -186,7 +189,7 @@ class DecisionTree(TreeLesson[Growth, Tree]):
                 scene.append(drawing.limbs(self.rules.path(now.node), theme.FAINT, 7))
             if label in ("split", "leaf"):
                 scene += drawing.halo([now.node], splits)
-            scene += drawing.marks(splits, waiting, ghost=binary)
+            scene += drawing.marks(splits, waiting)
             scene += drawing.ring(now.node) if label in ("sweep", "compare") else []
             if label == "sweep":
                 scene += board.sweeps(survey, now)
@@ -262,8 +265,14 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     def outcome(self) -> Outcome:
         return self.scored(self.tree, {})
 
+    def fitted(self, step: Step[Growth]) -> Sequence[Rows]:
+        return self.listed(self.splits(step))
+
     def notes(self) -> list[str]:
         notes, count = super().notes(), len(self.data.names)
+        if not self.params["max_depth"] and self.held_back(self.limit):
+            chosen = f"Growth stops at depth {self.limit}, which did best in cross-validation"
+            notes.append(in_full(f"{chosen} on the training rows."))
         if 0 < (offered := self.params["max_features"]) < count:
             notes.append(f"Each node chooses among a random {offered} of the {count} features.")
         elif count > board.in_view(self.survey):

@@ -1,6 +1,6 @@
 """Pruning: branches fall from a grown tree while its three errors are traced against its size."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -21,14 +21,14 @@ from algos.pruning import (
     trimmed,
 )
 from algos.sampling import holds_out
-from algos.tree import Tree, is_pure
-from stepmine.data.dataset import Dataset
+from algos.tree import Tree
+from stepmine.data.dataset import TEST_SHARE, Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.case import Case
-from stepmine.lessons.lesson import About, Outcome
+from stepmine.lessons.lesson import About, Outcome, Rows
 from stepmine.lessons.rules import Rules, short
 from stepmine.lessons.suiting import offered_values
 from stepmine.lessons.trees._chart import Chart, Stage
@@ -95,7 +95,11 @@ class Pruning(TreeLesson[Cutting, Pruned]):
         assert data.y is not None
         y, share = data.y[data.train], "validation_share"
         shares = [*offered_values(cls.parameters()[share]), settings[share]]
-        return {share: [each for each in shares if holds_out(y, each)]}
+        n, K = len(data.y), len(data.classes)
+        return {
+            "test_share": [s for s in offered_values(TEST_SHARE) if n - round(n * s) > K],
+            share: [each for each in shares if holds_out(y, each)],
+        }
 
     def steps(self, rng: Generator) -> Steps[Cutting, Pruned]:
         return prune(self.rows.X, self.rows.y, rng, set(self.data.levels), **self.params)
@@ -103,6 +107,10 @@ class Pruning(TreeLesson[Cutting, Pruned]):
     @property
     def tree(self) -> Tree:
         return self.recording.result.full
+
+    @property
+    def growing(self) -> Mask:
+        return self.recording.result.growing
 
     @property
     def by_cost(self) -> bool:
@@ -196,8 +204,8 @@ class Pruning(TreeLesson[Cutting, Pruned]):
                 )
             case "weakest" if len(now.nodes) > 1:
                 return (
-                    f"{len(now.nodes)} branches tie as the weakest: each saves only {alpha} "
-                    "errors per extra leaf."
+                    f"{len(now.nodes)} branches tie as the weakest: for each, the errors saved per "
+                    f"extra leaf are {alpha}."
                 )
             case "weakest":
                 b = self.branch(now.nodes[0], now.splits)
@@ -313,15 +321,15 @@ class Pruning(TreeLesson[Cutting, Pruned]):
         split[self.rows.train[~result.growing]] = "validation"
         return replace(outcome, columns=outcome.columns | {"split": split})
 
+    def fitted(self, step: Step[Cutting]) -> Sequence[Rows]:
+        return self.listed(step.state.splits)
+
     def notes(self) -> list[str]:
         (_, growing), (_, held) = self.parts[:2]
         notes = super().notes()
-        tested, baseline = len(self.rows.test_y), notes[0].partition("; ")[2]
+        tested, guess = counted(len(self.rows.test_y), "test row"), 1 - self.rows.baseline()
         notes[0] = (
-            f"{growing:,} growing, {held:,} validation and {counted(tested, 'test row')}; "
-            f"{baseline}"
+            f"{growing:,} growing, {held:,} validation and {tested}; always naming the commonest "
+            f"class gets {percent(guess)} wrong."
         )
-        limit = self.params["max_depth"]
-        if any(node.depth == limit and not is_pure(node) for node in self.tree.nodes):
-            notes.append(f"Growing stopped at the depth limit of {limit}.")
         return notes
