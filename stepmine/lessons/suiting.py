@@ -131,6 +131,12 @@ def limits(
             shares = {*TEST_SHARE.stops, settings["test_share"]}
             found["test_share"] = [s for s in shares if not s or (1 - s) * len(data.rows) >= 2]
         found |= lesson.allowed(settings, data)
+        key = lesson.task_key
+        own = settings["data"] not in SHAPES | CLASSICS  # so no other data can take its place
+        if key and own and "number" not in data.table.kinds.values():
+            values = offered_values(lesson.parameters_for(settings)[key], found.get(key))
+            tasks = {value: lesson.needs_for({**settings, key: value}).task for value in values}
+            found[key] = [value for value in values if tasks[value] == "classify"]
     return found
 
 

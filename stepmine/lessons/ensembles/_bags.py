@@ -2,19 +2,26 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from algos import Step
 from algos.arrays import Floats
 from algos.bagging import Bag, Forest, Member, correlations, mistakes
+from algos.params import Param, Switch
 from algos.tree import Tree
 from algos.tree_depth import DEEPEST
+from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import checkable, operand, remark, worked
-from stepmine.lessons.ensembles._ensemble import TreeEnsemble
+from stepmine.lessons.ensembles._ensemble import MAX_ROWS, TreeEnsemble
 from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.rules import Rules, in_full
 from viz import theme
 from viz.marks import Mark
@@ -22,10 +29,16 @@ from viz.scene import Curve, Frame, Key, Line, Question, Series
 from viz.text import bold, num, percent, settled
 
 EARLIER = 12  # trees whose curves stay, faint, behind the mean
+QUICK = 5000  # rows
+MORE_ROWS = Switch(
+    "More rows",
+    f"Use up to {MAX_ROWS:,} rows instead of {QUICK:,}, which takes longer.",
+    default=False,
+    advanced=True,
+)
 
 
 class Bags(TreeEnsemble[Bag, Forest]):
-    max_rows = 5000
     actions = {
         "start": "start",
         "sample": "draw a sample",
@@ -33,6 +46,22 @@ class Bags(TreeEnsemble[Bag, Forest]):
         "vote": "add its vote",
         "done": "finish",
     }
+
+    @classmethod
+    def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
+        return cls.parameters() | {"more_rows": MORE_ROWS}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return {"more_rows": "Every row is used."} if len(data.rows) <= QUICK else {}
+
+    def sampled(self) -> Dataset:
+        n = len(self.data.rows)
+        if self.settings["more_rows"] or n <= QUICK:
+            return super().sampled()
+        data = at_most(self.data, QUICK, self.sampler)
+        lift = Offer(data.notes[-1], f"Use {min(n, MAX_ROWS):,} rows", {"more_rows": "true"})
+        return replace(data, notes=[*data.notes[:-1], lift])
 
     @abstractmethod
     def board(self, step: Step[Bag]) -> list[Mark]:

@@ -32,7 +32,6 @@ def gap_digits(a: float, b: float, gap: float) -> int:
 
 
 class Boosters(TreeEnsemble[Round, Boosted]):
-    max_rows = 20_000
     names: dict[str, str] = {}  # labels that a heading calls something else
     keys: tuple[Key, ...] = ()  # the legend's entries for the third panel
     unused: str  # what a training row is called that a tree does not see
@@ -152,7 +151,8 @@ class Boosters(TreeEnsemble[Round, Boosted]):
             return f"Each class's score starts as a constant, set by its share. {scored}"
         kinds = {"squared": "the mean", "logistic": "the log-odds"}
         kind = kinds.get(self.loss.name, "half the log-odds")
-        return f"Every row starts at {kind}, {bold('F = ' + num(self.visible(model.start[0]), 3))}. {scored}"
+        start = num(self.visible(model.start[0]), 3)
+        return f"Every row starts at {kind}, {bold('F = ' + start)}. {scored}"
 
     def curve(self) -> Curve:
         steps, held = self.recording.steps, self.recording.result.held_out

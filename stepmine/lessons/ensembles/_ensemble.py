@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from math import isqrt
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -17,6 +17,7 @@ from algos.gradient_boosting import Boosted, Round
 from algos.params import Choice, Param
 from algos.tree import Tree
 from stepmine.data.classic import CLASSICS
+from stepmine.data.dataset import Dataset
 from stepmine.data.generators import SHAPES
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -45,6 +46,7 @@ TASK = Choice(
     default="auto",
 )
 NEWEST = theme.colour(5)
+MAX_ROWS = 20_000
 MAX_BESIDE = 1500  # points in the newest tree's panel
 ALL_CELLS, FEWEST_CELLS = 10**6, 64  # in the fields of all rounds; along one field's side
 ADDED = ("start", "vote", "add", "stop", "done")  # after these, the round's tree is in the sum
@@ -67,7 +69,6 @@ class TreeEnsemble(Lesson[S, R]):
     inputs = "lesson.rows.X, lesson.rows.y, rng"
     printed = "result.predict(lesson.rows.X)"
     hint = "Click a point to follow it · drag the new case"
-    max_rows: ClassVar[int]
 
     @classmethod
     def parameters(cls) -> dict[str, Param]:
@@ -80,8 +81,11 @@ class TreeEnsemble(Lesson[S, R]):
         regress = usual if settings["task"] == "auto" else settings["task"] == "regress"
         return replace(cls.needs, task="regress") if regress else cls.needs
 
+    def sampled(self) -> Dataset:
+        return at_most(self.data, MAX_ROWS, self.sampler)
+
     def prepare(self) -> None:
-        data = self.data = at_most(self.data, self.max_rows, self.sampler)
+        data = self.data = self.sampled()
         self.regress = data.response is not None
         kind = Responses if self.regress else Classes
         self.rows: Responses | Classes = kind(data, self.settings["axes"], self.sampler)
@@ -118,8 +122,13 @@ class TreeEnsemble(Lesson[S, R]):
         assert self.case
         side = min(CELLS, max(FEWEST_CELLS, isqrt(ALL_CELLS // len(self.shown))))
         plane, features = self.plane, self.plane.features or ()
-        nodes = (node for tree in self.trees() for node in tree.nodes if node.feature in features)
-        cuts = list({(node.feature, node.threshold) for node in nodes})
+        cuts = [
+            (f, threshold)
+            for f in features
+            for threshold in np.unique(
+                np.concatenate([tree.thresholds[tree.features == f] for tree in self.trees()])
+            ).tolist()
+        ]
         grid = Grid.over(plane, cuts if len(cuts) <= 2 * side else None)
         x, y = grid.x, grid.y
         if len(cuts) > 2 * side or len(grid.points) > side**2 or not features:
@@ -230,7 +239,7 @@ class TreeEnsemble(Lesson[S, R]):
         return text + "."
 
     def shape(self, tree: Tree) -> str:
-        root, splits = tree.nodes[0], sum(bool(node.children) for node in tree.nodes)
+        root, splits = tree.nodes[0], np.count_nonzero(tree.branches)
         if not root.children:
             return "has no split"
         how = "one split, which" if splits == 1 else f"{splits:,} splits. The first"

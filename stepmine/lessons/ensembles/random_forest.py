@@ -66,7 +66,8 @@ class RandomForest(Bags):
 
     @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
-        return {"max_features": "There is only one feature."} if len(data.names) == 1 else {}
+        one = {"max_features": "There is only one feature."} if len(data.names) == 1 else {}
+        return {**super().idle(settings, data), **one}
 
     @property
     def m(self) -> int:
