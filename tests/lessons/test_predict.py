@@ -86,6 +86,8 @@ def test_a_number_that_the_step_changes_is_wrong_if_left_unchanged(name, which):
         assert not any(accepts(question, number) for number in question.wrong)
         last = [line for line in question.lines if line.result][-1:]
         for first in (numbers_in([line.expression])[0] for line in last):
+            if value(first) in CONSTANTS and not last[0].expression.startswith(first):
+                continue  # a formula's own, as in ln(1 − ε)
             exact = abs(value(first) - question.answer[0]) < 1e-12
             assert exact or not accepts(question, value(first)), (first, question)
 
