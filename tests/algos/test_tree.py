@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from algos import BadInput, fit, record
+from algos.folds import deal
 from algos.growing import grow, layers
 from algos.levels import Level, Ranking
 from algos.splits import searching
@@ -268,3 +269,22 @@ def test_ties_are_named_and_go_to_the_first_unless_another_is_picked(rng):
 def test_bad_input_names_its_cause(y, options, cause, rng):
     with pytest.raises(BadInput, match=cause):
         fit(decision_tree([[0], [1]], y, rng, **options))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("criterion", ["gini", "variance"])
+def test_depth_0_takes_the_depth_that_refitting_every_fold_finds_best(seed, criterion):
+    X, y = clumps(seed, n=90)
+    y = y + X[:, 0] / 9 if criterion == "variance" else y
+    folds = deal(len(y), 5, np.random.default_rng(seed), None if criterion == "variance" else y)
+
+    def error(depth):
+        total = 0
+        for held in (folds == fold for fold in range(5)):
+            steps = decision_tree(X[~held], y[~held], None, criterion=criterion, max_depth=depth)
+            gaps = fit(steps).predict(X[held]) - y[held]
+            total += (gaps**2 if criterion == "variance" else gaps != 0).sum()
+        return round(total, 9)
+
+    steps = decision_tree(X, y, np.random.default_rng(seed), criterion=criterion, max_depth=0)
+    assert next(steps)[1].max_depth == min([100, *range(15, 0, -1)], key=error)

@@ -77,7 +77,7 @@ def test_a_new_case_can_be_dragged_or_typed_and_leaves_the_model_alone():
     [("x,c\n1,a\n2,a\n3,b\n", "perfect"), ("x,y,c\n0,0,a\n1,1,a\n0,1,b\n1,0,b\n", "guessing")],
 )
 def test_an_early_stop_is_said(table, ending):
-    done = run("lesson=adaboost&test_share=0", table)
+    done = run("lesson=adaboost&test_share=0&max_depth=1", table)
     assert ending in done.summary()["notes"][-1]
     assert "boosting stops" in done.described["frames"][-1]["sentence"]
 

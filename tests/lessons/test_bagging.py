@@ -51,8 +51,9 @@ def test_the_task_follows_the_data_unless_it_is_named():
     table = "x,y\n" + "\n".join(f"{i},{i % 3}" for i in range(30))
     assert "test_accuracy" in run("lesson=bagging&rounds=1", table).outcome.metrics
     assert "test_r2" in run("lesson=bagging&rounds=1&task=regress", table).outcome.metrics
-    with pytest.raises(BadInput, match="has classes"):
-        run("lesson=bagging&data=moons&task=regress")
+    assert run("lesson=bagging&data=moons&task=regress&rounds=1").lesson.data.target == "x2"
+    with pytest.raises(BadInput, match="must be a column of numbers"):
+        run("lesson=bagging&data=moons&task=regress&target=class")
 
 
 def test_a_large_table_is_sampled_with_a_note():

@@ -20,6 +20,7 @@ from tests.screens import frame_texts
 each_preset = pytest.mark.parametrize(("name", "preset"), PRESETS)
 # Controls that act only when the run happens to meet their case, which cannot be known before it.
 BY_CHANCE = {
+    "decision-tree": ("max_depth",),  # a limit that the tree may never reach
     # A point may be nearest to one cluster by both measures, and no mini-cluster heavy enough.
     "bfr": ("candidate", "promote"),
     "outliers": ("restarts",),  # the first start may be the best

@@ -112,7 +112,7 @@ def test_a_regression_tree_follows_the_wave_in_steps():
     assert [train, test] == pytest.approx(
         [done.outcome.metrics[f"{n}_mse"] for n in ("train", "test")]
     )
-    with pytest.raises(BadInput, match="split by variance"):
+    with pytest.raises(BadInput, match="too many to be classes"):
         preset("regression", "criterion=gini")
 
 

@@ -36,7 +36,7 @@ def test_gamma_undoes_splits_and_both_penalties_lower_the_test_loss():
 
 
 def test_lambda_shrinks_small_leaves_hardest():
-    member = preset("lambda").lesson.member(1)
+    member = preset("lambda").lesson.recording.result.rounds[0][0]
     r, H = member.sums
     assert (np.diff((member.values / (r / H))[H.argsort()]) >= -1e-12).all()
     assert (np.abs(member.values) < np.abs(r / H)).all()

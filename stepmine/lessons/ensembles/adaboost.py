@@ -139,7 +139,7 @@ class AdaBoost(Lesson[Round, Ensemble]):
                     f"Each leaf votes with half its log-odds. Together the {self.weak}s get "
                     f"{scores} wrong."
                 )
-            case "vote" if mistakes == 0 or (mistakes == n and self.K == 2):
+            case "vote" if mistakes in (0, n):
                 return (
                     f"With ε = {num(now.error)}, α has no limit. {alpha} stands in for it: "
                     "enough to outvote all the others."
@@ -158,6 +158,8 @@ class AdaBoost(Lesson[Round, Ensemble]):
                 )
             case "reweight" if not settled(now.alpha, 1):
                 return f"This {self.weak} only guesses, so {bold('no weight changes')}."
+            case "reweight" if mistakes == n:
+                return f"Every point is a mistake, so {bold('no weight changes')}."
             case "reweight":
                 grow = "grow" if now.alpha > 0 else "shrink"
                 return (

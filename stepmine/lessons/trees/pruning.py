@@ -95,11 +95,11 @@ class Pruning(TreeLesson[Cutting, Pruned]):
         assert data.y is not None
         y, share = data.y[data.train], "validation_share"
         shares = [*offered_values(cls.parameters()[share]), settings[share]]
-        n, K = len(data.y), len(data.classes)
-        return {
-            "test_share": [s for s in offered_values(TEST_SHARE) if n - round(n * s) > K],
-            share: [each for each in shares if holds_out(y, each)],
-        }
+        allowed = {share: [each for each in shares if holds_out(y, each)]}
+        # Each class keeps a row to grow by, so there must be more training rows than classes.
+        n, tests = len(data.y), offered_values(TEST_SHARE)
+        leaving = [s for s in tests if n - round(n * s) > len(data.classes)]
+        return allowed if leaving == tests else allowed | {"test_share": leaving}
 
     def steps(self, rng: Generator) -> Steps[Cutting, Pruned]:
         return prune(self.rows.X, self.rows.y, rng, set(self.data.levels), **self.params)
