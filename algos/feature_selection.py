@@ -178,10 +178,14 @@ def information(entropies: Floats) -> Floats:
     return bits
 
 
+def search_fits(c: int, method: str, keep: int, folds: int, check: str) -> int:
+    """How many models the searches among c columns fit."""
+    rounds = {"forward": min(keep, c), "backward": c - keep, "filter": 0}[method]
+    return sum(range(c - rounds + 1, c + 1)) * folds * (1 if check == "test" else 1 + folds)
+
+
 def check_size(c: int, method: str, keep: int, folds: int, check: str) -> None:
-    rounds = {"forward": keep, "backward": c - keep, "filter": 0}[method]
-    fits = sum(range(c - rounds + 1, c + 1)) * folds * (1 if check == "test" else 1 + folds)
-    if fits > MAX_FITS:
+    if (fits := search_fits(c, method, keep, folds, check)) > MAX_FITS:
         raise BadInput(
             f"This search would fit {fits:,} models, and the limit is {MAX_FITS:,}: use the "
             "filter, fewer features or fewer folds."

@@ -17,6 +17,7 @@ from viz.message import pack
 
 LESSONS = list(page_of())
 PRESETS = [(name, preset) for name in LESSONS for preset in lesson_named(name).presets]
+REPEATS = ("epochs", "samples")
 NOT_A_NUMBER = re.compile(r"(?i:\b(nan|inf|infinity)\b)|∞|np\.\w+\(|array\(")
 
 
@@ -34,9 +35,15 @@ def preset_run(name, preset=None):
 
 
 def brief(experiment):
-    """Cut short by the setting that only adds late steps, if its lesson has one."""
-    key = getattr(lesson_named(experiment.lesson), "length", None)
-    return experiment.replaced({key: "2"} if key else {})
+    """Doing the same, but less often, for the tests that run it again for every control."""
+    changes = {key: "2" for key in REPEATS if key in experiment.settings}
+    if experiment.lesson == "feature-selection":
+        changes |= {
+            "keep": "2",
+            "folds": "2",
+            "features": ",".join(experiment.prepared().data.columns[:3]),
+        }
+    return experiment.replaced(changes)
 
 
 def same(a, b):

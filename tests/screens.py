@@ -116,3 +116,8 @@ def hue_of(rgb):
 
 def significant(text):
     return len(re.sub(r"\D", "", text.partition("e")[0]).lstrip("0"))
+
+
+def table_numbers(rows):
+    """A Result table's numbers, without its headers."""
+    return np.array([[value(cell) for cell in row[1:]] for row in rows[1:]])

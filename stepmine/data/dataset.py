@@ -153,6 +153,9 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
     share = settings.get("test_share", 0)
     rng = np.random.default_rng([settings["data.seed"], SPLIT_STREAM])
     strata = np.zeros(len(rows), int) if y is None else y
+    if needs.tested and not round(len(rows) * share):
+        share = TEST_SHARE.default
+        notes.append(f"This lesson measures on test rows, so {share:.0%} are held out.")
     train = train_test_split(strata, share, rng) if share else np.ones(len(rows), bool)
 
     own = settings["data"] in OWN

@@ -35,6 +35,7 @@ class Needs:
     layouts: tuple[str, ...] = ("rows", "counts")
     plane: bool = True  # whether it draws on a plane that the viewer may choose
     case: bool = False  # whether the viewer can give it a new case
+    tested: bool = False  # whether it cannot do without test rows
 
 
 def choose_target(

@@ -84,7 +84,7 @@ def _declared(
         params["test_share"] = (
             replace(TEST_SHARE, default=0) if is_hand_sized(source) else TEST_SHARE
         )
-    params |= lesson.parameters_for(dict(steered)) | {"seed": SEED} | VIEW
+    params |= lesson.parameters_for(dict(steered, data=source)) | {"seed": SEED} | VIEW
     unwanted = ["axes"] * (not lesson.needs.plane) + ["case"] * (not lesson.needs.case)
     params = {key: param for key, param in params.items() if key not in unwanted}
     own = lesson.file_defaults if source == "upload" else {}

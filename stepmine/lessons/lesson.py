@@ -49,6 +49,8 @@ class Outcome:
     labels: NDArray[Any] | None = None  # one per row used
     columns: dict[str, NDArray[Any]] = field(default_factory=dict)  # added to the download
     clusters: list[str] = field(default_factory=list)  # what each label is called, if they cluster
+    # The text of each metric that the usual rounding would make untrue.
+    written: dict[str, str] = field(default_factory=dict, kw_only=True)
 
 
 class Lesson(ABC, Generic[S, R]):
@@ -118,6 +120,11 @@ class Lesson(ABC, Generic[S, R]):
     @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
         """The controls that can have no effect, each with the reason. They are disabled."""
+        return {}
+
+    @classmethod
+    def only_shown(cls, settings: Settings) -> Mapping[str, str]:
+        """Those that change only the picture, so are idle where another lesson fits the model."""
         return {}
 
     @classmethod

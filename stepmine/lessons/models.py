@@ -5,18 +5,28 @@ In a link, `model=knn` chooses one and `model.k=3` sets its parameter.
 """
 
 import inspect
-from collections.abc import Mapping
+from abc import abstractmethod
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, get_args
+from typing import Any, ClassVar, get_args
 
-from algos import BadInput
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from algos import BadInput, Steps, record
+from algos.arrays import Floats, Ints
 from algos.params import Choice, Param, Typed, parameters
-from algos.pipeline import Pipeline
+from algos.pipeline import AnyLearner, Fitted, Pipeline
+from algos.prepare import learn
 from stepmine.data.dataset import PREPARATION, Dataset
 from stepmine.data.roles import Needs
-from stepmine.data.sources import Settings
+from stepmine.data.sources import ALGORITHM_STREAM, SAMPLE_STREAM, Settings
 from stepmine.lessons.catalogue import PAGES, AnyLesson, lessons
+from stepmine.lessons.lesson import Lesson, R, Rows, S
+from stepmine.lessons.tables import OnDemand
 
 TASK = Choice(
     "Task",
@@ -26,6 +36,7 @@ TASK = Choice(
 )
 # A model learns from rows alone, so it cannot be told a generator's true densities.
 FIXED: dict[str, dict[str, Any]] = {"bayes-classifier": {"densities": "fitted"}}
+COMPARED = 200  # rows on which two fits must agree to count as one model
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,35 @@ class Offer:
             scale,
             needs_with(self.lesson, params).categories != "keep",
         )
+
+    def settings(self, settings: Settings, key: str) -> Settings:
+        """As its own lesson takes them, from those of a lesson that chose it as `key`."""
+        defaults = {name: param.default for name, param in self.lesson.parameters_for({}).items()}
+        chosen = {name: settings[f"{key}.{name}"] for name in self.parameters}
+        return {**settings, **defaults, **chosen, **self.fixed, "axes": (), "case": ()}
+
+    def parameters_on(self, source: str | None) -> dict[str, Param]:
+        """On a visitor's file they have the defaults that its own lesson has there."""
+        params = dict(self.parameters)
+        for key, text in self.lesson.file_defaults.items() if source == "upload" else ():
+            if key in params and params[key].allows(value := params[key].read(text)):
+                params[key] = replace(params[key], default=value)
+        return params
+
+    def as_fitted(self, part: Dataset, settings: Settings) -> Dataset | None:
+        """Training rows as a pipeline prepares them; None if they leave nothing to learn."""
+        assert part.encoding is not None
+        one_hot = self.lesson.needs_for(settings).categories != "keep"
+        categorical = [levels is not None for levels in part.encoding.levels]
+        how = learn(part.raw, categorical, part.scale, one_hot)
+        encoding = replace(part.encoding, how=how)
+        if part.y is not None:
+            seen, y = np.unique(part.y, return_inverse=True)
+            part = replace(part, y=y, classes=[part.classes[c] for c in seen])
+        if len(part.classes) == 1 or not how.features:
+            return None
+        X, names, levels = how.apply(part.raw), encoding.names(), encoding.coded()
+        return replace(part, X=X, names=names, levels=levels, encoding=encoding)
 
 
 @cache
@@ -103,7 +143,7 @@ def model_parameters(
     offered = offers(task)
     titles = {name: one.lesson.title for name, one in offered.items()}
     choice = Choice(label, "Any lesson's model, with its own settings.", titles, default=default)
-    own = offered.get(link.get(key, default), offered[default]).parameters
+    own = offered.get(link.get(key, default), offered[default]).parameters_on(link.get("data"))
     return {key: choice} | {
         f"{key}.{name}": replace(param, label=f"{label}: {param.label}")
         for name, param in own.items()
@@ -118,3 +158,130 @@ def learner(data: Dataset, settings: Settings, key: str = "model", **replacing: 
     chosen = offered[settings[key]]
     values = {name: settings[f"{key}.{name}"] for name in chosen.parameters}
     return chosen.pipeline(values | replacing, data, settings["scale"])
+
+
+class ModelLesson(Lesson[S, R]):
+    """A lesson that takes any model. The model's controls behave as in its own lesson."""
+
+    model_keys: ClassVar[tuple[str, ...]] = ("model",)
+    last_draws: Generator  # see `noting`
+
+    @classmethod
+    def parameters(cls) -> dict[str, Param]:
+        return cls.parameters_for({})
+
+    @classmethod
+    def models(cls, settings: Settings) -> dict[str, Offer]:
+        offered = offers(settings[cls.task_key] if cls.task_key else cls.needs.task)
+        return {k: offered[settings[k]] for k in cls.model_keys if settings.get(k) in offered}
+
+    @classmethod
+    def needs_for(cls, settings: Settings) -> Needs:
+        task = settings[cls.task_key] if cls.task_key else cls.needs.task
+        distances = any(one.lesson.needs.distances for one in cls.models(settings).values())
+        return replace(cls.needs, task=task, distances=distances)
+
+    @classmethod
+    @abstractmethod
+    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
+        """No more rows than the lesson can fit its models to."""
+
+    @classmethod
+    @abstractmethod
+    def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:
+        """What its fits learn from, of all the training rows: the least, the most, and others."""
+
+    @classmethod
+    def draws_rows(cls, settings: Settings) -> bool:
+        return True
+
+    @classmethod
+    def draws_lots(cls) -> bool:
+        return True  # `idle` knows whether this model does
+
+    @classmethod
+    def training(cls, settings: Settings, data: Dataset) -> Dataset:
+        rng = np.random.default_rng([settings["data.seed"], SAMPLE_STREAM])
+        data = cls.sampled(settings, data, rng)
+        return only_rows(data, np.flatnonzero(data.train))
+
+    @classmethod
+    def fits(
+        cls, settings: Settings, data: Dataset
+    ) -> Iterator[tuple[str, Offer, Settings, list[Dataset]]]:
+        """Each model's key and settings, with the data that it really meets."""
+        rng = np.random.default_rng([settings["seed"], ALGORITHM_STREAM])
+        parts = cls.parts(settings, cls.training(settings, data), rng)
+        for key, one in cls.models(settings).items():
+            own = one.settings(settings, key)
+            yield key, one, own, [met for part in parts if (met := one.as_fitted(part, own))]
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        found: dict[str, Collection[Any]] = {}
+        for key, one, own, parts in cls.fits(settings, data):
+            for part in parts:
+                for name, values in one.lesson.allowed(own, part).items():
+                    found[f"{key}.{name}"] = common(found.get(f"{key}.{name}", values), values)
+        return found
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        """A model's control is idle only if it is so in every fit."""
+        found, drawn = {}, cls.draws_rows(settings)
+        for key, one, own, parts in cls.fits(settings, data):
+            first, *others = [one.lesson.idle(own, part) for part in parts] or [{}]
+            always = {name: why for name, why in first.items() if all(name in o for o in others)}
+            drawn = drawn or (one.lesson.draws_lots() and "seed" not in always)
+            for name, why in (always | dict(one.lesson.only_shown(own))).items():
+                found[f"{key}.{name}"] = why
+        return found if drawn else found | {"seed": "Nothing in this run is drawn at random."}
+
+    def noting(self, learner: Pipeline) -> AnyLearner:
+        """The same learner, keeping the generator as its last fit found it."""
+
+        def learn_noted(raw: Floats, y: NDArray[Any], rng: Generator) -> Steps[Any, Fitted]:
+            self.last_draws = deepcopy(rng)
+            return learner(raw, y, rng)
+
+        return learn_noted
+
+    def final_lesson(self, data: Dataset, final: Any) -> AnyLesson | None:
+        """The last noted fit, to the training rows of `data`, run again in the model's lesson.
+
+        None if that gives another model than `final`, as when the lesson takes a sample.
+        """
+        one = self.models(self.settings)["model"]
+        own = one.settings(self.settings, "model")
+        if not (part := one.as_fitted(only_rows(data, np.flatnonzero(data.train)), own)):
+            return None
+        lesson = one.lesson(part, own)
+        lesson.recording = record(lesson.steps(deepcopy(self.last_draws)), max_steps=2)
+        X, twins = part.X[:COMPARED], (lesson.recording.result, final.model)
+        said = [twin.predict(X) if part.y is None else twin.probabilities(X) for twin in twins]
+        return lesson if np.allclose(said[0], said[1], rtol=1e-6, atol=1e-9) else None
+
+
+def with_model(tables: list[Rows], lesson: AnyLesson | None) -> Sequence[Rows]:
+    """The tables, then those of the model that a lesson ended with."""
+    if lesson is None:
+        return tables
+    tables = [*tables, [[f"The final model: {lesson.title}"]]]
+    model, n = lesson.fitted(lesson.recording.steps[-1]), len(tables)
+    return OnDemand(n + len(model), lambda at: tables[at] if at < n else model[at - n])
+
+
+def only_rows(data: Dataset, rows: Ints) -> Dataset:
+    return replace(data.subset(rows, ""), notes=[])
+
+
+def without_folds(train: Dataset, fold: Ints) -> list[Dataset]:
+    """Without the first fold, which is the largest, and without the last."""
+    return [only_rows(train, np.flatnonzero(fold != f)) for f in (0, fold.max())]
+
+
+def common(one: Collection[Any], other: Collection[Any]) -> Collection[Any]:
+    if isinstance(one, range) and isinstance(other, range) and one.step == other.step == 1:
+        return range(max(one.start, other.start), min(one.stop, other.stop))
+    shorter, longer = sorted((one, other), key=len)
+    return [value for value in shorter if value in longer]

@@ -32,13 +32,14 @@ def metric_name(key: str) -> str:
     return NAMES.get(key, key.replace("_r2", " R²").replace("mse", "MSE").replace("_", " "))
 
 
-def metric_text(key: str, value: float) -> str:
-    return percent(value) if key.endswith("accuracy") else num(value, 5)
+def metric_text(key: str, outcome: Outcome) -> str:
+    value = outcome.metrics[key]
+    return outcome.written.get(key, percent(value) if key.endswith("accuracy") else num(value, 5))
 
 
 def summaries(data: Dataset, outcome: Outcome) -> list[Rows]:
     """Tables whose first row is the header."""
-    scores = [[metric_name(key), metric_text(key, value)] for key, value in outcome.metrics.items()]
+    scores = [[metric_name(key), metric_text(key, outcome)] for key in outcome.metrics]
     tables = [[["At the last step", ""], *scores]]
     if outcome.labels is None or not outcome.clusters:
         return tables

@@ -87,7 +87,7 @@ def table(titles: Sequence[str], runs: Sequence[Run]) -> list[list[str]]:
     rows = [["At the last step", *map(metric_name, keys), "steps", "time"]]
     for title, run in zip(titles, runs, strict=True):
         metrics = run.outcome.metrics
-        scores = [metric_text(key, metrics[key]) if key in metrics else "–" for key in keys]
+        scores = [metric_text(key, run.outcome) if key in metrics else "–" for key in keys]
         rows.append(
             [title, *scores, f"{run.lesson.recording.total:,}", f"{num(1000 * run.seconds, 2)} ms"]
         )

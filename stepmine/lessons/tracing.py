@@ -19,6 +19,7 @@ class Tracer:
     def __init__(self, functions: Iterable[Callable[..., Any]]) -> None:
         self.steps: list[Ran] = []
         self.lines: list[tuple[int, int]] = []  # of the step under way, in the order run
+        self.yields: dict[tuple[int, int], str] = {}  # the label that each of them yielded
         self.known: dict[Ran, Ran] = {}  # most steps repeat an earlier one's lines
         self.watchers = {
             id(inspect.unwrap(function).__code__): self.watcher(place)
@@ -28,9 +29,11 @@ class Tracer:
     def watcher(self, place: int) -> Callable[..., Any]:
         add = self.lines.append
 
-        def watch(frame: FrameType, event: str, _: object) -> Callable[..., Any]:
+        def watch(frame: FrameType, event: str, value: Any) -> Callable[..., Any]:
             if event == "line":
                 add((place, frame.f_lineno))
+            elif frame.f_code.co_flags & inspect.CO_GENERATOR and is_step(value):
+                self.yields[place, frame.f_lineno] = value[0]
             return watch
 
         return watch
@@ -50,6 +53,7 @@ class Tracer:
 
         while True:
             self.lines.clear()
+            self.yields.clear()
             sys.settrace(enter)
             try:
                 step = next(steps)
@@ -58,6 +62,12 @@ class Tracer:
                 return result
             finally:
                 sys.settrace(outer)
-            ran = Ran(frozenset(self.lines), self.lines[-1] if self.lines else None)
+            # A step may run an algorithm to its end, whose own steps nobody sees.
+            unseen = {line for line, label in self.yields.items() if label != step[0]}
+            ran = Ran(frozenset(self.lines) - unseen, self.lines[-1] if self.lines else None)
             self.steps.append(self.known.setdefault(ran, ran))
             yield step
+
+
+def is_step(value: object) -> bool:
+    return type(value) is tuple and len(value) == 2 and isinstance(value[0], str)

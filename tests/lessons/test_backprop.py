@@ -4,6 +4,7 @@ import pytest
 from stepmine.lessons.experiment import Experiment
 from stepmine.worksheets.sheets import drawn, solved
 from tests.helpers import calculator, check_line, run
+from tests.screens import numbers_in, value
 
 
 def preset(name):
@@ -76,3 +77,19 @@ def test_worksheets_agree_with_finite_differences():
 def test_a_typed_table_of_three_classes_is_solved():
     link = {"lesson": "backprop", "data": "typed", "data.table": "x,c\n1,a\n2,b\n4,c\n"}
     assert "A 1-2-3 network" in solved(Experiment.of(link))
+
+
+@pytest.mark.parametrize("link", ["data=moons&rounds=3", "data=iris&rate=50&rounds=3&seed=1"])
+def test_an_update_goes_the_way_that_is_said(link):
+    done = run(f"lesson=backprop&{link}")
+    for step, frame, asked in zip(
+        done.lesson.recording.steps, done.draw(), done.questions, strict=True
+    ):
+        if step.label == "update":
+            old, *_, new = map(
+                value, numbers_in([asked.lines[0].expression, asked.lines[0].result])
+            )
+            if new != old:
+                assert asked.options[asked.answer[0]] == ("Go up" if new > old else "Go down")
+            before = step.state.network.loss(step.state.values, done.lesson.target)
+            assert ("rises" if step.state.loss < before else "falls") not in frame.sentence

@@ -3,6 +3,7 @@ import pytest
 
 from algos.meta import say
 from tests.helpers import check_line, run
+from tests.screens import table_numbers
 
 
 def preset(name, more=""):
@@ -49,3 +50,12 @@ def test_a_model_is_shown_with_its_held_out_mistakes():
     frame = preset("diverse").draw()[3]
     (held,) = (mark for mark in frame.marks if "ringed" in mark)
     assert f"gets {1 - len(held['ringed']) / len(held['x']):.1%}" in frame.sentence
+
+
+def test_the_blend_can_be_worked_out_from_the_result_tab():
+    lesson = run("lesson=blending&data=iris").lesson
+    weights = table_numbers(lesson.fitted(lesson.recording.steps[-1])[0])[:, 1]
+    expected = lesson.recording.result.probabilities(lesson.data.raw)
+    assert sum(w * p for w, p in zip(weights, lesson.P, strict=True)) == pytest.approx(
+        expected, abs=1e-4
+    )

@@ -7,6 +7,7 @@ from algos import BadInput
 from algos.cnn import forward
 from stepmine.lessons.experiment import Experiment
 from tests.helpers import calculator, check_line, classic, run
+from tests.screens import numbers_in, table_numbers
 
 
 @cache
@@ -121,3 +122,16 @@ def test_the_example_changes_no_result():
     assert run("lesson=cnn&data=digits&example=7").summary() == preset("all").summary()
     with pytest.raises(BadInput, match="45 test rows"):
         run("lesson=cnn&data=iris&example=46")
+
+
+def test_the_scores_can_be_worked_out_from_the_result_tab():
+    lesson = run("lesson=cnn&data=digits&images=100&filters=2&epochs=1").lesson
+    filters, dense = lesson.fitted(lesson.recording.steps[-1])
+    image, numbers, pooled = lesson.example.reshape(8, 8), table_numbers(filters), []
+    for name, *_ in dense[1:-1]:
+        f, row, column = (int(number) - 1 for number in numbers_in([name]))
+        corners = [(2 * row + i, 2 * column + j) for i in (0, 1) for j in (0, 1)]
+        sums = [np.append(image[r : r + 3, c : c + 3], 1) @ numbers[:, f] for r, c in corners]
+        pooled.append(max(0, *sums))
+    scores = lesson.recording.result.scores(lesson.example)[0]
+    assert np.array([*pooled, 1]) @ table_numbers(dense) == pytest.approx(scores, abs=0.001)

@@ -28,6 +28,9 @@ BY_CHANCE = {
     "dbscan": ("data.flip",),
     "mean-shift": ("data.flip",),
     "gradient-descent": ("tolerance",),  # unless the gradient gets that flat in the steps allowed
+    # Only a fit shows whether units change a model's predictions, or two solvers end apart.
+    **dict.fromkeys(("cross-validation", "bias-variance"), ("scale",)),
+    "stacking": ("model.method",),
 }
 
 
@@ -76,8 +79,9 @@ def refusals(experiment, changes):
 def test_any_one_control_gives_a_run(name, preset):
     first = preset_of(name, preset)
     enabled = [key for key in controls_of(first) if not first.controls[key].idle]
-    changes = [{key: text} for key in enabled for text in other_values(first, key)]
-    assert refusals(first, changes) == []
+    for key in enabled:  # another model may be far slower, and a step may fit it many times
+        base = brief(first) if key in lesson_named(name).steering else first
+        assert refusals(base, [{key: text} for text in other_values(first, key)]) == []
 
 
 def data_changes(experiment):

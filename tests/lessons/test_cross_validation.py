@@ -56,6 +56,14 @@ def test_a_refusal_says_how_many_rows_the_fit_had():
         run("lesson=cross-validation&data=moons&rows=20&test_share=0&model.k=19")
 
 
-def test_a_classic_response_asks_for_the_other_task():
-    with pytest.raises(BadInput, match="set the task to regression"):
-        run("lesson=cross-validation&data=diabetes")
+def test_a_classic_response_is_regressed_on():
+    assert "cv_mse" in run("lesson=cross-validation&data=diabetes").outcome.metrics
+
+
+def test_the_answer_compares_the_held_out_rows_with_the_fitted_ones():
+    done = run("lesson=cross-validation&data=moons&rows=80&data.noise=3&folds=8")
+    lesson, answers = done.lesson, [q.options[q.answer[0]] for q in done.questions if q]
+    for answer, trial in zip(answers, lesson.result.trials, strict=True):
+        wrong, held = trial.predicted != lesson.y, lesson.result.deals[0] == trial.held
+        assert (answer == "Higher") == (wrong[held].mean() > wrong[~held].mean())
+    assert len(set(answers)) == 2

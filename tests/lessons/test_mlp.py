@@ -3,9 +3,11 @@ from functools import cache
 import numpy as np
 import pytest
 
+from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from stepmine.lessons.show import show
 from tests.helpers import check_line, run
+from tests.screens import table_numbers
 
 
 @cache
@@ -123,3 +125,59 @@ def test_tables_in_their_own_units_are_learnt_with_sound_arithmetic(data):
     for working in done.workings(3):
         for line in working.lines:
             check_line(line)
+
+
+def test_spirals_chosen_from_the_first_preset_are_learnt():
+    experiment = Experiment.of("lesson=mlp")
+    for change in ({"data": "spirals"}, {"layers": "3"}, {"units": "8"}, {"epochs": "500"}):
+        experiment = experiment.changed(change)
+    assert Run.of(experiment, max_steps=2).outcome.metrics["test_accuracy"] >= 0.96
+
+
+def test_typed_units_disable_the_sliders_until_they_are_cleared():
+    typed = Experiment.of("lesson=mlp&widths=4,2&epochs=1")
+    (offer,) = (note for note in Run.of(typed).notes() if "widths" in note.get("changes", ()))
+    for key in ("layers", "units"):
+        assert typed.controls[key].idle
+        assert not typed.changed(offer["changes"]).controls[key].idle
+
+
+def test_a_prediction_can_be_worked_out_from_the_result_tab():
+    lesson = run("lesson=mlp&data=diabetes&epochs=3").lesson
+    hidden, output, response, scaling = map(
+        table_numbers, lesson.fitted(lesson.recording.steps[-1])
+    )
+    x = (lesson.data.raw - scaling[:, 0]) / scaling[:, 1]
+    y = np.tanh(x @ hidden[:-1] + hidden[-1]) @ output[:-1] + output[-1]
+    assert (response[0] + response[1] * y).ravel() == pytest.approx(
+        lesson.recording.result.predict(lesson.data.X), abs=0.1
+    )
+
+
+def test_sentences_and_answers_follow_the_loss():
+    done = run("lesson=mlp&data=xor&rate=1&epochs=20")
+    lesson = done.lesson
+    own = (np.arange(len(lesson.rows.y)), lesson.rows.y)
+    models = (step.state.model for step in lesson.recording.steps)
+    losses = np.array([-np.log(m.probabilities(lesson.rows.X)[own]).mean() for m in models])
+    ratios = losses[1:] / losses[:-1]
+    assert ratios.min() < 1 < ratios.max()
+    for ratio, frame, asked in zip(ratios, done.draw()[1:], done.questions[1:], strict=True):
+        assert ("falls to" if ratio < 1 else "rises to") in frame.sentence
+        expected = (
+            "Cut it by over 5%" if ratio < 0.95 else "Cut it by less" if ratio < 1 else "Not cut it"
+        )
+        assert not asked or asked.options[asked.answer[0]] == expected
+
+
+@pytest.mark.filterwarnings("ignore:.*Maximum iterations")
+def test_a_small_noisy_file_is_learnt_as_well_as_by_scikit_learn(reference):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(400, 12))
+    y = X[:, 0] - X[:, 1] + rng.normal(0, 1, 400) > 0
+    rows = ",".join("abcdefghijkl") + ",class\n"
+    rows += "".join(f"{','.join(map(str, x.round(3)))},{c}\n" for x, c in zip(X, y, strict=True))
+    done = run("lesson=mlp", rows, max_steps=2)
+    ours = done.lesson.rows
+    theirs = reference("sklearn.neural_network").MLPClassifier(random_state=0).fit(ours.X, ours.y)
+    assert done.outcome.metrics["test_accuracy"] > theirs.score(ours.test_X, ours.test_y) - 0.03

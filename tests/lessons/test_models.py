@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
 
-from algos import BadInput
+from algos import BadInput, fit
+from algos.pipeline import Pipeline
+from stepmine.data.files import File
+from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.comparison import Comparison
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.models import offers
@@ -78,3 +81,104 @@ def test_every_regressor_can_be_taken_apart(model):
 def test_a_fit_that_diverges_is_reported(lesson):
     done = run(f"lesson={lesson}&data=line&model=gradient-descent&model.rate=10")
     assert any("fits diverged" in note for note in done.summary()["notes"])
+
+
+def people(rows=90):
+    """Height tells the class; income is noise, in far larger units."""
+    X, y = np.random.default_rng(0).normal(size=(rows, 2)), np.arange(rows) % 2
+    lines = (
+        f"{c + a / 20:.4f},{5e4 + 1e4 * b:.1f},{'ab'[c]}\n" for (a, b), c in zip(X, y, strict=True)
+    )
+    return File("people.csv", ("height,income,class\n" + "".join(lines)).encode())
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "cross-validation&folds=3",
+        "cross-validation&method=leave-one-out",
+        "cross-validation&method=stratified&folds=2",
+        "roc",
+        "bias-variance&data=wave&size=10&samples=2",
+        "blending&holdout=0.7",
+        "stacking&folds=2",
+        "stacking&leak=true",
+        "feature-selection&keep=1&folds=2",
+        "feature-selection&keep=1&folds=2&check=inside",
+        "feature-selection&method=filter",
+    ],
+)
+def test_k_reaches_the_rows_of_the_smallest_fit_and_no_further(link, monkeypatch):
+    source = "" if "data=" in link else "&data=moons"
+    first = Experiment.of(f"lesson={link}{source}&rows=25&model=knn")
+    sizes, learn = [], Pipeline.__call__
+    monkeypatch.setattr(
+        Pipeline, "__call__", lambda self, X, *rest: sizes.append(len(X)) or learn(self, X, *rest)
+    )
+    fit(first.prepared().steps(np.random.default_rng(0)))
+    allowed = lesson_named(first.lesson).allowed(first.settings, first.prepared().data)
+    assert list(allowed["model.k"]) == list(range(1, min(sizes) + 1))
+
+
+def test_a_models_setting_gives_way_when_the_folds_shrink():
+    first = Experiment.of("lesson=cross-validation&data=moons&rows=30&model=knn&model.k=15")
+    assert first.changed({"folds": "2"}).settings["model.k"] == 10  # of 21 training rows
+
+
+def test_a_models_idle_controls_are_disabled_and_cannot_be_varied():
+    controls = Experiment.of("lesson=stacking&model2=svm&model2.kernel=linear").controls
+    assert controls["model2.gamma"].idle
+    assert not controls["model2.kernel"].idle
+    vary = Experiment.of("lesson=bias-variance&model=mlp&model.layers=0").controls["model.vary"]
+    assert "epochs" in vary.values
+    assert "units" not in vary.values
+
+
+def test_the_seed_of_a_single_fit_is_its_models():
+    assert Experiment.of("lesson=roc&model=lda").controls["seed"].idle
+    assert not Experiment.of("lesson=roc&model=mlp").controls["seed"].idle
+
+
+@pytest.mark.parametrize("model", offers("classify"))
+def test_on_a_file_a_model_has_the_defaults_and_the_scaling_of_its_own_lesson(model):
+    link = {"data": "upload", "scale": "auto"}
+    own = Experiment.of({"lesson": model} | link, people())
+    judged = Experiment.of({"lesson": "roc", "model": model} | link, people())
+    for key in offers("classify")[model].parameters.keys() & lesson_named(model).file_defaults:
+        assert judged.settings[f"model.{key}"] == own.settings[key]
+    assert judged.prepared().data.scale == own.prepared().data.scale
+
+
+def test_automatic_scaling_reaches_each_folds_fit():
+    link = "lesson=cross-validation&model=knn&scale="
+    auto, none = (run(link + scale, people().data).outcome.metrics for scale in ("auto", "none"))
+    assert auto["cv_accuracy"] > 0.95 > 0.8 > none["cv_accuracy"]
+
+
+@pytest.mark.parametrize(
+    ("task", "model"), [(task, model) for task in ("classify", "regress") for model in offers(task)]
+)
+def test_the_model_that_is_listed_is_the_one_that_was_tested(task, model):
+    data = "iris" if task == "classify" else "wave&rows=60"
+    first = Experiment.of(
+        f"lesson=cross-validation&data={data}&task={task}&model={model}&method=holdout"
+    )
+    few = {key: "3" for key in ("model.rounds", "model.epochs") if key in first.settings}
+    lesson = run(first.changed(few).query).lesson
+    listed = lesson.refitted
+    predicted = listed.recording.result.predict(listed.data.X)
+    assert predicted == pytest.approx(lesson.final[lesson.train])
+    own = list(listed.fitted(listed.recording.steps[-1]))
+    assert list(lesson.fitted(lesson.recording.steps[-1]))[3:] == own
+
+
+def test_a_model_that_its_own_lesson_would_fit_otherwise_is_not_listed():
+    """Among categories, the Bayes classifier's lesson widens the covariances unasked."""
+    assert (
+        run("lesson=cross-validation&data=penguins&model=bayes-classifier").lesson.refitted is None
+    )
+
+
+def test_a_selections_model_is_listed_on_the_chosen_features():
+    lesson = run("lesson=feature-selection&data=penguins&method=filter&keep=2&model=lda").lesson
+    assert lesson.refitted.data.names == np.array(lesson.data.names)[lesson.last.chosen].tolist()

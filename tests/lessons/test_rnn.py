@@ -8,6 +8,7 @@ from algos.minibatch import cross_entropy
 from stepmine.data.generators import recall
 from stepmine.lessons.show import show
 from tests.helpers import check_line, run
+from tests.screens import table_numbers
 from tests.slopes import finite_differences
 
 
@@ -47,6 +48,7 @@ def test_a_larger_gain_lets_the_gradient_back_and_it_learns():
 
 def test_a_gain_of_three_explodes():
     assert reach("explodes") > 100
+    assert preset("explodes").lesson.findings() != preset("kept").lesson.findings() == []
     # Such a run is chaotic, so any one seed's accuracy hangs on rounding.
     runs = (run(f"lesson=rnn&preset=explodes&seed={seed}") for seed in range(5))
     assert np.median([done.outcome.metrics["test_accuracy"] for done in runs]) < 0.65
@@ -92,3 +94,19 @@ def test_a_run_that_is_cut_short_says_so():
     done = run("lesson=rnn&data=wine&epochs=1")
     assert not done.outcome.converged
     assert done.lesson.warnings()[0].startswith("Not settled")
+
+
+def test_the_scores_can_be_worked_out_from_the_result_tab():
+    lesson = preset("works").lesson
+    state, output, _ = map(table_numbers, lesson.fitted(lesson.recording.steps[-1]))
+    h = np.zeros(lesson.H)
+    for x in lesson.example[0]:
+        h = np.tanh(np.array([x, *h, 1]) @ state)
+    scores = lesson.recording.result.scores(lesson.example)[0]
+    assert np.array([*h, 1]) @ output == pytest.approx(scores, abs=0.01)
+
+
+@pytest.mark.parametrize(("name", "answer"), [("forgets", "Yes"), ("explodes", "No")])
+def test_the_gradient_is_said_to_shorten_only_where_it_vanishes(name, answer):
+    (asked,) = (q for q in preset(name).questions if q and q.kind == "choice")
+    assert asked.options[asked.answer[0]] == answer

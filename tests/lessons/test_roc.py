@@ -76,3 +76,32 @@ def test_a_printed_threshold_takes_the_same_rows_as_the_true_one(seed):
         if step.label == "lower":
             printed = calculator(frame.heading.removeprefix("Score ≥ "))
             assert (scores >= printed).sum() == step.state.counts.tp + step.state.counts.fp
+
+
+def test_the_threshold_in_the_result_takes_the_rows_that_were_counted():
+    done = run(
+        "lesson=roc&scores=column&target=class", "score,class\n0.1,0\n0.7,0\n0.777777,1\n0.9,1"
+    )
+    scores, matrix = dict(done.described["results"][0]), done.models["steps"][-1][0]
+    assert 0.7 < float(scores["threshold"]) <= 0.777777 == done.outcome.metrics["threshold"]
+    assert done.models["tables"][matrix][1:] == (("positive", "2", "0"), ("negative", "0", "2"))
+
+
+@pytest.mark.parametrize("link", ["data=weather&test_share=0", "data=moons&model=knn&stops=10"])
+def test_the_curve_goes_the_way_that_the_answer_says(link):
+    done = run(f"lesson=roc&{link}")
+    lesson, above = done.lesson, np.inf
+    for step, question in zip(lesson.recording.steps, done.questions, strict=True):
+        if question:
+            threshold = lesson.sweep.scores[step.state.cut - 1]
+            taken = set(lesson.positive[(lesson.scores >= threshold) & (lesson.scores < above)])
+            ways = {"Up": {True}, "Right": {False}, "Both": {True, False}}
+            assert taken == ways[question.options[question.answer[0]]]
+            above = threshold
+    assert above == lesson.scores.min()
+
+
+def test_test_rows_of_one_class_give_way_to_the_training_rows_with_a_warning():
+    lesson = run("lesson=roc&preset=rare&rows=10").lesson
+    assert lesson.data.train[lesson.scored].all()
+    assert "only one class in the test rows" in lesson.warnings()[-1]

@@ -1,6 +1,8 @@
+import numpy as np
 import pytest
 
 from tests.helpers import check_line, run
+from tests.screens import table_numbers
 
 
 def preset(name):
@@ -45,3 +47,17 @@ def test_three_classes_with_categories_and_gaps(meta):
     p = done.lesson.recording.result.probabilities(done.lesson.data.raw[3:4])[0]
     shown = next(line for line in workings[-1].lines if line.strong)
     assert float(shown.result) == pytest.approx(p[shown.group], rel=1e-3)
+
+
+def test_the_stack_can_be_worked_out_from_the_result_tab():
+    lesson = run("lesson=stacking&data=iris&folds=2").lesson
+    weights = table_numbers(lesson.fitted(lesson.recording.steps[-1])[1])
+    odds = np.exp(weights[0] + np.hstack(list(lesson.P)) @ weights[1:])
+    expected = lesson.recording.result.probabilities(lesson.data.raw)
+    assert odds / odds.sum(axis=1, keepdims=True) == pytest.approx(expected, abs=0.001)
+
+
+@pytest.mark.parametrize(("name", "answer"), [("works", "better"), ("leak", "worse")])
+def test_the_test_rows_do_as_the_answer_says(name, answer):
+    asked = run(f"lesson=stacking&preset={name}").questions[-1]
+    assert asked.options[asked.answer[0]] == f"Over 5 points {answer}"

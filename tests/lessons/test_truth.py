@@ -30,6 +30,7 @@ NOISE = re.compile(r"\.\d*(0{7}|9{7})\d|\.\d{11}|\de−(1[3-9]|[23]\d)\b")
 # These really are that small: a probability of many factors, or a density far out in its tail.
 TINY = (
     "rnn",  # a gradient that vanishes is what it teaches
+    "roc",  # a sure model's probabilities, which are ranked however small they are
 )
 # Results' attributes that are a fitted model's own numbers.
 MODEL = re.compile(
@@ -69,16 +70,22 @@ def test_a_step_lights_the_line_that_yields_it_and_no_other_yield(name, preset):
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_every_listed_function_lights_in_some_run(name):
-    functions, runs = lesson_named(name).functions, []
-    runs += [preset_run(name, preset) for preset in lesson_named(name).presets]
-    first = brief(runs[0].experiment)
+    unlit = dict(enumerate(lesson_named(name).functions))
+    for run in presets_then_choices(name):
+        lit = {place for ran in run.ran for place, _ in ran.lines}
+        if not (unlit := {place: f for place, f in unlit.items() if place not in lit}):
+            break
+    assert [inspect.unwrap(f).__name__ for f in unlit.values()] == []
+
+
+def presets_then_choices(name):
+    yield from (preset_run(name, preset) for preset in lesson_named(name).presets)
+    first = brief(preset_run(name).experiment)
     for key in lesson_named(name).parameters():
         values = first.controls[key].values
         if not first.controls[key].idle and values and isinstance(values[0], (str, bool)):
             write = first.parameters[key].write
-            runs += [Run.of(first.changed({key: write(v)}), max_steps=20) for v in values]
-    lit = {functions[place] for run in runs for ran in run.ran for place, _ in ran.lines}
-    assert [inspect.unwrap(f).__name__ for f in functions if f not in lit] == []
+            yield from (Run.of(first.changed({key: write(v)}), max_steps=20) for v in values)
 
 
 @pytest.mark.parametrize(("name", "which"), SUPERVISED_WITH_CASE)

@@ -12,12 +12,15 @@ from algos import Steps
 from algos.arrays import Floats, Ints
 from algos.metrics import accuracy
 from algos.params import Param, parameters
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
-from stepmine.lessons.arithmetic import operand, remark, summed, worked
-from stepmine.lessons.lesson import Lesson, R, S
-from stepmine.lessons.models import learner, model_parameters, offers
+from stepmine.data.sources import Settings
+from stepmine.lessons.arithmetic import checkable, operand, remark, worked
+from stepmine.lessons.lesson import R, Rows, S
+from stepmine.lessons.models import ModelLesson, learner, model_parameters, offers
 from stepmine.lessons.regions import Grid, slice_note
 from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.tables import numbers_table
 from stepmine.lessons.unprepared import Unprepared
 from viz.marks import Mark
 from viz.scene import Line
@@ -28,17 +31,14 @@ LETTERS = "ABC"
 MAX_ROWS = 5000
 
 
-class PanelLesson(Lesson[S, R]):
+class PanelLesson(ModelLesson[S, R]):
     needs = Needs("classify", categories="keep")
     defaults = {"data": "moons", "scale": "standard"}
+    model_keys = tuple(MODELS)
     steering = {key: f"{key}." for key in MODELS}
     side = 72  # cells along a field
     inputs = "lesson.classes.raw, lesson.classes.y, lesson.learners, rng"
     printed = "result.predict(lesson.data.raw)"
-
-    @classmethod
-    def parameters(cls) -> dict[str, Param]:
-        return cls.parameters_for({})
 
     @classmethod
     def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
@@ -47,8 +47,12 @@ class PanelLesson(Lesson[S, R]):
             params |= model_parameters("classify", link, default, key, f"Model {letter}")
         return params
 
+    @classmethod
+    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
+        return at_most(data, MAX_ROWS, rng)
+
     def prepare(self) -> None:
-        self.data = at_most(self.data, MAX_ROWS, self.sampler)
+        self.data = self.sampled(self.settings, self.data, self.sampler)
         self.classes = Unprepared(self.data, self.settings["axes"], self.sampler)
         self.plane, self.K = self.classes.plane, len(self.data.classes)
         self.learners = [learner(self.data, self.settings, key) for key in MODELS]
@@ -98,9 +102,11 @@ class PanelLesson(Lesson[S, R]):
         row = 0 if len(weights) == 1 else c
         own = np.arange(len(LETTERS)) * (len(z) // len(LETTERS)) + row
         w = weights[row, 1:]
-        terms = [f"{operand(num(w[j], 3))} × {operand(num(z[j], 3))}" for j in own]
         rest = weights[row, 0] + np.delete(w * z, own).sum()
-        lines = [worked("z", summed(terms, rest), scores[row]), self.squashed(scores, c)]
+        lines = [
+            worked("z", weighted_sum(w[own], z[own], rest), scores[row]),
+            self.squashed(scores, c),
+        ]
         return lines + [remark("z ends with the intercept and other classes' terms.")] * (
             self.K > 2
         )
@@ -114,8 +120,28 @@ class PanelLesson(Lesson[S, R]):
             text, p = f"exp({num(scores[c])}) / {num(odds.sum())}", odds[c] / odds.sum()
         return worked("P", text, float(p), group=c, strong=True)
 
+    def columns(self, what: str) -> list[str]:
+        """The names of the meta-features, such as each model's logit of each class."""
+        classes = range(self.K == 2, self.K)
+        return [
+            f"{letter}'s {what} of {self.classes.name(c)}" for letter in LETTERS for c in classes
+        ]
+
+    def regression_table(self, weights: Floats, what: str) -> Rows:
+        scored = [f"z of {self.classes.name(c)}" for c in range(self.K == 2, self.K)]
+        return numbers_table("Weight", ["intercept", *self.columns(what)], scored, weights.T)
+
     def notes(self) -> list[str]:
         return [*self.classes.notes(), *slice_note(self.plane)]
+
+
+def weighted_sum(weights: Floats, values: Floats, rest: float) -> str:
+    def write(digits: int) -> str:
+        pairs = zip(weights, values, strict=True)
+        terms = [f"{operand(num(w, digits))} × {operand(num(v, digits))}" for w, v in pairs]
+        return " + ".join(terms + [operand(num(rest, digits + 1))] * bool(rest))
+
+    return checkable(write, float(weights @ values) + rest, 3)
 
 
 def right(p: Floats, y: Ints) -> float:

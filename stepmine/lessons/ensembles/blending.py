@@ -1,11 +1,13 @@
 """Blending: three models, the triangle of all their mixes, and the mix so far."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
-from algos import Step
+from algos import BadInput, Step
 from algos.arrays import Floats, Ints
 from algos.blending import (
     PSEUDOCODE,
@@ -15,15 +17,22 @@ from algos.blending import (
     blended,
     blending,
     brier,
+    check_held,
     error_products,
     logits,
 )
 from algos.meta import opinions, say
+from algos.sampling import train_test_split
+from stepmine.data.dataset import TEST_SHARE, Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
+from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.ensembles import _simplex
-from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right
-from stepmine.lessons.lesson import About, Outcome, Preset
+from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right, weighted_sum
+from stepmine.lessons.lesson import About, Outcome, Preset, Rows
+from stepmine.lessons.models import only_rows
+from stepmine.lessons.suiting import offered_values
+from stepmine.lessons.tables import numbers_table
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, num, percent
@@ -73,6 +82,26 @@ class Blending(PanelLesson[Mix, Blend]):
         "done": "finish",
         "limit": "finish",
     }
+
+    @classmethod
+    def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:
+        assert train.y is not None
+        return [
+            only_rows(train, np.flatnonzero(train_test_split(train.y, settings["holdout"], rng)))
+        ]
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        y, share, method = cls.training(settings, data).y, settings["holdout"], settings["method"]
+        assert y is not None
+        shares = [share, *offered_values(cls.parameters()["holdout"])]
+        n, tested = len(data.rows), [settings["test_share"], *TEST_SHARE.stops]
+        return {
+            **super().allowed(settings, data),
+            "test_share": [s for s in tested if not s or n - round(n * s) > len(data.classes)],
+            "holdout": [other for other in shares if can_tune(y, other, method)],
+            "method": ["mean"] + ["logits"] * can_tune(y, share, "logits"),
+        }
 
     @cached_property
     def held(self) -> Ints:
@@ -255,20 +284,18 @@ class Blending(PanelLesson[Mix, Blend]):
             if now.fitted:
                 mix = now.weights
                 said = p[now.fitted - 1] if mix is None else blended(p[:, None], mix)[0]
-                gaps = (said - (np.arange(len(said)) == y)).round(12)
-                terms = [f"({num(q, 3)} − {int(k == y)})²" for k, q in enumerate(said[:3])]
-                terms += [num(gaps[3:] @ gaps[3:])] * (len(said) > 3)
                 whose = f"{LETTERS[now.fitted - 1]}'s " if mix is None else ""
-                lines.append(worked(f"{whose}error", " + ".join(terms), gaps @ gaps))
+                lines.append(squared_error(f"{whose}error", said, y))
             yield Working(title, lines, pointers)
 
     def mixed(self, weights: Floats, p: Floats, c: int) -> list[Line]:
         if weights.ndim == 2:
             z, q = logits(p[:, None])[0], float(np.clip(p[0, c], 1 - SUREST, SUREST))
-            odds = f"ln({num(q)} / {num(1 - q)})"
-            return [worked("A's logit", odds, np.log(q / (1 - q))), *self.regressed(weights, z, c)]
-        terms = (f"{num(w, 3)} × {num(q, 3)}" for w, q in zip(weights, p[:, c], strict=True))
-        return [worked("P", " + ".join(terms), float(weights @ p[:, c]), group=c, strong=True)]
+            logit = np.log(q / (1 - q))
+            odds = checkable(lambda digits: f"ln({num(q, digits)} / {num(1 - q, digits)})", logit)
+            return [worked("A's logit", odds, logit), *self.regressed(weights, z, c)]
+        text = weighted_sum(weights, p[:, c], 0)
+        return [worked("P", text, float(weights @ p[:, c]), group=c, strong=True)]
 
     def question(self, before: Step[Mix], step: Step[Mix]) -> Question | None:
         now, alone = step.state, self.alone(self.held)
@@ -297,6 +324,19 @@ class Blending(PanelLesson[Mix, Blend]):
                 metrics[f"best_alone_{kind}_brier"] = float(self.alone(rows).min())
         return self.classes.outcome(self.recording.result, last.label == "done", metrics)
 
+    def fitted(self, step: Step[Mix]) -> list[Rows]:
+        now = step.state
+        if not now.fitted:
+            return [[["Model"], ["None is fitted yet."]]]
+        columns = {"held-out Brier score": self.alone(self.held)[: now.fitted]}
+        if now.weights is not None and now.weights.ndim == 1:
+            columns["weight"] = now.weights
+        names = [self.named(m) for m in range(now.fitted)]
+        tables = [numbers_table("Model", names, [*columns], np.array([*columns.values()]).T)]
+        if now.weights is not None and now.weights.ndim == 2:
+            tables.append(self.regression_table(now.weights, "logit"))
+        return tables
+
     def notes(self) -> list[str]:
         bars = "A bar is the mean weight that a class's score gives that class's logit."
         return super().notes() + [bars] * (self.K > 2 and self.params["method"] == "logits")
@@ -304,3 +344,24 @@ class Blending(PanelLesson[Mix, Blend]):
     def warnings(self) -> list[str]:
         stopped = self.recording.steps[-1].label == "limit"
         return ["The weights were still moving when the tuning stopped."] * stopped
+
+
+def can_tune(y: Ints, holdout: float, method: str) -> bool:
+    """How many rows of each class are held out does not depend on the draw."""
+    try:
+        check_held(y, ~train_test_split(y, holdout, np.random.default_rng(0)), method)
+    except BadInput:
+        return False
+    return True
+
+
+def squared_error(name: str, p: Floats, y: int) -> Line:
+    """One row's Brier score, from its probabilities (K,)."""
+    p = p.round(6)  # nearer to 0 or 1, the square is only noise to a reader
+    squares = (p - (np.arange(len(p)) == y)) ** 2
+
+    def write(digits: int) -> str:
+        terms = [f"({num(q, digits)} − {int(k == y)})²" for k, q in enumerate(p[:3])]
+        return " + ".join(terms + [num(squares[3:].sum())] * (len(p) > 3))
+
+    return worked(name, checkable(write, squares.sum(), 3), squares.sum())

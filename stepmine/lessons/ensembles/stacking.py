@@ -5,18 +5,24 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numpy.random import Generator
 
 from algos import Step
 from algos.arrays import Floats, Mask
+from algos.folds import deal
 from algos.logistic import Logistic
 from algos.meta import meta_rows, opinions, say
 from algos.stacking import EPOCHS, PSEUDOCODE, Filling, Stack, stacking
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, summed, worked
+from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.ensembles._meta_table import ROWS, MetaTable, score_bars, table_panel
-from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right
+from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right, weighted_sum
 from stepmine.lessons.ensembles._stacking_text import ABOUT, FORMULAS
-from stepmine.lessons.lesson import Outcome, Preset
+from stepmine.lessons.lesson import Outcome, Preset, Rows
+from stepmine.lessons.models import without_folds
+from stepmine.lessons.networks._tables import network_tables, unit_names
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, num, percent
@@ -64,6 +70,22 @@ class Stacking(PanelLesson[Filling, Stack]):
         "refit": "ready the models",
         "done": "finish",
     }
+
+    @classmethod
+    def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:
+        if settings["leak"]:
+            return [train]
+        fold = deal(len(train.rows), settings["folds"], rng, train.y)
+        return [*without_folds(train, fold), train]
+
+    @classmethod
+    def draws_rows(cls, settings: Settings) -> bool:
+        return not settings["leak"] or settings["meta"] == "network"
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        unused = {"folds": "The mistake is to use no folds."} if settings["leak"] else {}
+        return {**super().idle(settings, data), **unused}
 
     @cached_property
     def table(self) -> MetaTable:
@@ -241,17 +263,13 @@ class Stacking(PanelLesson[Filling, Stack]):
             return [self.told(p, c), *self.regressed(meta.weights, z, c)]
         (first, second), (inner, outer) = meta.network.weights, meta.network.biases
         hidden = meta.values(z[None])[1][0]
-        terms = [
-            f"{operand(num(w, 3))} × {num(v, 3)}" for w, v in zip(first[:3, 0], z, strict=False)
-        ]
-        unit = f"tanh({summed(terms, inner[0] + first[3:, 0] @ z[3:])})"
+        unit = f"tanh({weighted_sum(first[:3, 0], z[:3], inner[0] + first[3:, 0] @ z[3:])})"
         row = 0 if self.K == 2 else c
-        parts = [operand(num(value, 3)) for value in second[:, row] * hidden]
         scores = hidden @ second + outer
         return [
             self.told(p, c),
             worked("unit 1", unit, hidden[0]),
-            worked("z, from each unit", summed(parts, outer[row]), scores[row]),
+            worked("z", weighted_sum(second[:, row], hidden, outer[row]), scores[row]),
             self.squashed(scores, c),
         ]
 
@@ -267,15 +285,27 @@ class Stacking(PanelLesson[Filling, Stack]):
             )
         if step.label != "done" or not test:
             return None
+        gap = round(test[3] - table[3], 9)
         return Question(
-            "number",
-            f"The stack gets {percent(table[3])} of its table right. What percentage of the "
+            "choice",
+            f"The stack gets {percent(table[3])} of its table right. How will it do on the "
             f"{bold('test rows')}?",
-            [100 * test[3]],
+            [0 if gap < -0.05 else 2 if gap > 0.05 else 1],
             f"It gets {percent(test[3])}.",
-            tolerance=[5],
-            percent=True,
+            options=["Over 5 points worse", "Within 5 points", "Over 5 points better"],
         )
+
+    def fitted(self, step: Step[Filling]) -> list[Rows]:
+        shares = [(self.named(m), self.so_far(step.state, m)) for m in range(3)]
+        rows = ([name, "–" if share is None else percent(share)] for name, share in shares)
+        tables, meta = [[["Model", "right in the table"], *rows]], self.recording.result.meta
+        if step.label in FILLING:
+            return tables
+        if isinstance(meta, Logistic):
+            return [*tables, self.regression_table(meta.weights, "probability")]
+        outputs = [self.classes.name(c) for c in range(self.K == 2, self.K)]
+        names = [self.columns("probability"), *unit_names(meta.network.sizes[1:-1]), outputs]
+        return tables + network_tables(meta.network, names)
 
     def outcome(self) -> Outcome:
         stack, (table, test) = self.recording.result, self.scores

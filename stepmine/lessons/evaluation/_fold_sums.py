@@ -9,8 +9,8 @@ from algos import Step
 from algos.arrays import Ints
 from algos.cross_validation import Progress, Trial, Validation, losses
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.arithmetic import operand, remark, worked
-from stepmine.lessons.evaluation._shared import class_name
+from stepmine.lessons.arithmetic import remark, worked
+from stepmine.lessons.evaluation._shared import class_name, squared_gap
 from viz.scene import Line
 from viz.text import num
 
@@ -31,8 +31,7 @@ class Sums:
         if self.data.response is None:
             verdict = "right, loss 0" if predicted == self.truth[i] else "wrong, loss 1"
             return remark(f"Predicted {class_name(self.data, predicted)}: {verdict}.")
-        gap = f"({num(self.truth[i], 5)} − {operand(num(predicted, 5))})²"
-        return worked("its squared error", gap, (self.truth[i] - predicted) ** 2)
+        return squared_gap("its squared error", self.truth[i], predicted)
 
     def pooled(self, name: str, trials: list[Trial]) -> Line:
         """The held-out rows' total loss over their number."""

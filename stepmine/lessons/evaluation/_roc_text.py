@@ -71,9 +71,11 @@ def written(sweep: Sweep, score: float) -> str:
     rising = sweep.scores[::-1]
     at = int(np.searchsorted(rising, score))
     for digits in range(3, 17):
-        short = float(Context(digits, ROUND_FLOOR).create_decimal(repr(float(score))))
+        decimal = Context(digits, ROUND_FLOOR).create_decimal(repr(float(score)))
+        short = float(decimal)
         if short > rising[at - 1] if at else len(rising) == 1 or score - short < rising[1] - score:
-            return num(short, digits)
+            nines = 1 - 1e-6 <= short < 1  # too many to count by eye
+            return f"1 − {num(float(1 - decimal), digits - 5)}" if nines else num(short, digits)
     return num(score, 17)
 
 

@@ -4,7 +4,10 @@ from algos.arrays import Floats
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
+from stepmine.lessons.arithmetic import checkable, operand, worked
 from stepmine.lessons.catalogue import lesson_named
+from viz.scene import Line
+from viz.text import num, settled
 
 
 def unscaled(data: Dataset, j: int) -> Floats:
@@ -38,6 +41,12 @@ def fit_warnings(endings: list[str]) -> list[str]:
         for label, fate in fates.items()
         if label in endings
     ]
+
+
+def squared_gap(name: str, a: float, b: float, group: int | None = None) -> Line:
+    value = settled(a - b, max(abs(a), abs(b))) ** 2
+    text = checkable(lambda digits: f"({num(a, digits)} − {operand(num(b, digits))})²", value, 5)
+    return worked(name, text, value, group=group)
 
 
 def row_name(data: Dataset, i: int) -> str:

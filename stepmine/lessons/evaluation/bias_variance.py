@@ -1,6 +1,6 @@
 """Fits to many samples piling up, as one setting of any regression model changes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -8,12 +8,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from algos import BadInput, Step, Steps
+from algos import Step, Steps
 from algos.bias_variance import PSEUDOCODE, Bootstrap, Decomposition, Pile, Source, bias_variance
 from algos.params import Choice, Param, Real, Whole, parameters
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, summed, worked
+from stepmine.lessons.arithmetic import checkable, operand, remark, summed, worked
 from stepmine.lessons.evaluation._pile import BIAS, MAX_DOTS, MAX_DRAWN, TRUTH, VARIANCE, Board
 from stepmine.lessons.evaluation._pile_text import PRESETS, formulas
 from stepmine.lessons.evaluation._population import NOISE_ROWS, Population
@@ -22,22 +24,24 @@ from stepmine.lessons.evaluation._shared import (
     is_drawable,
     model_notes,
     row_name,
+    squared_gap,
     unscaled,
 )
-from stepmine.lessons.lesson import About, Lesson, Outcome
-from stepmine.lessons.models import learner, model_parameters, offers
+from stepmine.lessons.lesson import About, Outcome, Rows
+from stepmine.lessons.models import ModelLesson, learner, model_parameters, offers, only_rows
 from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.tables import numbers_table
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
-from viz.text import bold, num
+from viz.text import bold, num, settled
 
 MAX_ROWS, GRID = 1000, 120
 MAX_LEVELS, MAX_DEGREES = 6, 8
 USUAL = ("degree", "k", "rounds", "alpha", "units", "max_depth")  # what sets a model's complexity
 
 
-class BiasVariance(Lesson[Pile, Decomposition]):
+class BiasVariance(ModelLesson[Pile, Decomposition]):
     id = "bias-variance"
     order = 2
     title = "Bias and variance"
@@ -51,7 +55,7 @@ class BiasVariance(Lesson[Pile, Decomposition]):
         use="To see why a model fails. More rows or averaging lower variance; bias needs a more "
         "flexible model or better features.",
     )
-    needs = Needs("regress", plane=False)
+    needs = Needs("regress", plane=False, tested=True)
     defaults = {
         "data": "wave",
         "scale": "standard",
@@ -69,10 +73,6 @@ class BiasVariance(Lesson[Pile, Decomposition]):
     hint = "Click a test point to follow it"
 
     @classmethod
-    def parameters(cls) -> dict[str, Param]:
-        return cls.parameters_for({})
-
-    @classmethod
     def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
         model = model_parameters("regress", link, "knn")
         options = {
@@ -88,12 +88,27 @@ class BiasVariance(Lesson[Pile, Decomposition]):
         )
         return parameters(bias_variance) | {"model": model["model"], "model.vary": vary} | model
 
+    @classmethod
+    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
+        return at_most(data, MAX_ROWS, rng)
+
+    @classmethod
+    def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:
+        """Rows drawn with replacement also stand in for a generator's."""
+        n = len(train.rows)
+        return [only_rows(train, rng.integers(n, size=settings["size"] or n)) for _ in range(2)]
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        idle, vary = cls.idle(settings, data), cls.parameters_for(settings)["model.vary"]
+        assert isinstance(vary, Choice)
+        telling = [name for name in vary.options if f"model.{name}" not in idle]
+        return {**super().allowed(settings, data), "model.vary": telling}
+
     def prepare(self) -> None:
-        data = self.data = at_most(self.data, MAX_ROWS, self.sampler)
+        data = self.data = self.sampled(self.settings, self.data, self.sampler)
         assert data.response is not None
         self.test = np.flatnonzero(~data.train)
-        if not len(self.test):
-            raise BadInput("Bias and variance are measured on test rows: raise the test share.")
         self.y, self.population = data.response, Population.of(data, self.settings)
         resampled = Bootstrap(data.raw[data.train], self.y[data.train])
         self.source: Source = self.population.draw if self.population else resampled
@@ -149,6 +164,12 @@ class BiasVariance(Lesson[Pile, Decomposition]):
         key = self.settings["model.vary"].replace("_", " ")
         return f"{key} = {self.names[level]}" if self.varied else "these settings"
 
+    def finished(self, step: Step[Pile]) -> int:
+        """How many settings have had their error split."""
+        if step.label == "compare":
+            return len(self.names)
+        return step.state.level + (step.label == "split")
+
     def frames(self) -> Iterator[Frame]:
         board, piles = self.board, dict[int, list[Mark]]()
         legend = [Key("fits, variance", VARIANCE), Key(f"their average, {self.bias}", BIAS)]
@@ -166,11 +187,10 @@ class BiasVariance(Lesson[Pile, Decomposition]):
                 drawn += board.samples[0]
             else:
                 drawn += board.newest(level, fits - 1) if label == "fit" else [board.average(level)]
-            finished = len(self.names) if label == "compare" else level + (label == "split")
             heading = {"draw": "Samples", "compare": "Result"}.get(
                 label, f"Setting {level + 1} of {len(self.names)}"
             )
-            drawn += board.chart(finished, level)
+            drawn += board.chart(self.finished(step), level)
             yield Frame(heading, self.sentence(step), drawn, legend)
 
     def sentence(self, step: Step[Pile]) -> str:
@@ -218,15 +238,23 @@ class BiasVariance(Lesson[Pile, Decomposition]):
 
     def split(self, fits: NDArray[np.float64], target: float) -> list[Line]:
         mean, B = float(fits.mean()), len(fits)
-        terms = [operand(num(value)) for value in fits[:3]]
-        lines = [worked("average", f"({summed(terms, fits[3:].sum())}) / {B}", mean)]
-        centre = operand(num(mean, 5))
-        squares = [f"({num(value, 5)} − {centre})²" for value in fits[:2]]
-        spread = f"({summed(squares, ((fits[2:] - mean) ** 2).sum())}) / {B}"
-        gap = f"({num(mean, 5)} − {operand(num(target, 5))})²"
-        lines.append(worked("variance", spread, float(fits.var()), group=VARIANCE))
-        lines.append(worked(self.bias, gap, (mean - target) ** 2, group=BIAS))
-        return lines + [remark("A sum's last term stands for the remaining fits.")] * (B > 3)
+        squares = np.array([settled(fit - mean, mean) for fit in fits.tolist()]) ** 2
+
+        def average(digits: int) -> str:
+            terms = [*fits[:3], *[fits[3:].sum()] * (B > 3)]
+            return f"({' + '.join(operand(num(term, digits)) for term in terms)}) / {B}"
+
+        def spread(digits: int) -> str:
+            terms = [f"({num(fit, digits)} − {operand(num(mean, digits))})²" for fit in fits[:2]]
+            return f"({summed(terms, squares[2:].sum())}) / {B}"
+
+        variance = float(squares.mean())
+        return [
+            worked("average", checkable(average, mean), mean),
+            worked("variance", checkable(spread, variance, 5), variance, group=VARIANCE),
+            squared_gap(self.bias, mean, target, BIAS),
+            *[remark("A sum's last term stands for the remaining fits.")] * (B > 3),
+        ]
 
     def explain(self, i: int) -> Iterator[Working]:
         target, ring = float(self.target[i]), [self.board.ring(i)]
@@ -271,6 +299,18 @@ class BiasVariance(Lesson[Pile, Decomposition]):
         average, spread = np.full((2, len(self.y)), np.nan)
         average[self.test], spread[self.test] = fits.mean(axis=0), fits.var(axis=0)
         return Outcome(True, metrics, None, {"average prediction": average, "variance": spread})
+
+    def fitted(self, step: Step[Pile]) -> list[Rows]:
+        """Its many fits are not kept, only what they add up to at each finished setting."""
+        result, title = self.result, "Squared error"
+        done = self.finished(step)
+        if not done:
+            return [[[title], ["No setting is finished yet."]]]
+        parts = {self.bias: result.bias2, "variance": result.variance}
+        parts |= {"noise": np.full(len(self.names), self.noise)} if self.population else {}
+        values = np.array([*parts.values(), self.board.totals]).T[:done]
+        settings = [self.setting(level) for level in range(done)]
+        return [numbers_table(title, settings, [*parts, "total"], values)]
 
     def notes(self) -> list[str]:
         B = len(self.result.samples)

@@ -1,7 +1,6 @@
 """Holdout, k-fold, stratified and leave-one-out validation of any model."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +12,13 @@ from algos import Step, Steps
 from algos.arrays import Ints
 from algos.cross_validation import PSEUDOCODE, Progress, Trial, Validation, cross_validate
 from algos.fit_scores import r_squared
+from algos.folds import deal
 from algos.params import Param, parameters
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
+from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.evaluation._fold_board import MAX_SHADED, Errors, Scatter, Strip
 from stepmine.lessons.evaluation._fold_sums import Sums
 from stepmine.lessons.evaluation._fold_text import FORMULAS, PRESETS
@@ -26,8 +28,15 @@ from stepmine.lessons.evaluation._shared import (
     model_notes,
     row_name,
 )
-from stepmine.lessons.lesson import About, Lesson, Outcome
-from stepmine.lessons.models import TASK, learner, model_parameters
+from stepmine.lessons.lesson import About, Outcome, Rows
+from stepmine.lessons.models import (
+    TASK,
+    ModelLesson,
+    learner,
+    model_parameters,
+    with_model,
+    without_folds,
+)
 from stepmine.lessons.row_sample import at_most
 from viz import theme
 from viz.marks import Mark
@@ -37,7 +46,7 @@ from viz.text import bold, num, percent
 MAX_ROWS, MAX_LEFT_OUT = 5000, 300
 
 
-class CrossValidation(Lesson[Progress, Validation]):
+class CrossValidation(ModelLesson[Progress, Validation]):
     id = "cross-validation"
     order = 0
     card = 0.6
@@ -69,22 +78,37 @@ class CrossValidation(Lesson[Progress, Validation]):
     }
 
     @classmethod
-    def parameters(cls) -> dict[str, Param]:
-        return cls.parameters_for({})
-
-    @classmethod
     def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
         task = "regress" if link.get("task") == "regress" else "classify"
         return parameters(cross_validate) | {"task": TASK} | model_parameters(task, link, "knn")
 
     @classmethod
-    def needs_for(cls, settings: Settings) -> Needs:
-        return replace(cls.needs, task=settings["task"])
+    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
+        if settings["method"] == "leave-one-out":
+            return at_most(data, MAX_LEFT_OUT, rng, ", as each needs a fit")
+        return at_most(data, MAX_ROWS, rng)
+
+    @classmethod
+    def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:
+        n, method = len(train.rows), settings["method"]
+        folds = n if method == "leave-one-out" else settings["folds"]
+        fold = deal(n, folds, rng.spawn(1)[0], train.y if method == "stratified" else None)
+        return [*without_folds(train, fold), train]
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        plain = {"method": ["holdout", "folds", "leave-one-out"]} if data.y is None else {}
+        return {**plain, **super().allowed(settings, data)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        single = ("folds", "repeats") * (settings["method"] == "leave-one-out")
+        why = "Every row is a fold of its own, so there is only one way to deal."
+        return {**super().idle(settings, data), **dict.fromkeys(single, why)}
 
     def prepare(self) -> None:
         self.single = self.params["method"] == "leave-one-out"
-        limit, why = (MAX_LEFT_OUT, ", as each needs a fit") if self.single else (MAX_ROWS, "")
-        data = self.data = at_most(self.data, limit, self.sampler, why)
+        data = self.data = self.sampled(self.settings, self.data, self.sampler)
         self.classify = data.response is None
         truth = data.y if self.classify else data.response
         assert truth is not None
@@ -96,7 +120,9 @@ class CrossValidation(Lesson[Progress, Validation]):
         self.scatter = Scatter(data, self.truth)
 
     def steps(self, rng: Generator) -> Steps[Progress, Validation]:
-        return cross_validate(self.learner, self.X, self.y, rng, self.test, **self.params)
+        return cross_validate(
+            self.noting(self.learner), self.X, self.y, rng, self.test, **self.params
+        )
 
     @property
     def result(self) -> Validation:
@@ -268,6 +294,34 @@ class CrossValidation(Lesson[Progress, Validation]):
         named = np.array(data.classes, dtype=object)[self.final] if self.classify else self.final
         return Outcome(True, metrics, named, {"prediction": named, "fold": fold})
 
+    @cached_property
+    def trial_rows(self) -> Rows:
+        repeated = len(self.result.deals) > 1
+        return [
+            [
+                f"repeat {trial.repeat + 1}, " * repeated + f"without fold {trial.held + 1}",
+                self.said(trial.train_error),
+                f"{len(self.held(trial)):,}",
+                self.said(trial.error),
+            ]
+            for trial in self.result.trials
+        ]
+
+    @cached_property
+    def refitted(self) -> AnyLesson | None:
+        return self.final_lesson(self.data, self.result.model)
+
+    def fitted(self, step: Step[Progress]) -> Sequence[Rows]:
+        """The fits of this repeat so far, and at the end the final model."""
+        (repeat, done, _), final = step.state, step.label in ("refit", "test")
+        first = 0 if final else repeat * self.strip.lines
+        header = ["Fit", "error on rows fitted", "rows held out", "error on those"]
+        tables = [[header, *self.trial_rows[first : done - (step.label == "fit")]]]
+        if estimates := self.result.estimates[: repeat + (final or step.label == "average")]:
+            rows = ([f"repeat {r + 1}", self.said(e)] for r, e in enumerate(estimates))
+            tables.append([["Estimate", "error"], *rows])
+        return with_model(tables, self.refitted if final else None)
+
     def notes(self) -> list[str]:
         notes, method = (
             model_notes(self.data, self.settings, "each fit's rows"),
@@ -280,8 +334,6 @@ class CrossValidation(Lesson[Progress, Validation]):
             )
         elif method == "stratified":
             notes.append("A response has no classes to stratify by, so the folds are plain.")
-        if self.single and self.params["repeats"] > 1:
-            notes.append("Leave-one-out can be dealt in only one way, so it is not repeated.")
         if not self.single and self.params["folds"] > len(self.y):
             notes.append(f"There are only {len(self.y)} training rows, so as many folds.")
         if not self.scatter.exact:

@@ -14,9 +14,11 @@ from algos.arrays import Floats
 from algos.params import Choice, Param, parameters
 from algos.pipeline import Fitted
 from algos.roc import PSEUDOCODE, Cut, Sweep, roc
+from stepmine.data.dataset import Dataset
 from stepmine.data.options import Text
+from stepmine.data.remarks import described
 from stepmine.data.roles import Needs
-from stepmine.data.sources import ALGORITHM_STREAM
+from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.data.table import counted, plain, quoted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.evaluation import _roc_text as words
@@ -28,8 +30,8 @@ from stepmine.lessons.evaluation._shared import (
     model_notes,
     row_name,
 )
-from stepmine.lessons.lesson import About, Lesson, Outcome
-from stepmine.lessons.models import learner, model_parameters
+from stepmine.lessons.lesson import About, Outcome, Rows
+from stepmine.lessons.models import ModelLesson, learner, model_parameters
 from stepmine.lessons.row_sample import at_most
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
@@ -49,7 +51,7 @@ CLASS = Text(
 )
 
 
-class Roc(Lesson[Cut, Sweep]):
+class Roc(ModelLesson[Cut, Sweep]):
     id = "roc"
     order = 1
     title = "ROC and lift"
@@ -77,15 +79,30 @@ class Roc(Lesson[Cut, Sweep]):
     }
 
     @classmethod
-    def parameters(cls) -> dict[str, Param]:
-        return cls.parameters_for({})
-
-    @classmethod
     def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
         own = {"scores": SCORES, "positive": CLASS} | parameters(roc)
         if link.get("scores") == "column":
             return own
         return own | model_parameters("classify", link, "logistic")
+
+    @classmethod
+    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
+        return at_most(data, MAX_ROWS, rng)
+
+    @classmethod
+    def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:
+        return [train]
+
+    @classmethod
+    def draws_rows(cls, settings: Settings) -> bool:
+        return False
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        if settings["scores"] == "model":
+            return super().idle(settings, data)
+        unused = ["scale", "test_share", "seed"] + ["data.seed"] * ("rows" not in settings)
+        return dict.fromkeys(unused, "A score column is read as it stands; nothing is fitted.")
 
     def prepare(self) -> None:
         self.column: int | None = None
@@ -93,9 +110,12 @@ class Roc(Lesson[Cut, Sweep]):
             self.take_column()
             self.scored = np.arange(len(self.data.rows))
         else:
-            self.data = at_most(self.data, MAX_ROWS, self.sampler)
-            self.scored = np.flatnonzero(~self.data.train | self.data.train.all())
+            self.data = self.sampled(self.settings, self.data, self.sampler)
+            assert self.data.y is not None
+            test = ~self.data.train
+            self.scored = np.flatnonzero(test if len(np.unique(self.data.y[test])) > 1 else ~test)
         assert self.data.y is not None
+        self.unseen = not self.data.train[self.scored].any()
         self.y, classes = self.data.y, self.data.classes
         self.named = [c for c, name in enumerate(classes) if self.is_asked(name)]
         present = np.unique(self.y[self.scored])[::-1]
@@ -121,8 +141,8 @@ class Roc(Lesson[Cut, Sweep]):
             note = f"Left out {counted(int((~known).sum()), 'row')} without a score."
             self.data = data.subset(np.flatnonzero(known), note)
         # The column is read as it stands, so nothing that preparation did applies.
-        done = ("Filled", "One 0/1 feature", "Numeric features are scaled")
-        self.data.notes[:] = [note for note in self.data.notes if not note.startswith(done)]
+        done = described(data.encoding.how, data.raw, data.columns, data.scale, own=False)
+        self.data.notes[:] = [note for note in self.data.notes if note not in done]
 
     @cached_property
     def model(self) -> Fitted:
@@ -260,7 +280,26 @@ class Roc(Lesson[Cut, Sweep]):
         if self.column is None:
             columns["score"] = self.all_scores
             columns["split"] = np.where(self.data.train, "train", "test")
-        return Outcome(True, metrics, columns["called"], columns)
+        written = {"threshold": self.threshold(sweep.best)} if sweep.best else {}
+        return Outcome(True, metrics, columns["called"], columns, written=written)
+
+    def fitted(self, step: Step[Cut]) -> list[Rows]:
+        """The confusion matrix; once the sweep is over, the counts at each of its stops too."""
+        cut, (tp, fp, fn, tn) = step.state
+        title = f"Score ≥ {self.threshold(cut)}" if cut else "Above every score"
+        matrix = [
+            [title, "called positive", "called negative"],
+            ["positive", f"{tp:,}", f"{fn:,}"],
+            ["negative", f"{fp:,}", f"{tn:,}"],
+        ]
+        if step.label in ("rank", "lower"):
+            return [matrix]
+        stops = (kept.state for kept in self.recording.steps if kept.label == "lower")
+        rows = (
+            [self.threshold(at), f"{c.tp:,}", f"{c.fp:,}", num(c.recall), num(c.false_rate)]
+            for at, c in stops
+        )
+        return [matrix, [["Threshold", "TP", "FP", "recall", "false positive rate"], *rows]]
 
     def notes(self) -> list[str]:
         data, n = self.data, len(self.scored)
@@ -271,7 +310,7 @@ class Roc(Lesson[Cut, Sweep]):
             notes.append(
                 f"The scores are the column {column}, on all {n:,} rows; nothing is fitted."
             )
-        elif not data.train.all():
+        elif self.unseen:
             notes.append(f"The scores are for the {counted(n, 'test row')}.")
         if self.column is None:
             notes += model_notes(data, self.settings, "the training rows")
@@ -286,10 +325,9 @@ class Roc(Lesson[Cut, Sweep]):
         if self.settings["positive"] and not self.named:
             asked, used = quoted([self.settings["positive"]]), quoted([self.data.classes[self.c]])
             warnings.append(f"There is no class {asked}, so {used} is taken as positive.")
-        if self.column is None and self.data.train.all():
-            warnings.append(
-                "With no test rows, the model scores its own training rows: too kindly."
-            )
+        if self.column is None and not self.unseen:
+            lack = "no test rows" if self.data.train.all() else "only one class in the test rows"
+            warnings.append(f"With {lack}, the model scores its own training rows: too kindly.")
         if self.column is not None and self.sweep.auc < 0.5:
             warnings.append("The area is under 0.5: do high scores point to another class?")
         return warnings

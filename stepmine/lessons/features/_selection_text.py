@@ -8,7 +8,8 @@ from algos import Step
 from algos.arrays import Floats, Ints
 from algos.feature_selection import BINS, Choosing, information
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
+from stepmine.lessons.arithmetic import checkable, remark, worked
+from stepmine.lessons.lesson import Rows
 from viz.scene import Line
 from viz.text import bold, fixed, num, percent
 
@@ -134,11 +135,11 @@ def arithmetic(now: Choosing, j: int, sizes: Ints, forward: bool) -> list[Line]:
     """Feature j's latest score. `sizes` are the folds'."""
     lines = [remark("It is among the chosen." if now.chosen[j] else "It is not among the chosen.")]
     if now.entropies is not None:
-        own, classes, both = map(num, now.entropies[j])
-        bits = information(now.entropies)[j]
+        (own, classes, both), bits = now.entropies[j], information(now.entropies)[j]
+        text = checkable(lambda d: f"{num(own, d)} + {num(classes, d)} − {num(both, d)}", bits)
         lines += [
             remark("H(its bins) + H(class) − H(both):"),
-            worked("bits", f"{own} + {classes} − {both}", bits, strong=True),
+            worked("bits", text, bits, strong=True),
         ]
     elif tried := [t for t, trial in enumerate(now.trials) if not np.isnan(trial[j, 0])]:
         scores = now.trials[tried[-1]][j]
@@ -153,3 +154,16 @@ def arithmetic(now: Choosing, j: int, sizes: Ints, forward: bool) -> list[Line]:
         times = sum(bool(pick[j]) for pick in now.picks)
         lines.append(remark(f"Picked in {times} of {counted(len(now.picks), 'fold')}."))
     return lines
+
+
+def scores_table(now: Choosing, names: list[str], forward: bool) -> Rows:
+    """Every feature's scores so far."""
+    columns = {"chosen": ["yes" if chosen else "no" for chosen in now.chosen]}
+    if now.entropies is not None:
+        columns["information, bits"] = [num(bits) for bits in information(now.entropies)]
+    for t, trial in enumerate(now.trials):
+        scores = ["–" if np.isnan(s) else percent(s) for s in trial.mean(axis=1).round(12)]
+        columns[f"round {t + 1}, {'with' if forward else 'without'} it"] = scores
+    if now.picks:
+        columns["folds that pick it"] = [str(times) for times in np.sum(now.picks, axis=0)]
+    return [["Feature", *columns], *map(list, zip(names, *columns.values(), strict=True))]

@@ -1,6 +1,6 @@
 """Feature selection: each feature's score in each round, beside the leading pair."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -11,22 +11,36 @@ from numpy.random import Generator
 from algos import Step, Steps, fit
 from algos.arrays import Ints
 from algos.feature_selection import (
+    MAX_FITS,
     PSEUDOCODE,
     Choosing,
     Selection,
     feature_selection,
     information,
+    only,
     ranking,
     search,
+    search_fits,
 )
+from algos.folds import deal
 from algos.metrics import accuracy
-from algos.params import Param, parameters
+from algos.params import Param, Whole, parameters
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
+from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.features import _selection_text as words
 from stepmine.lessons.features._shortlist import MAX_SHOWN, Board, leading, scatter, score_bars
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
-from stepmine.lessons.models import learner, model_parameters
+from stepmine.lessons.lesson import About, Outcome, Preset, Rows
+from stepmine.lessons.models import (
+    ModelLesson,
+    learner,
+    model_parameters,
+    with_model,
+    without_folds,
+)
 from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.suiting import offered_values
 from stepmine.lessons.unprepared import Unprepared
 from viz import theme
 from viz.marks import Mark
@@ -36,7 +50,7 @@ from viz.text import bold
 MAX_ROWS = 2000
 
 
-class FeatureSelection(Lesson[Choosing, Selection]):
+class FeatureSelection(ModelLesson[Choosing, Selection]):
     id = "feature-selection"
     order = 3
     title = "Feature selection"
@@ -95,28 +109,62 @@ class FeatureSelection(Lesson[Choosing, Selection]):
     item = "feature"
 
     @classmethod
-    def parameters(cls) -> dict[str, Param]:
-        return cls.parameters_for({})
-
-    @classmethod
     def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
         return parameters(feature_selection) | model_parameters("classify", link, "knn")
 
+    @classmethod
+    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
+        return at_most(data, MAX_ROWS, rng)
+
+    @classmethod
+    def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:
+        """A selection inside a fold deals its own folds, and a model may get a single column."""
+        assert train.encoding is not None
+        parts = [train]
+        for _ in range((settings["method"] != "filter") + (settings["check"] != "test")):
+            least = parts[0]
+            parts[:0] = without_folds(least, deal(len(least.rows), settings["folds"], rng, least.y))
+        used = [feature.column for feature in train.encoding.how.features]
+        used.sort(key=lambda c: len(np.unique(train.raw[:, c])))  # these give the most ties
+        fewest = used[: 1 if settings["method"] == "forward" else settings["keep"]]
+        raw = only(parts[0].raw, np.isin(range(len(train.columns)), fewest))
+        return [replace(parts[0], raw=raw), *parts]
+
+    @classmethod
+    def draws_rows(cls, settings: Settings) -> bool:
+        return (settings["method"], settings["check"]) != ("filter", "test")
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        found, params = dict(super().allowed(settings, data)), parameters(feature_selection)
+        chosen: dict[str, Any] = {key: settings[key] for key in params}
+        for key, param in params.items():
+            values = (
+                range(1, int(param.high) + 1) if isinstance(param, Whole) else offered_values(param)
+            )
+            sizes = {v: search_fits(len(data.names), **{**chosen, key: v}) for v in values}
+            found[key] = [value for value, fits in sizes.items() if fits <= MAX_FITS]
+        return found
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        unused = {} if cls.draws_rows(settings) else {"folds": "Nothing is cross-validated."}
+        return {**super().idle(settings, data), **unused}
+
     def prepare(self) -> None:
-        data = at_most(self.data, MAX_ROWS, self.sampler)
+        data = self.sampled(self.settings, self.data, self.sampler)
         assert data.encoding is not None
         used = [feature.column for feature in data.encoding.how.features]
         whole = learner(data, self.settings)
         self.learner = replace(whole, categorical=tuple(whole.categorical[c] for c in used))
         self.data = replace(data, raw=data.raw[:, used])
+        self.whole, self.used = data, np.array(used)  # with its constant columns
         self.classes = Unprepared(self.data, (), self.sampler)
         self.raw, self.forward = self.classes.raw, self.params["method"] != "backward"
 
     def steps(self, rng: Generator) -> Steps[Choosing, Selection]:
-        model = self.learner
-        return feature_selection(
-            self.raw, self.classes.y, model.categorical, model, rng, **self.params
-        )
+        kinds, model = self.learner.categorical, self.noting(self.learner)
+        return feature_selection(self.raw, self.classes.y, kinds, model, rng, **self.params)
 
     @property
     def last(self) -> Choosing:
@@ -227,7 +275,8 @@ class FeatureSelection(Lesson[Choosing, Selection]):
         best = np.flatnonzero(merit >= merit.max() - 1e-12)
         if best[0] not in self.board.ranked:
             return None
-        solution = f"“{self.data.names[merit.argmax()]}” scores best."
+        tie = ", in a tie" * (len(best) > 1)
+        solution = f"“{self.data.names[best[0]]}” scores best{tie}."
         return Question(
             "pick", f"Click the dot of the feature that {prompt}.", (best + 1).tolist(), solution
         )
@@ -242,6 +291,16 @@ class FeatureSelection(Lesson[Choosing, Selection]):
         if last.outside is not None:
             metrics["leaked_cv_accuracy"] = float(last.outside.mean())
         return self.classes.outcome(self.recording.result.model, True, metrics)
+
+    @cached_property
+    def refitted(self) -> AnyLesson | None:
+        chosen = np.isin(range(len(self.whole.columns)), self.used[self.last.chosen])
+        kept = replace(self.whole, raw=only(self.whole.raw, chosen))
+        return self.final_lesson(kept, self.recording.result.model)
+
+    def fitted(self, step: Step[Choosing]) -> Sequence[Rows]:
+        table = words.scores_table(step.state, self.data.names, self.forward)
+        return with_model([table], self.refitted if step.label == "done" else None)
 
     def notes(self) -> list[str]:
         d, n = len(self.data.names), len(self.raw)

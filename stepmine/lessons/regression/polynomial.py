@@ -54,6 +54,10 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
         return shared.idle_seed(settings, data)
 
+    @classmethod
+    def only_shown(cls, settings: Settings) -> Mapping[str, str]:
+        return {} if settings["keep"] == "best" else {"folds": "No folds choose the degree."}
+
     def prepare(self) -> None:
         d = self.data.X.shape[1]
         if d > 1000:
