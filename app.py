@@ -7,6 +7,7 @@ import streamlit as st
 from stepmine.ui.navigation import navigate
 from stepmine.ui.opening import OPENING
 from stepmine.ui.server import MIDDLEWARE, ROUTES
+from stepmine.ui.shelf import SHELF, expiring
 
 
 # A function, because with a plain script a deep link to a fresh server would skip this file.
@@ -18,4 +19,4 @@ def main() -> None:
 gc.freeze()
 gc.set_threshold(10_000)
 
-app = st.App(main, routes=[*ROUTES, OPENING], middleware=MIDDLEWARE)
+app = st.App(main, routes=[*ROUTES, OPENING, SHELF], middleware=MIDDLEWARE, lifespan=expiring)

@@ -16,7 +16,7 @@ LAPTOP = {"width": 1366, "height": 768}
 
 
 @contextlib.contextmanager
-def served(*command, **options):
+def served(*command, port=0, **options):
     """The address of a server started by `command`, in which {port} stands for a free port."""
     command = command or (
         sys.executable,
@@ -26,7 +26,7 @@ def served(*command, **options):
         "--no-browser",
         "--port={port}",
     )
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     options = {"cwd": ROOT, "stdout": subprocess.DEVNULL} | options
     process = subprocess.Popen([str(part).format(port=port) for part in command], **options)

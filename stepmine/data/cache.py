@@ -1,34 +1,69 @@
-"""A cache bounded in bytes. Keys hold a digest of any uploaded data, so only its owner can hit."""
+"""Caches bounded in bytes and in time.
 
+What is made from an upload has the file's digest as one part of its key. So only someone who has
+the file can hit it, and `forget` can find it.
+"""
+
+import time
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from threading import Lock
-from typing import Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
+from weakref import WeakSet
 
 V = TypeVar("V")
+
+MAX_AGE = 6 * 3600  # seconds since the last use
+
+
+class Entry(NamedTuple):
+    value: Any
+    nbytes: int
+    used: float
 
 
 class Cache(Generic[V]):
     def __init__(self, max_bytes: int, max_items: int = 200) -> None:
         self.max_bytes, self.max_items = max_bytes, max_items
-        self.items: OrderedDict[Hashable, tuple[V, int]] = OrderedDict()
+        self.items: OrderedDict[Hashable, Entry] = OrderedDict()
         self.lock = Lock()
+        _caches.add(self)
 
     def get(self, key: Hashable) -> V | None:
         with self.lock:
             if key not in self.items:
                 return None
-            self.items.move_to_end(key)
-            return self.items[key][0]
+            self.items[key] = self.items.pop(key)._replace(used=time.time())
+            value: V = self.items[key].value
+            return value
 
     def put(self, key: Hashable, value: V, nbytes: int) -> V:
         """Drops the least recently used. The newest stays whatever its size: it is in use."""
         with self.lock:
-            self.items[key] = value, nbytes
+            self.items[key] = Entry(value, nbytes, time.time())
             self.items.move_to_end(key)
             while len(self.items) > 1 and (
                 len(self.items) > self.max_items
-                or sum(size for _, size in self.items.values()) > self.max_bytes
+                or sum(entry.nbytes for entry in self.items.values()) > self.max_bytes
             ):
                 self.items.popitem(last=False)
         return value
+
+    def drop(self, unwanted: Callable[[Hashable, Entry], bool]) -> None:
+        with self.lock:
+            for key in [key for key, entry in self.items.items() if unwanted(key, entry)]:
+                del self.items[key]
+
+
+_caches: WeakSet[Cache[Any]] = WeakSet()
+
+
+def forget(digest: str) -> None:
+    """Drop all that was made from a file."""
+    for cache in list(_caches):
+        cache.drop(lambda key, _: isinstance(key, tuple) and digest in key)
+
+
+def expire() -> None:
+    for cache in list(_caches):
+        cache.drop(lambda _, entry: time.time() - entry.used > MAX_AGE)

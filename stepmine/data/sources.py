@@ -37,8 +37,9 @@ ROWS = Whole(
     (10, 20, 30, 50, 75, 100, 150, 200, 300, 500, 1000, 2000, 5000, 10_000, 30_000, 100_000),
     default=300,
 )
+LONGEST_TABLE = 100_000
 CONTENT: dict[str, dict[str, Param]] = {
-    "typed": {"data.table": Text("Table", "CSV text with a header.", 100_000, default="")},
+    "typed": {"data.table": Text("Table", "CSV text with a header.", LONGEST_TABLE, default="")},
     "drawn": {"data.points": Drawing("Points", "The drawn points.", default="")},
 }
 FINGERPRINT = Text(

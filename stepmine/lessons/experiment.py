@@ -40,6 +40,7 @@ from stepmine.lessons.suiting import (
     offered_values,
     task_following_data,
 )
+from stepmine.lessons.surviving import surviving_columns, surviving_view
 
 SEED = Whole("Seed", "Decides the algorithm's random choices.", 0, 2**32, default=0)
 PREDICT = Switch("Predict", "Stop before steps and ask the viewer to foresee them.")
@@ -59,6 +60,7 @@ VIEW: dict[str, Param] = {
 }
 ASIDE = ("follow", "from", "predict")  # these leave the run as it is
 NAMES_COLUMNS = ("target", "features", "bins", "axes", "case", "data.kinds", "data.missing")
+OF_ONE_SHEET = ("data.header", "data.layout")
 
 
 def is_about_data(key: str) -> bool:
@@ -180,8 +182,10 @@ class Experiment:
         return suited
 
     def replaced(self, changes: Mapping[str, str]) -> "Experiment":
+        if all(text == self.link.get(key, "") for key, text in changes.items()):
+            return self
         link = unsteered(self.lesson, self.link, changes) | dict(changes)
-        return Experiment.read(link, self.file)[0] if changes else self
+        return Experiment.read({key: text for key, text in link.items() if text}, self.file)[0]
 
     @staticmethod
     def applicable(link: Link) -> Link:
@@ -252,15 +256,16 @@ class Experiment:
             link["from"] = preset
         if new_task := self.changes_task(changes):
             changes = self.data_for_task(changes) | changes
-        other_file = file and link.get("data.file", file.fingerprint) != file.fingerprint
+        named = file.fingerprint if file else changes.get("data.file")
+        other_file = named and link.get("data.file", named) != named
         new_data = other_file or changes.get("data", link["data"]) != link["data"]
         if new_data or new_task:
             link = without_preset(self.lesson, link, and_its_data=bool(new_data))
         link = unsteered(self.lesson, link, changes)
         if new_data:
             link = without_data(self.lesson, link, changes.get("data", link["data"]))
-        elif {"data.sheet", "data.header", "data.separator", "data.encoding"} & set(changes):
-            link = {key: text for key, text in link.items() if key not in NAMES_COLUMNS}
+        elif changes.get("data.sheet", link.get("data.sheet")) != link.get("data.sheet"):
+            link = {key: text for key, text in link.items() if key not in OF_ONE_SHEET}
         if not set(changes) <= set(VIEW):
             link.pop("edits", None)
         for key, param in self.parameters.items():
@@ -274,8 +279,6 @@ class Experiment:
                 with contextlib.suppress(BadInput):  # it was read off axes that must stay
                     link["scale"] = dataset(lesson, self.settings, self.file).scale
         if any(is_about_data(key) and key not in ("scale", "test_share") for key in changes):
-            link.pop("axes", None)
-            link.pop("case", None)
             link.pop("follow", None)
         link = {key: text for key, text in (link | changes).items() if text}
         if "data.seed" not in link:
@@ -283,7 +286,18 @@ class Experiment:
         experiment = unless_refused(*Experiment.read(link, file or self.file))
         if changes.keys() <= VIEW.keys():
             return experiment
-        return experiment.suited(changes, task=bool(new_data) or any(map(is_about_data, changes)))
+        if not any(map(is_about_data, changes)):
+            return experiment.suited(changes, task=bool(new_data))
+        columns = surviving_columns(experiment.settings, experiment.file)
+        experiment = experiment.replaced({k: v for k, v in columns.items() if k not in changes})
+        return experiment.suited(changes).with_surviving_view()
+
+    def with_surviving_view(self) -> "Experiment":
+        if self.settings.get("case") or self.settings.get("axes"):
+            with contextlib.suppress(BadInput):  # the run says what is wrong
+                data = dataset(lesson_named(self.lesson), self.settings, self.file)
+                return self.replaced(surviving_view(self.settings, data))
+        return self
 
     def changes_task(self, changes: Mapping[str, str]) -> bool:
         lesson = lesson_named(self.lesson)

@@ -53,6 +53,14 @@ def run_apart(experiment: Experiment, keep: Collection[int], waiting: Waiting) -
     return answer
 
 
+def dismiss_idle() -> None:
+    """They hold the tables that they have read, which a visitor may want gone."""
+    with contextlib.suppress(IndexError):
+        while worker := _idle.pop():
+            worker.kill()
+            worker.wait()
+
+
 def _start() -> "subprocess.Popen[bytes]":
     # Not multiprocessing, whose children would import whatever Streamlit has made __main__.
     return subprocess.Popen(

@@ -1,11 +1,13 @@
 """Typing a new case for a model to predict."""
 
 import contextlib
+import re
 from functools import partial
 
 import streamlit as st
 
 from algos import BadInput
+from stepmine.data.sources import load
 from stepmine.lessons.case import CASE
 from stepmine.lessons.experiment import Experiment
 from stepmine.ui.controls import bound, control, fold
@@ -13,6 +15,14 @@ from stepmine.ui.text import write
 from stepmine.ui.visitor import visitor
 
 MAX_LISTED = 15
+
+
+def with_point(number: str, experiment: Experiment) -> str:
+    """46,5 is 46.5. What 1,234 is depends on how the data itself writes numbers."""
+    mark = load(experiment.settings, experiment.file).guesses.get("decimal")
+    if mark != "comma" and re.fullmatch(r"[-−+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", number):
+        return number.replace(",", "")
+    return number.replace(",", ".") if re.fullmatch(r"[^,.]*,\d+", number) else number
 
 
 def case_controls(experiment: Experiment) -> None:
@@ -25,10 +35,17 @@ def case_controls(experiment: Experiment) -> None:
         if case is None or len(values := case.values()) > MAX_LISTED:
             return control(experiment, "case")
 
-        def change(name: str, text: str) -> None:
-            visitor().change({"case": CASE.write((values | {name: text}).items()), "follow": ""})
+        encoding, you = case.encoding, visitor()
+        levels = dict(zip(encoding.columns, encoding.levels, strict=True))
 
-        levels = dict(zip(case.encoding.columns, case.encoding.levels, strict=True))
+        def change(name: str, text: str) -> None:
+            """A value that is refused leaves the case, and so its form, as it was."""
+            with you.reporting():
+                typed = text.strip() if levels[name] else with_point(text.strip(), experiment)
+                pairs = [(key, value) for key, value in (values | {name: typed}).items() if value]
+                encoding.encode(pairs)
+                you.change({"case": CASE.write(pairs), "follow": ""})
+
         for c, (name, text) in enumerate(values.items()):
             write(name)  # a label would read the column's name as Markdown
             binding = bound(f"case-{c}", text, partial(change, name))

@@ -20,6 +20,8 @@ def column_controls(setup: Setup, needs: Needs) -> None:
     """Own data has its target and features in view; everything else is behind a fold."""
     table, own = table_of(setup), setup.settings["data"] == "upload" and setup.file is not None
     with st.container(gap="xsmall"):
+        if own and table and len(table.sheets) > 1:
+            sheet_control(setup, table)
         if own and table:
             role_controls(setup, table, needs.task == "cluster")
     if opened := fold("Columns, scaling and view", "columns"):
@@ -30,6 +32,7 @@ def column_controls(setup: Setup, needs: Needs) -> None:
                 view_controls(setup, table)
             preparation_controls(setup)
             if own:
+                control(setup, "data.decimal")
                 st.page_link("pages/data.py", label="See and change how the file is read")
 
 
@@ -48,6 +51,10 @@ def spelt(names: tuple[str, ...], table: Table) -> list[str]:
     """Names as the table has them. One it lacks stays, so that it can be seen and removed."""
     known = {plain(name): name for name in table.kinds}
     return [name if name in table.kinds else known.get(plain(name), name) for name in names]
+
+
+def sheet_control(setup: Setup, table: Table) -> None:
+    st.selectbox(options=table.sheets, **setting(setup, "data.sheet", table.guesses["sheet"]))
 
 
 def role_controls(setup: Setup, table: Table, optional: bool) -> None:

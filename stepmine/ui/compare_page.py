@@ -17,7 +17,7 @@ def compare_page() -> None:
     you = visitor()
     if you.setup is None:
         with you.reporting():
-            you.open_link("compare", st.query_params.to_dict())
+            you.open_link("compare", you.address)
     if you.setup is None:
         you.open(Comparison.parse({})[0], problems=you.problems)
     comparison = you.setup

@@ -10,8 +10,9 @@ from stepmine.ui.visitor import visitor
 from viz.message import as_bytes, pack
 
 Event = dict[str, Any]
-LOADER = f"""
-const module = await import(new URL("{asset("streamlit.js")}", location.href));
+Handler = Callable[[Event], None]
+LOADER = """
+const module = await import(new URL("{}", location.href));
 export default module.default;
 """
 
@@ -20,15 +21,50 @@ def envelope(kind: str, body: bytes = b"", **fields: Any) -> bytes:
     return pack({"kind": kind, "body": as_bytes(body), **fields})
 
 
-def mount(key: str, message: bytes, on_event: Callable[[Event], None] = lambda _: None) -> None:
-    def receive() -> None:
-        if event := st.session_state[key].get("event"):
-            with visitor().reporting():
-                on_event(event)
+def mount(
+    key: str,
+    message: bytes,
+    on_event: Handler = lambda _: None,
+    name: str = "",
+    script: str = "streamlit.js",
+) -> bool:
+    """Events with an id are repeated until a message says that it was heard under this `name`.
+
+    True if one was heard only now, in a run that had no callback for it.
+    """
+
+    def receive(event: Event | None) -> bool:
+        you = visitor()
+        if not event or (name and you.heard.get(name) == event.get("id")):
+            return False
+        if name:
+            you.heard[name] = event.get("id", "")
+        with you.reporting():
+            on_event(event)
+        return True
+
+    def callback() -> None:
+        receive(st.session_state[key].get("event"))
 
     # Plotly's styles do not reach into a shadow root.
-    component = st.components.v2.component("stepmine", js=LOADER, isolate_styles=False)
-    component(key=key, data=message, on_event_change=receive)
+    component = st.components.v2.component(
+        f"stepmine-{script.removesuffix('.js')}",
+        js=LOADER.format(asset(script)),
+        isolate_styles=False,
+    )
+    result = component(key=key, data=message, on_event_change=callback)
+    return name == "tab" and receive(result.get("event"))
+
+
+def editor(kind: str, name: str, on_event: Handler, **fields: Any) -> None:
+    """A pad, sheet or box in which the visitor enters data."""
+    message = envelope(kind, name=name, heard=visitor().heard.get(name), **fields)
+    mount(name, message, on_event, name)
+
+
+def speaker() -> dict[str, Any]:
+    """By which the tab tells a session that knows it from one that may be showing an old link."""
+    return {"session": visitor().session, "greeted": visitor().greeted}
 
 
 def numbered() -> int:
@@ -42,11 +78,11 @@ def announce(
     query: str,
     digest: str | None = None,
     body: bytes = b"",
-    on_event: Callable[[Event], None] = lambda _: None,
+    on_event: Handler = lambda _: None,
 ) -> None:
     """Tell the browser the page's link, and which run the player should be showing, if any."""
     fields = {"page": visitor().page, "query": query, "digest": digest, "id": numbered()}
-    mount("aside", envelope("aside", body, **fields), on_event)
+    mount("aside", envelope("aside", body, **fields, **speaker()), on_event)
 
 
 def offer(name: str, media_type: str, content: bytes) -> None:

@@ -10,12 +10,14 @@ from stepmine.data.table import KINDS, Table, counted
 from stepmine.lessons.catalogue import lessons, page_of
 from stepmine.lessons.experiment import Experiment, is_about_data
 from stepmine.lessons.links import to_query
-from stepmine.ui.columns import preparation_controls, role_controls
+from stepmine.ui.columns import preparation_controls, role_controls, sheet_control
 from stepmine.ui.component import announce
-from stepmine.ui.controls import bound, control, setting
+from stepmine.ui.controls import bound, control
+from stepmine.ui.memory import data_of
+from stepmine.ui.messages import report, show_notes
 from stepmine.ui.preview import preview
 from stepmine.ui.sources import source_controls
-from stepmine.ui.text import alert, heading, write
+from stepmine.ui.text import heading, write
 from stepmine.ui.visitor import visitor
 
 
@@ -23,18 +25,17 @@ def data_page() -> None:
     you = visitor()
     if you.setup is None:
         # The data settings are held in an experiment; any lesson will do, as it is never run.
-        asked = {key: value for key, value in st.query_params.items() if is_about_data(key)}
-        link = Experiment.applicable(
-            {"lesson": "kmeans"} | (asked if "data" in asked else you.data or {"data": "iris"})
-        )
-        you.open_link("data", link)
+        asked = {key: value for key, value in you.address.items() if is_about_data(key)}
+        if "data" not in asked:
+            asked = {} if you.memory.data else {"data": "iris"}
+        you.open_link("data", Experiment.applicable({"lesson": "kmeans"} | asked))
     setup = you.setup
     assert isinstance(setup, Experiment)
-    table, problems = None, you.problems
+    table, fault = None, None
     try:
         table = load(setup.settings, setup.file)
     except BadInput as problem:
-        problems = [*problems, str(problem)]
+        fault = problem
 
     choices, understood = st.columns([1, 2.4], gap="large")
     with choices, st.container(key="choices", gap="xsmall"):
@@ -47,7 +48,7 @@ def data_page() -> None:
         preparation_controls(setup)
     with understood:
         with st.container():
-            alert(problems)
+            report(fault)
         if table:
             describe(setup, table)
     announce(to_query(setup.data_link))
@@ -61,7 +62,7 @@ def reading_controls(setup: Experiment, table: Table | None) -> None:
     for key in keys:
         option = key.removeprefix("data.")
         if option == "sheet" and table and table.sheets:
-            st.selectbox(options=table.sheets, **setting(setup, key, table.guesses["sheet"]))
+            sheet_control(setup, table)
         elif option == "kinds" and table:
             kind_controls(setup, table)
         elif (
@@ -95,8 +96,8 @@ def describe(setup: Experiment, table: Table) -> None:
             + ", ".join(f"{option}: {value}" for option, value in table.guesses.items())
             + "."
         )
-    for note in table.notes:
-        write(note, "skipped")
+    with st.container(gap="xsmall"):
+        show_notes(table.notes, "table")
     titles = {lesson.id: lesson.title for lesson in lessons()}
     st.selectbox(
         "Watch it with",
@@ -111,5 +112,6 @@ def describe(setup: Experiment, table: Table) -> None:
 
 def watch(setup: Experiment, lesson: str) -> None:
     you = visitor()
-    you.data, you.destination = setup.data_link, page_of()[lesson]
+    you.memory.amend(data_of(setup), data_of(setup))
+    you.destination = page_of()[lesson]
     you.open_link(you.destination, {"lesson": lesson})

@@ -8,8 +8,8 @@ import streamlit as st
 from stepmine.lessons.catalogue import PAGES, AnyLesson, lessons, page_of
 from stepmine.ui.navigation import page_file
 from stepmine.ui.server import FILES, asset
-from stepmine.ui.sources import receive
 from stepmine.ui.text import alert, heading, write
+from stepmine.ui.uploads import uploader
 from stepmine.ui.visitor import visitor
 
 
@@ -36,9 +36,7 @@ def home_page() -> None:
             "choose Predict to ask the class."
         )
     with saved:
-        st.file_uploader(
-            "Open a saved experiment", "json", key="saved", on_change=lambda: receive("saved")
-        )
+        uploader("Open a saved experiment", "json")
         alert(visitor().problems)
 
     words = st.text_input(

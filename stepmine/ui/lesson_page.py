@@ -16,7 +16,7 @@ from stepmine.ui.visitor import visitor
 def lesson_page(page: str) -> None:
     you, family = visitor(), {lesson.id: lesson.title for lesson in lessons(page)}
     if you.setup is None:
-        you.open_lesson(page, st.query_params.to_dict())
+        you.open_lesson(page, you.address)
         if you.destination:
             st.rerun()
     experiment = you.setup

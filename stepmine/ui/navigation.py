@@ -4,10 +4,12 @@ from collections import defaultdict
 from functools import cache
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from stepmine.data.generators import SHAPES
 from stepmine.lessons.catalogue import PAGES, TOOLS, page_of
 from stepmine.ui.server import FILES, asset
+from stepmine.ui.tab import tell_tab
 from stepmine.ui.visitor import visitor
 
 
@@ -30,8 +32,12 @@ def navigate() -> None:
     you = visitor()
     if you.destination not in (None, current.url_path):
         st.switch_page(page_file(you.destination))
-    you.arrive(current.url_path)
+    run = get_script_run_ctx()
+    by_history = run is not None and run.is_history_navigation
+    you.arrive(current.url_path, st.query_params.to_dict(), by_history)
+    told = tell_tab("tab")
     current.run()
+    tell_tab("tab-after", told)
 
 
 @cache

@@ -39,14 +39,14 @@ def quick_run(experiment: Experiment, keep: Sequence[int]) -> Run:
 
 
 def _cached(experiment: Experiment, keep: Sequence[int], compute: Callable[[], Run]) -> Run:
-    digest = experiment.digest()
-    for key in ((digest, keep), digest):
+    plain = (experiment.digest(), experiment.file and experiment.file.digest)
+    for key in ((*plain, keep), plain):
         if (run := _runs.get(key)) and all(map(run.has, keep)):
             return run
     run = compute()
     data, upload = run.lesson.data, len(experiment.file.data) if experiment.file else 0
     size = run.lesson.recording.nbytes * 1.3 + data.X.nbytes * 4 + data.table.nbytes + upload
-    return _runs.put((digest, keep) if _runs.get(digest) else digest, run, int(size) + 2**20)
+    return _runs.put((*plain, keep) if _runs.get(plain) else plain, run, int(size) + 2**20)
 
 
 def _computed(experiment: Experiment, keep: Sequence[int], waiting: Waiting) -> Run:
@@ -82,7 +82,8 @@ def _here(
 
 def message_of(setup: show.Setup, runs: Sequence[Run]) -> bytes:
     digest = show.digest(runs)
-    if (message := _shows.get(digest)) is None:
+    key = (digest, setup.file and setup.file.digest)
+    if (message := _shows.get(key)) is None:
         message = envelope("show", show.show(setup, runs), digest=digest)
-        _shows.put(digest, message, len(message))
+        _shows.put(key, message, len(message))
     return message

@@ -7,16 +7,16 @@ import streamlit as st
 
 from stepmine.data import drawing
 from stepmine.data.classic import CLASSICS
-from stepmine.data.files import File
 from stepmine.data.generators import SHAPES
-from stepmine.data.grid import MAX_BYTES
 from stepmine.data.roles import Needs
-from stepmine.lessons.saved import is_saved, open_saved
+from stepmine.data.sources import OWN
 from stepmine.lessons.show import Setup
-from stepmine.ui.component import envelope, mount
-from stepmine.ui.controls import bound, control, fold
+from stepmine.ui.component import editor
+from stepmine.ui.controls import bound, control
+from stepmine.ui.memory import tab_of
 from stepmine.ui.table_editor import STARTER, table_editor
 from stepmine.ui.text import write
+from stepmine.ui.uploads import file_controls
 from stepmine.ui.visitor import visitor
 from viz import theme
 
@@ -43,7 +43,7 @@ FIRST_DRAWING = drawing.spelt(
 
 def source_controls(setup: Setup, needs: Needs | None = None) -> None:
     you, source = visitor(), setup.settings["data"]
-    tab = you.tab or ("shapes" if source in SHAPES else "classic" if source in CLASSICS else source)
+    tab = you.tab or tab_of(source)
     st.segmented_control(
         "Source",
         [name for name in TABS if name == tab or offers_tab(setup, name)],
@@ -72,7 +72,7 @@ def source_controls(setup: Setup, needs: Needs | None = None) -> None:
         elif tab == "drawn":
             pad(setup)
         else:
-            table_editor(setup.settings["data.table"] or STARTER)
+            table_editor(setup.settings["data.table"])
 
 
 def is_offered(setup: Setup, source: str) -> bool:
@@ -91,21 +91,21 @@ def open_tab(tab: str, setup: Setup, needs: Needs | None) -> None:
     def first(usual: str, others: Iterable[str]) -> dict[str, str]:
         return {"data": next((name for name in (usual, *others) if is_offered(setup, name)), usual)}
 
-    if tab == "upload" and you.file is None:
-        you.tab = tab
+    if tab == "upload":
+        if you.memory.files:
+            you.switch(you.link_of([*you.memory.files][-1]))
+        you.tab = None if you.memory.files else tab
         return
-    you.change(
-        {
-            "shapes": first("line" if regression else "blobs", SHAPES),
-            "classic": first("diabetes" if regression else "iris", CLASSICS),
-            "upload": {"data": "upload"},
-            "drawn": {
-                "data": "drawn",
-                "data.points": you.content.get("data.points", FIRST_DRAWING),
-            },
-            "typed": {"data": "typed", "data.table": you.content.get("data.table", STARTER)},
-        }[tab]
-    )
+    fresh = {
+        "shapes": first("line" if regression else "blobs", SHAPES),
+        "classic": first("diabetes" if regression else "iris", CLASSICS),
+        "drawn": {"data": "drawn", "data.points": FIRST_DRAWING},
+        "typed": {"data": "typed", "data.table": STARTER},
+    }[tab]
+    kept = you.memory.sources.get(tab, fresh)
+    if tab != tab_of(setup.settings["data"]):
+        you.switch(kept if tab in OWN or is_offered(setup, kept["data"]) else fresh)
+    you.tab = None
 
 
 def shape_controls(setup: Setup) -> None:
@@ -127,58 +127,14 @@ def shape_controls(setup: Setup) -> None:
         control(setup, key)
 
 
-def file_controls(setup: Setup, needs: Needs | None = None) -> None:
-    st.file_uploader(
-        "CSV, Excel, ODS, ARFF, Orange, JSON, text or a photo",
-        key="upload",
-        on_change=lambda: receive("upload"),
-        max_upload_size=MAX_BYTES // 2**20,
-    )
-    if setup.file:
-        write(f"Using {setup.file.name}. It stays on the computer that runs Stepmine.")
-    if opened := fold("Or paste a table", "paste"):
-        opened.text_area("Paste, then press Ctrl+Enter", key="paste", on_change=paste)
-    wanted = needs is None or "documents" in needs.layouts
-    if wanted and (opened := fold("Or paste documents", "documents")):
-        opened.text_area(
-            "One to a line, then press Ctrl+Enter", key="documents", on_change=paste_documents
-        )
-
-
-def receive(key: str) -> None:
-    """An upload is data, or a saved experiment."""
-    if upload := st.session_state[key]:
-        you, data = visitor(), upload.getvalue()
-        with you.reporting():
-            if is_saved(data) or you.setup is None:
-                you.go(*open_saved(data))
-            else:
-                you.change({"data": "upload"}, File(upload.name, data))
-
-
-def paste() -> None:
-    if text := st.session_state["paste"]:
-        # The byte-order mark leaves no doubt about the encoding.
-        visitor().change({"data": "upload"}, File("pasted.txt", text.encode("utf-8-sig")))
-
-
-def paste_documents() -> None:
-    if text := st.session_state["documents"]:
-        file = File("pasted.txt", text.encode("utf-8-sig"))
-        visitor().change({"data": "upload", "data.layout": "documents"}, file)
-
-
 def pad(setup: Setup) -> None:
     points = drawing.points(setup.settings["data.points"])
-    message = envelope(
+    editor(
         "pad",
+        "pad",
+        lambda event: visitor().change({"data.points": drawing.spelt(event["points"])}),
         theme=theme.described(),
         points=points,
         classes=drawing.CLASSES,
         most=drawing.MAX_POINTS,
-    )
-    mount(
-        "pad",
-        message,
-        lambda event: visitor().change({"data.points": drawing.spelt(event["points"])}),
     )

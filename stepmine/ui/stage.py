@@ -18,8 +18,8 @@ from stepmine.lessons.run import Run
 from stepmine.lessons.saved import save
 from stepmine.lessons.script import script
 from stepmine.ui.component import Event, announce, deliver, mount, offer
+from stepmine.ui.messages import report
 from stepmine.ui.runs import message_of, run_of
-from stepmine.ui.text import alert
 from stepmine.ui.visitor import visitor
 from viz.export import gif, gif_frame
 from viz.message import pack
@@ -48,16 +48,20 @@ def stage(setup: show.Setup) -> None:
         runs = [run_of(experiment, waiting) for experiment in setup.experiments]
     except BadInput as problem:
         with progress.container():
-            alert([*you.problems, str(problem)])
-            ways_out(setup)
+            report(problem)
+            if not you.is_waiting:
+                ways_out(setup)
         with player:
             announce(setup.query)
         return
 
     setup = within(setup, runs)
     you.working = setup
-    with progress:
-        alert(you.problems) if you.problems else st.empty()
+    if you.problems or you.notes:
+        with progress.container():
+            report()
+    else:
+        progress.empty()
     aside = show.aside(
         setup,
         runs,
@@ -85,21 +89,16 @@ def within(setup: show.Setup, runs: Sequence[Run]) -> show.Setup:
     follow = setup.settings.get("follow")
     if follow and follow not in runs[0].lesson.items():
         problems.append(f"follow names {runs[0].lesson.item} {follow:,}, which is not in this run.")
-        you.adopt(setup := setup.changed({"follow": ""}))
+        you.show(setup := setup.changed({"follow": ""}))
     you.problems = problems
     return setup
 
 
 def ways_out(setup: show.Setup) -> None:
     you = visitor()
-
-    def back(earlier: show.Setup) -> None:
-        you.adopt(earlier)
-        you.tab, you.data = None, earlier.experiments[0].data_link if you.data else {}
-
     with st.container(horizontal=True):
         if you.working and you.working != setup:
-            st.button("Undo that change", on_click=back, args=(you.working,))
+            st.button("Undo that change", on_click=you.undo)
         name, preset = next(iter(setup.presets.items()))
         st.button(f"Use data that fits: {preset.title}", on_click=you.choose_preset, args=(name,))
 

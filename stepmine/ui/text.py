@@ -1,6 +1,7 @@
 """Text on a page. Streamlit's labels and alerts read Markdown, so users' text goes only here."""
 
 import html
+import re
 from collections.abc import Iterable
 
 import streamlit as st
@@ -8,6 +9,12 @@ import streamlit as st
 
 def write(text: str, style: str = "note") -> None:
     st.html(f'<p class="app-{style}">{html.escape(text)}</p>')
+
+
+def literal(text: str) -> str:
+    """For a button's label, which has no other way to hold a user's text."""
+    # The word joiner keeps Streamlit from finding an address or an emoji's name in it.
+    return re.sub(r"[!-/:-@[-`{-~]", r"\\\g<0>", " ".join(text.split())).replace(":", ":\u2060")
 
 
 def heading(text: str) -> None:

@@ -1,6 +1,7 @@
-"""What the app remembers about one visitor. Module globals are shared; this is not."""
+"""What the app knows about one visitor. Module globals are shared; this is not."""
 
 import contextlib
+import secrets
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -8,98 +9,132 @@ import streamlit as st
 
 from algos import BadInput
 from stepmine.data.files import File
-from stepmine.data.sources import CONTENT, OWN
+from stepmine.data.notes import Ambiguous, Offer
+from stepmine.data.sources import CONTENT, OWN, load
 from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named, lessons, page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import STEP, Link, read_settings
 from stepmine.lessons.show import Setup, parse
 from stepmine.lessons.suiting import offered_sources
+from stepmine.lessons.worker import dismiss_idle
+from stepmine.ui import shelf
+from stepmine.ui.memory import Memory, data_of, is_own, source_of, with_data
+
+FOR_ANY_DATA = ("scale", "gaps", "bin_by", "test_share")
 
 
 @dataclass
 class Visitor:
     page: str | None = None
+    address: Link = field(default_factory=dict)  # the link that the page is to open
+    returning: bool = False  # that link is one of their own earlier pages
     setup: Setup | None = None  # what the current page shows; None until it has read its link
     working: Setup | None = None  # the last one that ran, to go back to after a bad change
-    left: dict[str, Setup] = field(default_factory=dict)  # each lesson and page, as it was left
     destination: str | None = None  # a page to go to, with `setup` already made for it
 
-    data: Link = field(default_factory=dict)  # the data they chose, which follows them
-    file: File | None = None
-    content: Link = field(default_factory=dict)  # typed and drawn data, kept while not in use
+    memory: Memory = field(default_factory=Memory)
+    secret: str = field(default_factory=shelf.new_secret)
+    session: str = field(default_factory=secrets.token_hex)
+    greeted: bool = False  # the tab has told this session what it kept
+    has_acted: bool = False
     tab: str | None = None  # a source's tab that is open although it has no data yet
+    glanced: dict[str, Setup] = field(default_factory=dict)  # sources left since the last change
 
     step: int = 1  # the step to open on
     openings: int = 0
+    opened: Link = field(default_factory=dict)  # what a link gave before the tab was heard
     keep: tuple[int, ...] = ()  # steps that thinning must spare
     problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     rejected: str | None = None  # the control whose text was refused; it keeps that text
     download: bytes | None = None
     heavy: bool = False  # the last run was long, so the next probably is too
     reads_model: bool = False  # the Result tab is open; its tables are sent only then
     messages: int = 0
+    heard: dict[str, str] = field(default_factory=dict)  # each component's latest event
+    uploads: int = 0
 
-    def arrive(self, page: str) -> None:
-        if page != self.page and self.destination is None:
-            self.setup, self.working, self.problems, self.tab = None, None, [], None
+    # Opening a page
+
+    def arrive(self, page: str, address: Link, by_history: bool = False) -> None:
+        if by_history or (page != self.page and self.destination is None):
+            self.reopen(address, returning=self.page is not None)
         self.page, self.destination = page, None
 
+    def reopen(self, address: Link, returning: bool) -> None:
+        self.address, self.returning = address, returning
+        self.setup, self.working, self.problems, self.tab = None, None, [], None
+
+    def restore(self, memory: Memory, secret: str, address: Link, returning: bool) -> None:
+        """Go on from where the tab's last session ended."""
+        for file in filter(None, map(self.file, self.memory.files)):
+            shelf.put(secret, file)
+            shelf.remove(self.secret, file)
+        self.secret = secret
+        if self.has_acted:
+            self.memory = memory.under(self.memory)
+        else:
+            self.memory, self.opened = memory, self.setup.link if self.setup else {}
+            self.reopen(address, returning)
+
     def open(self, setup: Setup, step: int = 1, problems: list[str] | None = None) -> None:
-        self.step, self.keep, self.openings, self.tab = step, (step,), self.openings + 1, None
-        self.adopt(setup)
+        if setup.link != self.opened or step != self.step:  # or the player would jump back
+            self.openings += 1
+        self.step, self.keep, self.tab, self.opened = step, (step,), None, {}
+        self.show(setup)
         self.problems = problems or []
 
-    def own(self, setup: Setup) -> None:
-        """Data that came in a link or saved file is the visitor's; a preset's table is not."""
-        if setup.settings["data"] in ("upload", *CONTENT) and setup.preset is None:
-            self.data = setup.experiments[0].data_link
-            self.keep_content(setup.link)
-
-    def keep_content(self, link: Mapping[str, str]) -> None:
-        self.content |= {k: v for k, v in link.items() if k in ("data.table", "data.points")}
-
-    def adopt(self, setup: Setup) -> None:
-        self.setup, self.problems, self.rejected = setup, [], None
-        self.file = setup.file or self.file
-        if self.destination is None and self.page == setup.page:
-            self.left[setup.page] = setup
-        if isinstance(setup, Experiment) and self.page == setup.page:
-            self.left[setup.lesson] = setup
-
     def open_link(self, page: str, link: Link) -> None:
-        """A link that names no data gets the visitor's own, or else what they last had here."""
-        problems: list[str] = []
+        """A link from outside gives what it names. Within the app, the visitor's data follows."""
+        memory, problems = self.memory, list[str]()
         step = read_settings({"step": STEP}, link, problems)["step"] or 1
-        if not {"data", "preset"} & set(link):
-            earlier = self.left.get(link.get("lesson", page)) if set(link) <= {"lesson"} else None
-            if earlier and self.data in ({}, earlier.experiments[0].data_link):
-                return self.open(earlier)
-            if page == "compare" or self.suits(link["lesson"]):
-                link = self.data | link
-            if self.data and "test_share" in self.data and page != "compare":
-                link = Experiment.applicable(link)
-        kept = {
-            key: self.content[key]
-            for key in CONTENT.get(link.get("data", ""), ())
-            if key in self.content
-        }
-        setup, found = parse(page, kept | link, self.file)
-        self.open(setup, step, problems + found)
-        if "data" in link:
-            self.own(setup)
+        names_data = bool({"data", "preset"} & set(link))
+        # A session's first link comes from outside, unless it is bare or the tab itself wrote it.
+        if self.setup is None and not self.returning and (names_data or self.address):
+            setup, found = parse(page, link, self.file(link.get("data.file", "")))
+            self.open(setup, step, problems + found)
+            return self.own(setup)
 
-    def suits(self, lesson: str) -> bool:
+        chosen = memory.data if self.suits(link.get("lesson")) else {}
+        earlier = memory.left.get(link.get("lesson", page)) if set(link) <= {"lesson"} else None
+        if earlier and page != "data":
+            link = earlier
+        elif not names_data:
+            link = {key: text for key, text in chosen.items() if key != "case"} | link
+            link = link if page == "compare" else Experiment.applicable(link)
+        elif memory.linked:
+            chosen = {}
+        if not chosen and is_own(link) and not (names_data and memory.linked):
+            chosen = memory.sources.get(source_of(link), {})
+        setup, found = parse(page, memory.filled(link), self.file(link.get("data.file", "")))
+        if chosen:
+            with contextlib.suppress(BadInput):  # the page then shows the data that its link names
+                setup = with_data(setup, chosen, self.file(chosen.get("data.file", "")))
+        if source_of(setup.link) != source_of(link) and "data" in link:
+            step = 1
+        self.open(setup, step, problems + found)
+        if not chosen and is_own(setup.link):
+            self.own(setup)
+        elif chosen and not memory.data:
+            memory.choose(chosen)
+        if names_data and (old := source_of(link)) in memory.files.keys() - {source_of(setup.link)}:
+            name = quoted([memory.files[old]])
+            note = f"This page last showed {name}. It now shows the data that you chose since."
+            self.notes = [Offer(note, "Use that file again", self.link_of(old))]
+
+    def suits(self, lesson: str | None) -> bool:
         """Built-in data follows the visitor only into the lessons that run on it."""
-        source = self.data.get("data", "")
-        return (
-            source in OWN or self.page == "data" or source in offered_sources(lesson_named(lesson))
-        )
+        source = self.memory.data.get("data", "")
+        if source in OWN or lesson is None or self.page == "data":
+            return True
+        return source in offered_sources(lesson_named(lesson))
 
     def open_lesson(self, page: str, link: Link) -> None:
         """The lesson that the link names, or else the one last seen on this page, or its first."""
-        family, last = [lesson.id for lesson in lessons(page)], self.left.get(page)
-        usual = last.lesson if isinstance(last, Experiment) else family[0]
+        family = [lesson.id for lesson in lessons(page)]
+        last = self.memory.left.get(f"/{page}", {}).get("lesson", "")
+        usual = last if last in family else family[0]
         asked = link.get("lesson", usual)
         self.open_link(page, link | {"lesson": asked if asked in page_of() else usual})
         if asked not in page_of():
@@ -108,32 +143,77 @@ class Visitor:
         elif asked not in family:
             self.destination = page_of()[asked]
 
-    def change(self, changes: Mapping[str, str], file: File | None = None) -> None:
-        assert self.setup is not None
-        with self.reporting():
-            self.rejected = next(iter(changes), None)
-            before = self.setup.experiments[0].data_link
-            if changes.get("data") == "upload":
-                file = file or self.file
-            self.adopt(self.setup.changed(changes, file))
-            self.keep_content(changes)
-            if "data" in changes:
-                self.tab = None
-            if file or self.setup.experiments[0].data_link != before:
-                self.data = self.setup.experiments[0].data_link
+    def own(self, setup: Setup) -> None:
+        """Data that came in a link or saved file is the visitor's; a preset's table is not."""
+        theirs = is_own(setup.link) and has_its_data(setup)
+        self.memory.choose(data_of(setup) if theirs else {}, linked=True)
 
     def choose_preset(self, name: str) -> None:
         assert self.setup is not None
         link = {"lesson": self.setup.lesson} if isinstance(self.setup, Experiment) else {}
         if self.setup.settings.get("predict"):
             link["predict"] = "true"
-        self.data = {}
+        self.memory.choose({})
+        self.has_acted = True
         self.open(parse(self.setup.page, link | {"preset": name}, None)[0])
 
     def go(self, setup: Setup, step: int = 1, problems: list[str] | None = None) -> None:
-        self.destination = setup.page
+        self.destination, self.has_acted = setup.page, True
         self.open(setup, step, problems)
+
+    def open_saved(self, setup: Setup, step: int, problems: list[str]) -> None:
+        self.go(setup, step, problems)
         self.own(setup)
+        self.memory.linked = False
+
+    # Changing it
+
+    def show(self, setup: Setup) -> None:
+        self.setup, self.problems, self.notes, self.rejected = setup, [], [], None
+        self.glanced = {}
+        if setup.file:
+            self.hold(setup.file)
+        if self.page == setup.page:
+            self.memory.leave(setup)
+
+    def adopt(self, setup: Setup) -> None:
+        """Show a setup that the visitor made from the one on the screen."""
+        assert self.setup is not None
+        before, after, self.has_acted = data_of(self.setup), data_of(setup), True
+        self.show(setup)
+        if self.page == "worksheets" or before == after:  # an exercise's table stays with it
+            return
+        # A case alone does not make a preset's data theirs.
+        if source_of(self.memory.data) == source_of(after) or (
+            before | {"case": ""} != after | {"case": ""}
+        ):
+            self.memory.amend(before, after)
+
+    def change(self, changes: Mapping[str, str]) -> None:
+        assert self.setup is not None
+        with self.reporting():
+            self.rejected = next(iter(changes), None)
+            self.adopt(self.setup.changed(changes, self.file(changes.get("data.file", ""))))
+            if "data" in changes:
+                self.tab = None
+
+    def switch(self, data: Link) -> None:
+        """To another source. Going straight back gives exactly what was there."""
+        assert self.setup is not None
+        glanced = self.glanced | {source_of(self.setup.link): self.setup}
+        if earlier := glanced.get(source_of(data)):
+            self.adopt(earlier)
+        else:
+            lacking = {"case"} - self.setup.parameters.keys()
+            self.change({k: v for k, v in data.items() if k not in (*FOR_ANY_DATA, *lacking)})
+        self.glanced, self.tab = glanced, None
+
+    def undo(self) -> None:
+        if earlier := self.working:
+            self.adopt(earlier)
+            self.tab = None
+            if earlier.preset:
+                self.memory.choose({})
 
     @contextlib.contextmanager
     def reporting(self) -> Iterator[None]:
@@ -142,7 +222,92 @@ class Visitor:
         except BadInput as problem:
             self.problems = [str(problem)]
 
+    # Their files
+
+    def file(self, fingerprint: str) -> File | None:
+        return shelf.get(self.secret, fingerprint)
+
+    def link_of(self, fingerprint: str) -> Link:
+        """The file, as it was last read."""
+        return self.memory.sources.get(fingerprint, {"data": "upload", "data.file": fingerprint})
+
+    @property
+    def wanted(self) -> str | None:
+        """A file that the page needs, the server has lost, and the tab should still have."""
+        if self.setup and not self.setup.file and source_of(self.setup.link) in self.memory.files:
+            return source_of(self.setup.link)
+        return None
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the page lacks data that the tab may yet supply."""
+        lacks = self.setup is not None and not has_its_data(self.setup)
+        return lacks and (not self.greeted or self.wanted is not None)
+
+    def hold(self, file: File) -> None:
+        shelf.put(self.secret, file)
+        self.memory.add(file)
+        for fingerprint in self.memory.surplus:
+            self.discard(fingerprint)
+
+    def use(self, file: File, reading: Mapping[str, str]) -> None:
+        """A file that has just arrived. One that cannot be read does not replace one that can."""
+        assert self.setup is not None
+        shown, named = self.setup, self.setup.settings.get("data.file")
+        data = {"data": "upload", "data.file": file.fingerprint}
+        if named != file.fingerprint:
+            data = self.link_of(file.fingerprint)
+        data = {k: v for k, v in data.items() if k not in (*FOR_ANY_DATA, "case")} | dict(reading)
+        setup = shown.changed(data, file)
+        if shown.file and (fault := unreadable(setup)) and not unreadable(shown):
+            self.memory.add(shown.file)
+            self.hold(file)
+            self.problems = [f"{quoted([file.name])} cannot be read. {fault}"]
+            still = f"This is still {quoted([shown.file.name])}."
+            self.notes = [Offer(still, "Say how to read the new file", data)]
+            return
+        self.adopt(setup)
+        self.memory.amend(data_of(shown), data_of(setup))
+        self.tab = None
+        if named and not shown.file and named != file.fingerprint:
+            self.notes = ["This is not the file that the link was made with, so results differ."]
+
+    def remove(self, fingerprint: str) -> None:
+        """From the tab and the server. If it is on the screen, the lesson's own data returns."""
+        assert self.setup is not None
+        if source_of(self.setup.link) == fingerprint:
+            first = {"lesson": self.setup.experiments[0].lesson}
+            data = {"data": "iris"} if self.page == "data" else data_of(Experiment.of(first))
+            self.show(with_data(self.setup, data, None))
+        self.working, self.glanced, self.notes, self.tab = None, {}, [], "upload"
+        self.discard(fingerprint)
+        dismiss_idle()
+
+    def discard(self, fingerprint: str) -> None:
+        if file := self.file(fingerprint):
+            shelf.remove(self.secret, file)
+        self.memory.remove(fingerprint)
+
+
+def has_its_data(setup: Setup) -> bool:
+    source = setup.settings["data"]
+    if source == "upload":
+        return setup.file is not None
+    return all(setup.settings[key] for key in CONTENT.get(source, ()))
+
+
+def unreadable(setup: Setup) -> BadInput | None:
+    try:
+        load(setup.experiments[0].settings, setup.file)
+    except Ambiguous:
+        return None  # the page asks
+    except BadInput as fault:
+        return fault
+    return None
+
 
 def visitor() -> Visitor:
-    you: Visitor = st.session_state.setdefault("visitor", Visitor())
+    if "visitor" not in st.session_state:
+        st.session_state["visitor"] = Visitor()
+    you: Visitor = st.session_state["visitor"]
     return you

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from algos import BadInput
-from algos.params import Choice, Param
+from algos.params import Choice, Param, Switch
 from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.experiment import SEED, Experiment
 from stepmine.lessons.links import read_settings, to_query, write_settings
@@ -25,10 +25,12 @@ def worksheets_page() -> None:
         "lesson": Choice("Lesson", "", titles, default="kmeans"),
         "seed": SEED,
         "variants": VARIANTS,
+        "own": Switch("Own table", "Solve a table that is typed on the page.", default=False),
     }
-    if "sheet-lesson" not in st.session_state:
-        for key, value in read_settings(declared, st.query_params.to_dict(), you.problems).items():
+    if you.address or "sheet-lesson" not in st.session_state:
+        for key, value in read_settings(declared, you.address, you.problems).items():
             st.session_state[f"sheet-{key}"] = value
+        you.address = {}
 
     with st.sidebar:
         lesson = st.selectbox(
@@ -80,21 +82,20 @@ def worksheets_page() -> None:
                 else "Exercises come first, then the solutions, each on its own page."
             )
         st.iframe(preview, height=620, alt="The worksheet")
-    announce(
-        to_query(write_settings(declared, {"lesson": lesson, "seed": seed, "variants": count}))
-    )
+    settings = {"lesson": lesson, "seed": seed, "variants": count, "own": own or None}
+    announce(to_query(write_settings(declared, settings)))
 
 
 def typed_problem(lesson: str, seed: int) -> Experiment:
     """Starts as a drawn exercise, to be typed over."""
     you = visitor()
-    kept = you.setup or you.left.get(f"sheet-{lesson}")
+    kept, name = you.setup, f"sheet-{lesson}"
     if not isinstance(kept, Experiment) or kept.lesson != lesson:
-        kept = you.left.get(f"sheet-{lesson}") or drawn(lesson, seed, 1)[0][0]
-    assert isinstance(kept, Experiment)
-    you.setup = you.left[f"sheet-{lesson}"] = kept
+        left = you.memory.left.get(name)
+        kept = Experiment.parse(left)[0] if left else drawn(lesson, seed, 1)[0][0]
+    you.setup, you.memory.left[name] = kept, kept.link
     heading("Your table")
-    table_editor(kept.settings["data.table"] or "x\n")
+    table_editor(kept.settings["data.table"], f"table-{lesson}")
     column_controls(kept, lesson_named(lesson).needs)
     heading(lesson_named(lesson).title)
     algorithm_controls(kept, lesson_named(lesson).parameters_for(kept.settings))

@@ -41,6 +41,10 @@ class Tab:
         for key in keys:
             self.keyboard.press(key)
 
+    def write(self, text):
+        """Types, with the Tab key for a tab."""
+        self.press(*({"\t": "Tab", "\n": "Enter"}.get(letter, letter) for letter in text))
+
     def button(self, name):
         return self.get_by_role("button", name=name, exact=True)
 
@@ -64,6 +68,31 @@ class Tab:
                 return
             self.wait_for_timeout(50)
         pytest.fail(f"{check} stayed false for {argument} at {self.evaluate('location.href')}")
+
+    def rests(self):
+        """Waits until the server has nothing more to send."""
+        self.wait_for_selector(
+            "body:not(.app-restoring) [data-test-connection-state=CONNECTED]"
+            "[data-test-script-state=notRunning]:not(:has(.app-waiting))"
+        )
+
+    def source(self, name):
+        self.locator(".st-key-control-source").get_by_text(name, exact=True).click()
+
+    def cell(self, row, column):
+        """Of the typed table, whose row 0 holds the names."""
+        return self.locator(".sm-sheet tr").nth(row).locator("input").nth(column)
+
+    def paste(self, text, times=1):
+        self.evaluate(
+            """([text, times]) => {
+              const clipboardData = new DataTransfer();
+              clipboardData.setData("text/plain", text.repeat(times));
+              const options = { clipboardData, bubbles: true, cancelable: true };
+              document.activeElement.dispatchEvent(new ClipboardEvent("paste", options));
+            }""",
+            [text, times],
+        )
 
     def ranges(self):
         return self.locator(".sm-scene .sm-chart").first.evaluate(
@@ -111,7 +140,7 @@ class Tab:
             "buffer": content if isinstance(content, bytes) else content.encode(),
         }
         if not self.locator("input[type=file]").count():
-            self.get_by_text("File", exact=True).click()
+            self.source("File")
         self.locator("input[type=file]").set_input_files(file)
 
     def export(self, name):
@@ -127,10 +156,15 @@ def new_tab(browser, server):
     """Each is a separate visitor. A console error or a request to another host fails the test."""
     contexts, faults = [], []
 
-    def make(**options):
+    def make(server=server, allowed="^$", **options):
         contexts.append(browser.new_context(**{"viewport": LAPTOP} | options))
         page = contexts[-1].new_page()
-        page.on("console", lambda said: said.type == "error" and faults.append(said.text))
+
+        def hear(said):
+            if said.type == "error" and not re.search(allowed, said.text):
+                faults.append(said.text)
+
+        page.on("console", hear)
         page.on("pageerror", lambda error: faults.append(error.stack))
         local = r"(data|blob|file):|http://(127\.0\.0\.1|class\.localhost):"
         page.on("request", lambda asked: re.match(local, asked.url) or faults.append(asked.url))

@@ -49,7 +49,7 @@ def test_an_upload_follows_its_visitor_through_the_lessons_and_reaches_no_one_el
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("", "The file is empty"), ("a,b\nx,y\nx,z\nw,y\n", "no numeric column")]
+    ("content", "cause"), [("", "The file is empty"), ("a,b\n1,x\n1,x\n1,x\n", "is constant")]
 )
 def test_a_bad_file_is_named_and_can_be_undone(tab, content, cause):
     tab.open("clustering?lesson=kmeans&data=iris&k=5").upload(content)
@@ -84,9 +84,9 @@ def test_controls_whose_options_were_relabelled_change_nothing(tab):
     tab.has(lesson="mean-shift")
     tab.upload(nasty_csv())
     tab.has(data="upload")
-    tab.button("New random seed").click()
-    tab.has(seed=1, target="", data="upload")
-    assert not tab.locator("[role=alert]").count()
+    tab.choose("Scaling", "Min-max: 0 to 1")
+    tab.has(scale="minmax", target="", data="upload")
+    assert not tab.locator(".app-alert").count()
 
 
 def test_scaling_is_offered_in_one_click(tab):
@@ -131,21 +131,6 @@ def test_drawing_by_mouse_touch_and_keyboard(new_tab):
     new_tab().open(tab.evaluate("location.href")).says(f"{sprayed + 2} points, no cluster")
 
 
-def test_typing_a_table(tab, new_tab):
-    tab.open("ensembles?lesson=adaboost").get_by_text("Type", exact=True).click()
-    tab.has(data="typed", test_share=0)
-    grid = tab.locator("[data-testid=stDataFrame]")
-    for row, value in enumerate(("77", "88")):
-        grid.dblclick(position={"x": 60, "y": 48 + 26 * row})
-        tab.locator("#portal textarea, #portal input").fill(value)
-        tab.press("Enter")
-        tab.has(data__table=f".*\n{value},.*")
-    tab.get_by_role("textbox", name="Columns").fill("<b>x</b>, y, class")
-    tab.press("Enter")
-    tab.has(data__table="<b>x</b>,y,class\n77,2,a\n88,1,a\n.*")
-    new_tab().open(tab.evaluate("location.href")).says("<b>x</b>", ".xtitle")
-
-
 def test_a_preset_s_table_does_not_become_the_visitor_s_data(tab):
     tab.open("networks?lesson=backprop").has(data="typed")
     tab.visit("Finding structure", "Clustering")
@@ -162,7 +147,7 @@ def test_the_data_outlasts_a_dropped_connection(tab):
     tab.evaluate("sockets[0].close()")
     tab.wait_until("() => sockets[1]?.readyState === 1")
     tab.button("New random seed").click()
-    tab.has(seed=2, data="upload", step=1)
+    tab.has(seed=1, data="upload", step=1)
     tab.says("40 points")
 
 

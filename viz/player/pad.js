@@ -1,30 +1,18 @@
 // A pad for drawing data: click or spray points by class, erase, undo.
 
 import { button, colourOf, el, shapeOf, swatch } from "./dom.js";
+import { Outbox } from "./outbox.js";
 
 /** @typedef {[x: number, y: number, group: number]} Point */
-/** @typedef {{theme: Theme, points: Point[], classes: number, most: number}} PadMessage */
+/** @typedef {{theme: Theme, points: Point[], classes: number, most: number, heard: string | null}} PadMessage */
 
 const TOOLS = { dot: "Dot", spray: "Spray", erase: "Erase" };
 const SIDE = 600;
 const REACH = 0.6;
-/** @type {WeakMap<HTMLElement, Pad>} */
-const pads = new WeakMap();
 
-/** @param {HTMLElement} parent @param {PadMessage} message @param {Send} send */
-export function mountPad(parent, message, send) {
-  const pad = pads.get(parent) ?? new Pad(message);
-  if (!pads.has(parent)) parent.append(pad.root);
-  pads.set(parent, pad);
-  pad.send = send;
-  pad.receive(message.points);
-}
-
-class Pad {
+export class Pad {
   /** @type {Point[]} */ points = [];
   /** @type {Point[][]} */ history = [];
-  /** @type {Set<string>} drawings sent that the server may still echo */ sent = new Set();
-  /** @type {Send} */ send = () => {};
   tool = "spray";
   group = 0;
   cursor = [5, 5];
@@ -43,6 +31,7 @@ class Pad {
     const undo = button("Undo", () => this.commit(this.history.pop() ?? this.points));
     const clear = button("Clear", () => (this.history.push(this.points), this.commit([])));
     this.root = el("div", { class: "stepmine-pad" }, el("div", {}, ...this.classes), el("div", {}, ...this.tools, undo, clear), this.canvas, this.count);
+    this.outbox = Outbox.of(this.root);
 
     const { canvas } = this;
     const aim = (/** @type {PointerEvent} */ event) => {
@@ -78,10 +67,9 @@ class Pad {
     canvas.onfocus = canvas.onblur = () => this.draw();
   }
 
-  /** @param {Point[]} points */
-  receive(points) {
-    if (!this.spraying && !this.sent.has(String(points))) this.points = points;
-    if (String(points) === String(this.points)) this.sent.clear();
+  /** @param {PadMessage} message @param {Send} send */
+  receive(message, send) {
+    if (this.outbox.receive(message, send) && !this.spraying) this.points = message.points;
     this.draw();
   }
 
@@ -99,8 +87,7 @@ class Pad {
   /** @param {Point[]} points */
   commit(points) {
     this.points = points;
-    this.sent.add(String(points));
-    this.send({ type: "drawn", points });
+    this.outbox.post({ points });
     this.draw();
   }
 

@@ -2,9 +2,17 @@
 // one message, because Streamlit resends all of a message when any of it changes.
 
 import { el, save } from "./dom.js";
-import { mountPad } from "./pad.js";
 import { unpack } from "./message.js";
+import { Pad } from "./pad.js";
+import { Paste } from "./paste.js";
 import { Player } from "./player.js";
+import { Sheet } from "./sheet.js";
+import { setAddress, trusts } from "./tab.js";
+
+/** @type {Record<string, typeof Pad | typeof Paste | typeof Sheet>} */
+const EDITORS = { pad: Pad, paste: Paste, sheet: Sheet };
+/** @type {Record<string, Pad | Paste | Sheet>} each outlives its place in the page, with what it has yet to send */
+const editors = {};
 
 /** @type {Player | undefined} */
 let player;
@@ -46,9 +54,9 @@ function writeAddress() {
   clearTimeout(timer);
   const wait = written + 120 - performance.now();
   if (wait > 0) timer = setTimeout(writeAddress, wait);
-  else if (mounts.aside && location.pathname.endsWith(`/${mounts.aside.message.page}`) && address() !== location.href) {
+  else if (mounts.aside && location.pathname.endsWith(`/${mounts.aside.message.page}`) && (address() !== location.href || !history.state?.stepmine)) {
     written = performance.now();
-    history.replaceState(history.state, "", address());
+    setAddress(address());
   }
 }
 
@@ -89,14 +97,22 @@ async function open() {
 }
 open().catch(() => {}); // the page is left, or the server gone; Streamlit says which
 
-/** @param {{data: Uint8Array, parentElement: HTMLElement, setTriggerValue: (name: string, value: unknown) => void}} component */
+/** @param {HTMLElement} parent @param {any} message @param {Send} send */
+function edit(parent, message, send) {
+  const editor = (editors[message.name] ??= new EDITORS[message.kind](message));
+  if (editor.root.parentNode !== parent) parent.replaceChildren(editor.root);
+  editor.receive(message, send);
+}
+
+/** @param {Component} component */
 export default function mount({ data, parentElement: parent, setTriggerValue }) {
   // A message starts with a short one that says what it is, so a large one is not read twice.
   const message = unpack(data);
   const bytes = message.body;
   /** @type {Send} */
   const send = (event) => setTriggerValue("event", event);
-  if (message.kind === "pad") return void styled.then(() => mountPad(parent, message, send));
+  if (message.kind in EDITORS) return void styled.then(() => edit(parent, message, send));
+  if (message.kind === "aside" && !trusts(message)) return void delete mounts.aside;
   if (message.kind === "file") {
     if (message.id !== saved) save(message.name, new Blob([bytes], { type: message.type }));
     saved = message.id;

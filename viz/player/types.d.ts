@@ -4,6 +4,11 @@ type Mark = Record<string, any>;
 type PlotlyLibrary = any;
 type Send = (event: Record<string, unknown>) => void;
 
+/** What Streamlit hands to a component. */
+interface Component {
+  data: Uint8Array; parentElement: HTMLElement; setTriggerValue: (name: string, value: unknown) => void;
+}
+
 interface Theme {
   colours: string[];
   symbols: string[];
