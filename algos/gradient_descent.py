@@ -3,10 +3,7 @@
 The loss has no ½, so its gradient has a 2; with the ½, the same path needs twice the rate.
 """
 
-import math
-from collections.abc import Iterator
-from functools import cached_property
-from itertools import repeat
+from itertools import islice
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -14,11 +11,11 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from algos.arrays import Floats, Ints
-from algos.checks import BadInput, as_rows
+from algos.checks import as_rows
+from algos.descent import Loss, batches, safe_rate, starting, with_ones
 from algos.fit_scores import as_response
 from algos.linear import Linear
 from algos.params import Choice, Real, Typed, Whole, checked
-from algos.scatter import blocks
 from algos.steps import Steps
 
 PSEUDOCODE = """
@@ -30,9 +27,6 @@ repeat
   step against it: rate × gradient        # step
 until it is flat, or steps run out        # converged limit
 """
-
-RUNAWAY = 10_000  # times the loss at the start
-FEW = 1000  # rows
 
 Rate = Annotated[
     float,
@@ -89,37 +83,6 @@ Tolerance = Annotated[
 ]
 
 
-class Loss:
-    """The mean squared error over all the rows. No step needs it, so it waits to be asked."""
-
-    def __init__(self, X: Floats, y: Floats) -> None:
-        self.X, self.y, flat = X, y, X.ravel(order="K")
-        self.y_size = math.sqrt(y.dot(y) / len(y))
-        self.row_size = math.sqrt(1 + flat.dot(flat) / len(y))
-
-    def __deepcopy__(self, memo: object) -> "Loss":
-        return self  # it never changes, so all snapshots share it
-
-    @cached_property
-    def table(self) -> Floats:
-        """The rows as 1, x, y. QR turns many into a few with the same sum of squared errors."""
-        parts = [np.column_stack([with_ones(self.X[i]), self.y[i]]) for i in blocks(self.X)]
-        if len(self.y) <= FEW:
-            return np.vstack(parts)
-        triangles = [np.linalg.qr(part, "r") for part in parts]
-        return np.asarray(np.linalg.qr(np.vstack(triangles), "r"))
-
-    def at(self, theta: Floats) -> float:
-        with np.errstate(over="ignore", invalid="ignore"):
-            errors = self.table[:, :-1] @ theta - self.table[:, -1]
-            return float(errors.dot(errors)) / len(self.y)
-
-    def exceeds(self, theta: Floats, level: float) -> bool:
-        """Small weights cannot make large errors, which mostly settles it without the rows."""
-        most = self.y_size + self.row_size * math.hypot(*theta.tolist())
-        return not (most * most <= level or self.at(theta) <= level)
-
-
 class Position(NamedTuple):
     round: int
     theta: Floats  # (1 + d,): the intercept, then the weights
@@ -152,85 +115,41 @@ def gradient_descent(
 ) -> Steps[Position, Linear]:
     """Fit y (n,) to the rows of X (n, d)."""
     X = as_rows(X)
-    n, d = X.shape
-    y = as_response(y, n)
-    size = min(n, {"all": n, "mini": batch_size, "one": 1}[batch])
-    rate = rate or safe_rate(with_ones(X), size)
-    flat = tolerance * np.append(1, X.std(axis=0)) * (y.std() or 1) if size == n else 0
+    n, y = len(X), as_response(y, len(X))
+    m = min(n, {"all": n, "mini": batch_size, "one": 1}[batch])
+    rate = rate or safe_rate(with_ones(X), m)
+    flat = tolerance * np.append(1, X.std(axis=0)) * (y.std() or 1) if m == n else 0
     loss = Loss(X, y)
-    theta = first = starting(start, 1 + d)
-    if loss.exceeds(theta, 1e250):
-        raise BadInput("That start is too far from the data to square its errors.")
-    ceiling = RUNAWAY * loss.y_size**2
+    theta = first = starting(start, loss)  # the intercept b, then the weights w
     now = Position(0, theta, loss, rate)
     yield "start", now
 
-    for t, (rows, A, truth) in zip(range(1, rounds + 1), batches(X, y, size, rng), strict=False):
-        errors = A.dot(theta) - truth
-        gradient = errors.dot(A) / (len(A) / 2)
-        now = Position(t, theta, loss, rate, gradient, rows)
+    for t, (rows, A, truth) in enumerate(islice(batches(X, y, m, rng), rounds), 1):
+        slope = gradient(A, truth, theta)
+        now = Position(t, theta, loss, rate, slope, rows)
         yield "gradient", now
 
-        if rows is None and (np.abs(gradient) <= flat).all():
+        if m == n and (np.abs(slope) <= flat).all():
             yield "converged", now
             return now.line
 
-        theta = theta - rate * gradient
-        if loss.exceeds(theta, ceiling) and loss.exceeds(theta, RUNAWAY * loss.at(first)):
+        theta = step(theta, slope, rate)
+        if loss.has_run_away(theta, first):
             yield "diverged", now
             return now.line
-        now = Position(t, theta, loss, rate, gradient, rows)
+        now = Position(t, theta, loss, rate, slope, rows)
         yield "step", now
 
     yield "limit", now
     return now.line
 
 
-def with_ones(X: Floats) -> Floats:
-    """(n, 1 + d): the intercept is the weight of a feature that is always 1."""
-    A = np.ones((len(X), 1 + X.shape[1]), order="F")
-    A[:, 1:] = X
-    return A
+def gradient(A: Floats, y: Floats, theta: Floats) -> Floats:
+    """∂J/∂θ on m rows. A (m, 1 + d) is 1, then the features; y (m,), theta (1 + d,) -> (1 + d,)"""
+    y_hat = A @ theta
+    return 2 / len(y) * ((y_hat - y) @ A)
 
 
-def starting(start: ArrayLike | None, count: int) -> Floats:
-    theta = np.zeros(count) if start is None else np.array(start, dtype=float).ravel()
-    if len(theta) != count:
-        raise BadInput(
-            f"start needs the intercept and one weight per feature, so {count} numbers, not "
-            f"{len(theta)}."
-        )
-    return theta
-
-
-def batches(
-    X: Floats, y: Floats, size: int, rng: Generator
-) -> Iterator[tuple[Ints | None, Floats, Floats]]:
-    """Each step's row numbers (None for all), those rows with ones, and their responses.
-
-    It makes pass after pass through the rows, each in a new order.
-    """
-    if size == len(y):
-        yield from repeat((None, with_ones(X), y))
-    fetched = size * (1 + 128 // size)  # fetching costs much the same for many rows as for one
-    while True:
-        order = rng.permutation(len(y))
-        for first in range(0, len(y), fetched):
-            rows = order[first : first + fetched]
-            A, truth = with_ones(X[rows]), y[rows]
-            for i in range(0, len(rows), size):
-                yield rows[i : i + size], A[i : i + size], truth[i : i + size]
-
-
-def steepest(A: Floats) -> float:
-    """The loss's greatest curvature L. Batch descent settles only at rates below 2 / L."""
-    gram = A.T @ A if A.shape[1] <= len(A) else A @ A.T
-    return 2 * float(np.linalg.eigvalsh(gram)[-1]) / len(A)
-
-
-def safe_rate(A: Floats, size: int) -> float:
-    """1 / L to two digits, and at most 0.1. A few rows can curve more than all of them do."""
-    curvature = steepest(A)
-    if size < len(A):
-        curvature += 2 * np.einsum("ij,ij->i", A, A).max() / size
-    return min(0.1, float(f"{1 / curvature:.2g}"))
+def step(theta: Floats, slope: Floats, rate: float) -> Floats:
+    """Against the gradient, all parameters at once. -> (1 + d,)"""
+    return theta - rate * slope

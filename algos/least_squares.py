@@ -12,6 +12,7 @@ from algos.arrays import Floats
 from algos.checks import as_rows
 from algos.fit_scores import as_response
 from algos.linear import Linear
+from algos.orthogonal import Basis
 from algos.scatter import centred
 from algos.steps import Steps
 
@@ -26,8 +27,6 @@ look for a pattern in the residuals        # check
 read off the slope and the intercept       # done
 """
 
-NOTHING_NEW = 1e-7  # a feature with less than this share of its length left is redundant
-
 
 class Fit(NamedTuple):
     line: Linear
@@ -35,6 +34,7 @@ class Fit(NamedTuple):
     feature: int = -1  # the one just taken in
     products: float = 0.0  # Σ z r, where z is what that feature adds to the earlier ones
     spread: float = 0.0  # Σ z²
+    r_squared: float = 0.0  # once the line is fitted
 
 
 class Solution(NamedTuple):
@@ -53,54 +53,45 @@ def least_squares(X: ArrayLike, y: ArrayLike, guess: Linear | None = None) -> St
     y = as_response(y, n)
     line = guess or Linear(float(y.min() + y.mean()) / 2, np.zeros(d))
     r = y - line.predict(X)
-    yield "guess", Fit(line, float(r @ r))
+    yield "guess", Fit(line, squares(r))
 
-    (x_mean, features), y_mean, w = centred(X), y.mean(), line.weights
+    (x_mean, deviations), y_mean = centred(X), float(y.mean())
+    line = through_means(line.weights, x_mean, y_mean)
     r = r - r.mean()
-    now = Fit(Linear(y_mean - x_mean @ w, w), float(r @ r))
-    yield "centre", now
+    yield "centre", Fit(line, squares(r))
 
-    # Orthogonal unit vectors, which replace the features already read, and each one's weights.
-    Q, recipes = features, np.empty((min(n, d), d))
-    rank, redundant = 0, []
-    for j, x in enumerate(features):
-        z, recipe, spread = new_part(x, j, Q[:rank], recipes[:rank])
-        if not spread:
+    earlier, redundant = Basis(n, d), []
+    for j, x in enumerate(deviations):
+        # z is what the earlier features cannot predict of x.
+        z, recipe = earlier.new_part(j, x)
+        if z is None:
             redundant.append(j)
-            yield "redundant", Fit(now.line, now.squares, j)
+            yield "redundant", Fit(line, squares(r), j)
             continue
-        products = float(z.dot(r))
+        products, spread = float(z @ r), squares(z)
         slope = products / spread
-        w = w + slope * recipe
-        r -= slope * z
-        Q[rank], recipes[rank] = z * spread**-0.5, recipe * spread**-0.5
-        rank += 1
-        now = Fit(Linear(y_mean - x_mean.dot(w), w), float(r.dot(r)), j, products, spread)
-        yield "turn", now
+        line = through_means(line.weights + slope * recipe, x_mean, y_mean)
+        r = r - slope * z
+        earlier.add(z, recipe)
+        yield "turn", Fit(line, squares(r), j, products, spread)
 
-    yield "split", now
+    residual, total = squares(r), squares(y - y_mean)
+    fit = Fit(line, residual, r_squared=1 - residual / total if total else 1)
+    yield "split", fit
 
-    leverage = 1 / n + np.einsum("ji,ji->i", Q[:rank], Q[:rank])
-    yield "check", now
+    leverage = 1 / n + earlier.squared_scores()
+    yield "check", fit
 
-    yield "done", now
-    return Solution(now.line, redundant, leverage)
+    yield "done", fit
+    return Solution(line, redundant, leverage)
 
 
-def new_part(x: Floats, j: int, Q: Floats, recipes: Floats) -> tuple[Floats, Floats, float]:
-    """Centred feature j (n,) less its fit to the rows of Q, its weights (d,), and its Σ z².
+def squares(r: Floats) -> float:
+    """Σ r², for residuals or deviations r (n,)."""
+    return float(r @ r)
 
-    The last is 0 if nothing of the feature is new.
-    """
-    recipe = np.zeros(recipes.shape[1])
-    recipe[j] = 1
-    whole = float(x.dot(x))
-    for _ in range(2):
-        shared = Q.dot(x)
-        x = x - shared.dot(Q)
-        recipe -= shared.dot(recipes)
-        if (spread := float(x.dot(x))) > whole / 10:
-            break
-        # So much cancelled that rounding error matters; a second pass removes it.
-        x -= x.mean()
-    return x, recipe, spread if spread > NOTHING_NEW**2 * whole else 0.0
+
+def through_means(w: Floats, x_mean: Floats, y_mean: float) -> Linear:
+    """The line with weights w (d,) whose residuals sum to zero."""
+    b = y_mean - float(w @ x_mean)
+    return Linear(b, w)

@@ -9,13 +9,13 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
-from scipy.linalg import lstsq, qr
 
 from algos.arrays import Floats
-from algos.checks import LARGEST, as_rows
-from algos.fit_scores import as_response, mean_squared_error
+from algos.checks import as_rows
+from algos.fit_scores import as_response
 from algos.linear import Folds, held_out
 from algos.params import Choice, Whole, checked, evenly
+from algos.powers import Design, Polynomial
 from algos.steps import Steps
 
 PSEUDOCODE = """
@@ -26,8 +26,6 @@ for each degree from 0 up
     square its errors on those rows       # validate
 keep one degree                           # choose
 """
-
-FAR = 1e40  # powers stop growing here, so that far outside the data nothing overflows
 
 Degree = Annotated[int, Whole("Highest degree", "The last degree to try.", 0, 20, evenly(0, 15))]
 Keep = Annotated[
@@ -40,52 +38,12 @@ Keep = Annotated[
 ]
 
 
-class Polynomial(NamedTuple):
-    degree: int
-    middle: Floats  # (d,)
-    reach: Floats  # (d,): half of each feature's range
-    weights: Floats  # (1 + degree × d,): the constant, every feature's u, every u², …
-    rank: int  # how many of the weights the rows determine
-
-    def terms(self, X: Floats) -> Floats:
-        return powers((X - self.middle) / self.reach, self.degree)
-
-    def predict(self, X: Floats) -> Floats:
-        return np.clip(self.terms(X) @ self.weights, -LARGEST, LARGEST)
-
-
 class Trial(NamedTuple):
     model: Polynomial
     train_error: float
     fold_models: tuple[Polynomial, ...] = ()
     fold_errors: tuple[float, ...] = ()  # each fold's sum of squared errors
     cv_error: float = 0.0  # their total over the number of rows
-
-
-class Design(NamedTuple):
-    """Some rows, reduced once by QR to a small triangle that serves every degree."""
-
-    middle: Floats
-    reach: Floats
-    mean: float
-    R: Floats  # the terms, and last the centred response
-
-    @classmethod
-    def of(cls, X: Floats, y: Floats, degree: int) -> "Design":
-        low, high = X.min(axis=0), X.max(axis=0)
-        middle, reach = (low + high) / 2, np.where(high > low, (high - low) / 2, 1)
-        table = np.vstack([powers((X - middle) / reach, degree).T, y - y.mean()]).T
-        _, R = qr(table, overwrite_a=True, mode="raw")
-        return cls(middle, reach, float(y.mean()), np.asarray(R, dtype=float))
-
-    def fit(self, degree: int) -> Polynomial:
-        """Where many weights fit equally well, the smallest."""
-        count = 1 + degree * len(self.middle)
-        weights, _, rank, _ = lstsq(
-            self.R[:count, :count], self.R[:count, -1], 1e-12, lapack_driver="gelsy"
-        )
-        weights[0] += self.mean
-        return Polynomial(degree, self.middle, self.reach, weights, int(rank))
 
 
 @checked
@@ -104,37 +62,31 @@ def polynomial(
     parts = held_out(len(y), folds, rng)
     whole = Design.of(X, y, degree)
     # Each fold learns its own scaling, so its held-out rows stay unseen.
-    designs = [Design.of(X[~held], y[~held], degree) for held in parts]
+    others = [Design.of(X[~held], y[~held], degree) for held in parts]
     unseen = [(X[held], y[held]) for held in parts]
     trials = []
     for p in range(degree + 1):
-        model = whole.fit(p)
-        train_error = mean_squared_error(y, model.predict(X))
+        model = whole.least_squares(p)
+        train_error = squared_errors(model, X, y) / len(y)
         yield "fit", Trial(model, train_error)
 
-        models = tuple(design.fit(p) for design in designs)
-        errors = tuple(
-            float(np.sum((truth - fold.predict(rows)) ** 2))
-            for fold, (rows, truth) in zip(models, unseen, strict=True)
-        )
-        trials.append(Trial(model, train_error, models, errors, sum(errors) / len(y)))
+        models, errors = [], []
+        for rest, (X_held, y_held) in zip(others, unseen, strict=True):
+            models.append(rest.least_squares(p))
+            errors.append(squared_errors(models[-1], X_held, y_held))
+        cv_error = sum(errors) / len(y)
+        trials.append(Trial(model, train_error, tuple(models), tuple(errors), cv_error))
         yield "validate", trials[-1]
 
     # Errors that differ only by rounding are a tie, which the lower degree wins.
-    enough = min(trial.cv_error for trial in trials) + 1e-12 * y.var()
-    best = next(trial for trial in trials if trial.cv_error <= enough)
+    least = min(trial.cv_error for trial in trials) + 1e-12 * y.var()
+    best = next(trial for trial in trials if trial.cv_error <= least)
     kept = best if keep == "best" else trials[-1]
     yield "choose", kept
     return kept.model
 
 
-def powers(U: Floats, degree: int) -> Floats:
-    """(n, d) to (n, 1 + degree × d): 1, then U, U², …"""
-    n, d = U.shape
-    terms, u = np.ones((1 + degree * d, n)), np.ascontiguousarray(U.T).clip(-FAR, FAR)
-    power, far = terms[:1], float(np.abs(u).max(initial=0)) > 100
-    for p in range(degree):
-        power = np.multiply(power, u, out=terms[1 + p * d : 1 + (p + 1) * d])
-        if far:
-            power.clip(-FAR, FAR, out=power)
-    return terms.T
+def squared_errors(model: Polynomial, X: Floats, y: Floats) -> float:
+    """Σ (y − ŷ)² over the rows X (n, d), y (n,)."""
+    y_hat = model.predict(X)
+    return float(np.sum((y - y_hat) ** 2))

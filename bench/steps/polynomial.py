@@ -9,7 +9,8 @@ from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import minmax_scale
 
 from algos.linear import held_out
-from algos.polynomial import polynomial, powers
+from algos.polynomial import polynomial
+from algos.powers import powers
 from bench.contest import (
     Contest,
     same,

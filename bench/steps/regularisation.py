@@ -7,7 +7,8 @@ import numpy as np
 from sklearn.linear_model import LassoCV, lasso_path
 
 from algos.linear import held_out
-from algos.regularisation import Problem, regularisation, strengths
+from algos.penalised import Problem
+from algos.regularisation import regularisation, strengths
 from bench.contest import (
     Contest,
     as_good,

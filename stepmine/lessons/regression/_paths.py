@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from algos.arrays import Floats
-from algos.regularisation import Penalised, Problem
+from algos.penalised import Problem
+from algos.regularisation import Penalised
 from stepmine.lessons.plane import feature_name, padded
 from stepmine.lessons.regression._shared import GOOD, RESIDUAL, box, decades, level
 from viz import marks, theme

@@ -8,16 +8,11 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step, Steps, fit
+from algos import gradient_descent as algorithm
 from algos.arrays import Floats
+from algos.descent import RUNAWAY, steepest, with_ones
 from algos.fit_scores import mean_squared_error
-from algos.gradient_descent import (
-    PSEUDOCODE,
-    RUNAWAY,
-    Position,
-    gradient_descent,
-    steepest,
-    with_ones,
-)
+from algos.gradient_descent import PSEUDOCODE, Position, gradient_descent
 from algos.least_squares import Solution, least_squares
 from algos.linear import Linear
 from stepmine.data.dataset import Dataset
@@ -54,7 +49,7 @@ class GradientDescent(Lesson[Position, Linear]):
     defaults = {"data": "line", "scale": "standard"}
     file_defaults = {"rounds": "10000"}
     presets = PRESETS
-    functions = (gradient_descent,)
+    functions = (gradient_descent, algorithm.gradient, algorithm.step)
     inputs = "lesson.rows.X, lesson.rows.y, rng"
     pseudocode = PSEUDOCODE
     hint = "Drag w or the new case · click a point to follow it"

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step, Steps, fit
+from algos import least_squares as algorithm
 from algos.arrays import Floats
 from algos.least_squares import PSEUDOCODE, Fit, Solution, least_squares
 from algos.linear import Linear
@@ -47,7 +48,7 @@ class LeastSquares(Lesson[Fit, Solution]):
     needs = Needs("regress", case=True)
     defaults = {"data": "line"}
     presets = PRESETS
-    functions = (least_squares,)
+    functions = (least_squares, algorithm.through_means, algorithm.squares)
     inputs = "lesson.rows.X, lesson.rows.y"
     printed = "result.line"
     pseudocode = PSEUDOCODE
@@ -303,7 +304,7 @@ class LeastSquares(Lesson[Fit, Solution]):
 
     def r_squared(self, state: Fit) -> Line:
         total = self.picture.total
-        return worked("R²", f"1 − {num(state.squares)} / {num(total)}", 1 - state.squares / total)
+        return worked("R²", f"1 − {num(state.squares)} / {num(total)}", state.r_squared)
 
     def question(self, before: Step[Fit], step: Step[Fit]) -> Question | None:
         now, total = step.state, self.picture.total

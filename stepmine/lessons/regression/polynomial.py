@@ -10,7 +10,8 @@ from algos import BadInput, Step, Steps
 from algos.arrays import Floats
 from algos.fit_scores import mean_squared_error, r_squared
 from algos.linear import held_out
-from algos.polynomial import FAR, PSEUDOCODE, Polynomial, Trial, polynomial
+from algos.polynomial import PSEUDOCODE, Trial, polynomial, squared_errors
+from algos.powers import FAR, Polynomial
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
@@ -43,7 +44,7 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
     needs = Needs("regress", case=True)
     defaults = {"data": "wave"}
     presets = PRESETS
-    functions = (polynomial,)
+    functions = (polynomial, squared_errors, Polynomial.predict)
     inputs = "lesson.rows.X, lesson.rows.y, rng"
     printed = "result.degree, result.weights"
     pseudocode = PSEUDOCODE

@@ -9,7 +9,8 @@ from numpy.random import Generator
 from algos import Step, Steps
 from algos.arrays import Floats
 from algos.linear import Linear
-from algos.regularisation import PSEUDOCODE, Penalised, Problem, lasso, regularisation, ridge
+from algos.penalised import Problem
+from algos.regularisation import PSEUDOCODE, Penalised, lasso, regularisation, ridge, soft_threshold
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -74,7 +75,7 @@ class Regularisation(Lesson[Penalised, Penalised]):
             "data=diabetes&penalty=lasso&validation=holdout",
         ),
     }
-    functions = (regularisation, ridge, lasso)
+    functions = (regularisation, ridge, lasso, soft_threshold)
     inputs = "lesson.rows.X, lesson.rows.y, rng"
     printed = "result.alpha, result.line"
     pseudocode = PSEUDOCODE
