@@ -13,7 +13,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput, as_classes, as_rows
 from algos.params import Choice, Real, Whole, checked
 from algos.posteriors import Scored
@@ -29,6 +29,7 @@ repeat
 until the gradient is about 0               # done limit
 """
 ROUNDING = 1e-6  # below this slope, a fall in the loss may be too small for a float
+MOST_STEPS = 20_000
 MAX_NEWTON = 1000  # weights; its matrix has the square of that many entries
 
 Penalty = Annotated[
@@ -64,7 +65,7 @@ MaxSteps = Annotated[
         "Most steps",
         "Stop here even if the weights still move.",
         1,
-        20_000,
+        MOST_STEPS,
         (1, 3, 10, 30, 100, 300, 1000, 3000),
         advanced=True,
     ),
@@ -255,8 +256,16 @@ def separated(model: Logistic, X: Floats, y: Ints) -> list[int]:
         return list(classes)
     for c in classes:
         along = np.vstack([scores[c] - scores, X.T])
-        own, rest = along[:, y == c], along[:, y != c]
-        apart = (own.min(axis=1) >= rest.max(axis=1)) | (own.max(axis=1) <= rest.min(axis=1))
-        if (apart & (np.ptp(along, axis=1) > 0)).any():
+        if (clearances(along, y == c) >= 0).any():
             found.append(c)
     return found
+
+
+def clearances(along: Floats, own: Mask) -> Floats:
+    """For each row of `along` (m, n), the room between the `own` columns' values and the others'.
+
+    It is 0 where they only touch, and negative where they overlap.
+    """
+    ours, rest = along[:, own], along[:, ~own]
+    room = np.maximum(ours.min(axis=1) - rest.max(axis=1), rest.min(axis=1) - ours.max(axis=1))
+    return np.where(np.ptp(along, axis=1) > 0, room, -np.inf)

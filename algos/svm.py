@@ -30,6 +30,7 @@ for every two classes, set each α to 0       # start
   until every point keeps the margin's rules # solved limit
 the points with α > 0 make the prediction    # done
 """
+MOST_UPDATES = 10**6
 CACHED = 2**23  # kernel values kept, 64 MB
 
 Kind = Annotated[
@@ -80,7 +81,7 @@ MaxUpdates = Annotated[
         "Most updates",
         "For each machine; stop here even if some α should still move.",
         1,
-        10**6,
+        MOST_UPDATES,
         (10, 100, 1000, 10_000, 30_000, 100_000),
         advanced=True,
     ),

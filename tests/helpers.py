@@ -5,6 +5,7 @@ import math
 import operator
 import re
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -27,6 +28,10 @@ def run(query, data=None, **options):
         return Run.of(Experiment.of(query), **options)
     file = File("test.csv", data if isinstance(data, bytes) else data.encode())
     return Run.of(Experiment.of(query + "&data=upload", file), **options)
+
+
+def case_file(name):
+    return (Path(__file__).parent / "cases" / f"{name}.csv").read_bytes()
 
 
 @cache

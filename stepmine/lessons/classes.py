@@ -47,6 +47,12 @@ class Classes:
     def of(self, i: int) -> int:
         return int(self.all_y[i])
 
+    def labelled(self, places: Ints) -> list[str]:
+        """Training rows by number and class, for a table."""
+        numbers = self.data.rows[self.train[places]] + 1
+        pairs = zip(numbers.tolist(), self.y[places].tolist(), strict=True)
+        return [f"row {number}, {self.name(c)}" for number, c in pairs]
+
     def place(self, i: int) -> int | None:
         """Row i's place among the training rows."""
         return int(np.searchsorted(self.train, i)) if self.data.train[i] else None

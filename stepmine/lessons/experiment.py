@@ -245,6 +245,14 @@ class Experiment:
 
     @property
     def preset(self) -> str | None:
+        """The preset whose claim holds: nothing is moved by hand, nor is a case that it names."""
+        if (name := self.origin) is None or self.settings["edits"]:
+            return None
+        own = from_query(self.presets[name].link).get("case")
+        return None if own and set(CASE.parse("case", own)) != set(self.settings["case"]) else name
+
+    @property
+    def origin(self) -> str | None:
         """The preset that these settings are, however they are viewed."""
         mine = self.digest(*VIEW)
         return next((name for name, digest in preset_digests(self.lesson) if digest == mine), None)
@@ -252,7 +260,7 @@ class Experiment:
     def changed(self, changes: Mapping[str, str], file: File | None = None) -> "Experiment":
         """With new values, less whatever only made sense under the old ones."""
         lesson, link, changes = lesson_named(self.lesson), dict(self.link), dict(changes)
-        if not changes.keys() <= VIEW.keys() and (preset := self.preset):
+        if not changes.keys() <= VIEW.keys() and (preset := self.origin):
             link["from"] = preset
         if new_task := self.changes_task(changes):
             changes = self.data_for_task(changes) | changes

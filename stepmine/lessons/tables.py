@@ -12,6 +12,9 @@ from stepmine.lessons.digits import digits_for
 from stepmine.lessons.lesson import Rows
 from viz.text import num, settled
 
+Numbers = tuple[str, Sequence[str], Sequence[str], Floats]  # a title, rows, columns and values
+PART = 12_000  # cells
+
 
 class OnDemand(Sequence[Rows]):
     """Tables that are written only when read, for a model of which a page shows just the start."""
@@ -47,6 +50,25 @@ def numbers_table(
         own = max(digits, digits_for(largest, settled(max(row) - min(row), largest)))
         table.append([name, *(num(settled(value, max(largest, among)), own) for value in row)])
     return table
+
+
+def in_parts(*tables: Numbers) -> OnDemand:
+    """Tables of any size. A large one is cut into several, each written only when read."""
+    parts = [
+        (title, rows[at : at + size], columns, values[at : at + size])
+        for title, rows, columns, values in tables
+        for size in [1 + PART // len(columns)]
+        for at in range(0, len(rows), size)
+    ]
+    return OnDemand(len(parts), lambda at: numbers_table(*parts[at]))
+
+
+def scaling(data: Dataset) -> list[Numbers]:
+    """What it takes to bring a case to the model's scaled features, if they are scaled."""
+    if data.scale == "none" or data.encoding is None:
+        return []
+    values = np.array([(f.centre, f.unit) for f in data.encoding.how.features])
+    return [("Scaled = (value − centre) / unit", data.names, ["centre", "unit"], values)]
 
 
 def by_feature(title: str, data: Dataset, names: Sequence[str], points: Floats) -> list[Rows]:

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from stepmine.data.classic import classic_file
 from stepmine.lessons.classifiers._truth import NORMAL
 from tests.helpers import run
 
@@ -75,3 +76,9 @@ def test_categories_get_a_stated_shrinkage_in_place_of_a_singular_fit():
     assert done.outcome.metrics["test_accuracy"] > 0.95
     assert any("the shrinkage is 0.1" in note for note in done.lesson.notes())
     assert not done.lesson.warnings()
+
+
+def test_a_files_shrinkage_is_tuned_and_beats_none():
+    link, file = "lesson=bayes-classifier", classic_file("digits").data
+    tuned, plain = (run(link + more, file) for more in ("", "&densities=fitted&shrinkage=0"))
+    assert tuned.outcome.metrics["test_accuracy"] > plain.outcome.metrics["test_accuracy"] + 0.01

@@ -2,12 +2,16 @@
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
+from scipy.special import softmax
+from scipy.stats import multivariate_normal, norm
 
 from stepmine.lessons.catalogue import lessons
 from stepmine.lessons.classifiers._contours import contour
 from stepmine.lessons.run import Run
 from tests.helpers import run
 from tests.lessons.test_contract import check_drawn
+from tests.screens import value
 
 each = pytest.mark.parametrize("name", [lesson.id for lesson in lessons("classifiers")])
 
@@ -69,3 +73,68 @@ def test_axes_prefer_numbers_and_say_when_they_are_scaled():
     link = "lesson=logistic&data=weather-numeric"
     assert run(link).lesson.plane.titles == ["temperature (scaled)", "humidity (scaled)"]
     assert run(f"{link}&scale=none").lesson.plane.titles == ["temperature", "humidity"]
+
+
+def read_off(name, data):
+    """A lesson, and its last step's tables by title, as numbers."""
+    lesson = run(f"lesson={name}&data={data}", max_steps=4).lesson
+    tables = lesson.fitted(lesson.recording.steps[-1])
+    return lesson, {
+        rows[0][0]: np.array([[*map(value, row[1:])] for row in rows[1:]]) for rows in tables
+    }
+
+
+def test_logistic_predictions_follow_from_the_result_tab_in_the_tables_units():
+    lesson, tables = read_off("logistic", "wine&penalty=l2")
+    b, *w = tables["Weights, in original units"]
+    p = softmax(lesson.data.raw @ w + b, axis=1)
+    assert p == pytest.approx(lesson.model.probabilities(lesson.data.X), abs=2e-3)
+
+
+def test_ldas_scores_follow_from_the_result_tab():
+    lesson, tables = read_off("lda", "iris")
+    w, constant = np.split(next(iter(tables.values())), [-1])
+    *means, centre = tables["Means"].T
+    scores = (lesson.data.X - centre) @ w + constant
+    assert scores == pytest.approx(lesson.model.scores(lesson.data.X).transpose(), abs=0.01)
+    assert w == pytest.approx(
+        np.linalg.solve(tables["Pooled covariance"], (means - centre).T), rel=2e-3
+    )
+
+
+def test_the_two_bayes_classifiers_posteriors_follow_from_the_result_tab():
+    lesson, tables = read_off("bayes-classifier", "iris")
+    X, (priors, means, *shapes) = lesson.data.X, tables.values()
+    densities = [multivariate_normal(*pair).logpdf(X) for pair in zip(means.T, shapes, strict=True)]
+    p = softmax(np.transpose(densities) + np.log(priors), axis=1)
+    assert p == pytest.approx(lesson.model.probabilities(X), abs=2e-3)
+
+    lesson, tables = read_off("naive-bayes", "weather-numeric")
+    products = tables["Classes"][1]
+    for name, x in zip(lesson.data.names, lesson.data.X.T, strict=True):
+        numeric = name in tables
+        factors = (
+            norm(*tables[name]).pdf(x[:, None])
+            if numeric
+            else tables[f"{name}: factor"][x.astype(int)]
+        )
+        products = products * factors
+    p = products / products.sum(axis=1, keepdims=True)
+    assert p == pytest.approx(lesson.model.probabilities(lesson.data.X), abs=1e-3)
+
+
+def test_an_rbf_machines_decisions_follow_from_the_result_tab():
+    lesson, tables = read_off("svm", "moons&rows=80")
+    b, gamma, weights, vectors, scaling = tables.values()
+    X = (lesson.data.raw - scaling[:, 0]) / scaling[:, 1]
+    f = np.exp(-gamma * cdist(X, vectors, "sqeuclidean")) @ weights + b
+    assert f[:, 0] == pytest.approx(lesson.model.decisions(lesson.data.X)[0], abs=2e-3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_slack_asked_for_is_the_worst_rows(seed):
+    done = run(f"lesson=svm&preset=works&data.seed={seed}")
+    c, asked = done.lesson.classes, [q for q in done.questions if q][-1]
+    slacks = 1 - (2 * c.y - 1) * done.lesson.model.decisions(c.X)[0]
+    assert asked.answer[0] == pytest.approx(slacks.max())
+    assert asked.prompt.startswith(f"Row {c.train[slacks.argmax()] + 1} ")

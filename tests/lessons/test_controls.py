@@ -31,6 +31,7 @@ BY_CHANCE = {
     # Only a fit shows whether units change a model's predictions, or two solvers end apart.
     **dict.fromkeys(("cross-validation", "bias-variance"), ("scale",)),
     "stacking": ("model.method",),
+    "svm": ("max_updates", "tolerance"),  # a small table may be solved exactly by its first update
 }
 
 

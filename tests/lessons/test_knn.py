@@ -7,7 +7,7 @@ from algos.nearest_rows import k_nearest
 from stepmine.lessons.neighbours import _survey
 from stepmine.lessons.neighbours._table import DistanceTable
 from stepmine.worksheets.sheets import drawn
-from tests.helpers import check_line, run
+from tests.helpers import case_file, check_line, run
 from viz.text import unmarked
 
 
@@ -120,3 +120,37 @@ def test_worksheet_answers():
         answers = [near[0][1], max(plain, key=plain.get), max(weighted, key=weighted.get)]
         for part, answer in zip(sheet.solution[1:], answers, strict=True):
             assert f"class {answer}" in part.blocks[-1]
+
+
+def test_the_curve_ends_at_the_largest_k_and_the_chosen_k_is_a_level_line():
+    done = preset("works")
+    _, test, chosen = done.lesson.curve().series
+    drawn_errors = [error for error in test.values if error is not None]
+    expected = [1 - scores("works", f"k={k}")["test_accuracy"] for k in (1, 3, 5, 9, 15, 25, 45)]
+    assert drawn_errors == pytest.approx(expected)
+    assert set(chosen.values) == {None, expected[2]}
+
+
+def test_a_file_in_mixed_units_is_scaled():
+    assert run("lesson=knn", case_file("mixed-units")).outcome.metrics["test_accuracy"] > 0.95
+
+
+def test_the_order_of_a_sorted_table_does_not_decide_its_ties():
+    lines = ["p,no"] * 20 + ["q,no"] * 100 + ["p,yes"] * 180 + ["q,yes"] * 10
+    text, link = "\n".join(["a,y", *lines]), "lesson=knn&k=9"
+    assert run(link, text).outcome.metrics["test_accuracy"] > 0.85
+    assert run(f"{link}&shuffle=false", text).outcome.metrics["test_accuracy"] < 0.5
+    unsorted = "\n".join(["a,y", *np.random.default_rng(0).permutation(lines)])
+    assert not run(link, unsorted).lesson.shuffled
+
+
+@pytest.mark.parametrize("link", ["knn&k=1", "knn&distance=hamming", "condensing"])
+def test_the_very_cell_under_the_new_case_has_its_class(link):
+    for length, mass in np.random.default_rng(0).uniform((38, 3200), (52, 5000), (8, 2)).round():
+        case = f"bill_length_mm:{length},body_mass_g:{mass},island:Dream"
+        done = run(f"lesson={link}&data=penguins&case={case}", max_steps=3)
+        lesson = done.lesson
+        field = next(mark for mark in done.draw()[-1].marks if mark.get("mark") == "field")
+        x, y = lesson.plane.project(lesson.case.x)
+        under = field["values"][field["y"].searchsorted(y) - 1, field["x"].searchsorted(x) - 1]
+        assert under == lesson.recording.result.predict(lesson.case.x[None])[0]

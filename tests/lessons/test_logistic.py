@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 
 from algos import fit
-from algos.logistic import logistic
-from tests.helpers import classic, run
+from algos.logistic import Logistic, logistic
+from stepmine.data.classic import classic_file
+from stepmine.lessons.run import Run
+from tests.helpers import case_file, classic, run
 
 
 def preset(name, more=""):
@@ -75,11 +77,50 @@ def test_the_equation_is_given_in_the_tables_units():
     text = "a,b,c,d,kind\n" + "\n".join(
         ",".join([*map(str, row), "pqr"[c]]) for row, c in zip(X[50:], y[50:], strict=True)
     )
-    note = run(
+    lesson = run(
         "lesson=logistic&test_share=0&penalty=none&method=newton&tolerance=1e-8", text
-    ).lesson.findings()[0]
-    assert note.endswith("−42.638 − 2.4652 × “a” − 6.6809 × “b” + 9.4294 × “c” + 18.286 × “d”.")
+    ).lesson
+    weights = [value for _, value in lesson.fitted(lesson.recording.steps[-1])[0][1:]]
+    assert weights == ["−42.638", "−2.4652", "−6.6809", "9.4294", "18.286"]
+
+
+def test_a_pure_level_is_named_and_not_called_separable():
+    done = run("lesson=logistic&test_share=0&penalty=none", case_file("quasi-separable"))
+    (warning,) = done.lesson.warnings()
+    assert done.outcome.metrics["train_accuracy"] < 0.9
+    assert warning.startswith("Every training row with “shop = b” is “no”")
+    assert Run.of(done.experiment.changed(warning.changes)).outcome.converged
+
+
+def test_classes_that_meet_at_one_value_are_said_to():
+    lesson = run("lesson=logistic&test_share=0&penalty=none", "x,y\n1,a\n2,a\n2,b\n3,b").lesson
+    assert lesson.warnings()[0].startswith("In “x”, class a meets the other training rows at only")
+
+
+@pytest.mark.parametrize("name", ["wine", "digits"])
+def test_a_file_converges_to_scikit_learns_default_fit(name, reference):
+    done = run("lesson=logistic", classic_file(name).data, max_steps=4)
+    c = done.lesson.classes
+    theirs = reference("sklearn.linear_model").LogisticRegression(max_iter=1000).fit(c.X, c.y)
+    assert done.outcome.converged
+    assert done.lesson.model.probabilities(c.test_X) == pytest.approx(
+        theirs.predict_proba(c.test_X), abs=0.05
+    )
+
+
+@pytest.mark.parametrize("data", ["moons&data.seed=3", "iris", "weather"])
+def test_predict_names_where_a_weight_goes_and_the_next_probability(data):
+    done = run(f"lesson=logistic&data={data}")
+    lesson, (_, slope, chance, *_) = done.lesson, done.questions
+    first, second = (Logistic(step.state.weights) for step in lesson.recording.steps[1:3])
+    moved = first.weights[:, 1:].ravel()
+    assert slope.options[slope.answer[0]] == ("Rise" if moved[abs(moved).argmax()] > 0 else "Fall")
+    p = second.probabilities(lesson.new.x[None])[0]
+    assert chance.answer[0] == pytest.approx(p[1] if len(p) == 2 else p.max())
 
 
 def test_running_out_of_steps_is_said():
-    assert "Not converged in 1 step" in preset("works", "max_steps=1").lesson.warnings()[0]
+    assert "Not converged in 1 step" in (
+        said := preset("works", "max_steps=1").lesson.warnings()[0]
+    )
+    assert Run.of(preset("works").experiment.changed(said.changes)).outcome.converged

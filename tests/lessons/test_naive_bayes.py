@@ -1,4 +1,5 @@
 import csv
+import re
 from fractions import Fraction
 from math import prod
 
@@ -7,7 +8,8 @@ import pytest
 from stepmine.lessons.classifiers._strip import place
 from stepmine.lessons.experiment import Experiment
 from stepmine.worksheets.sheets import drawn, solved
-from tests.helpers import run
+from tests.helpers import case_file, run
+from tests.screens import frame_texts
 
 
 def preset(name, more=""):
@@ -99,3 +101,43 @@ def test_a_count_is_of_the_new_cases_category_and_rings_its_rows():
     assert "“true” is in 3 of the 5 “no” rows" in frame.sentence
     rings = next(mark for mark in frame.marks if mark.get("hollow") and len(mark["x"]))
     assert rings["x"].tolist() == [place(row - 1, 14) for row in (2, 6, 14)]
+
+
+def test_a_class_with_no_spread_does_not_outvote_the_other_features():
+    assert (
+        run("lesson=naive-bayes&test_share=0", case_file("spike")).outcome.metrics["train_accuracy"]
+        >= 0.7
+    )
+
+
+def test_a_small_but_real_spread_is_left_alone():
+    table = run(
+        "lesson=naive-bayes&test_share=0", "x,y\n1,a\n1.2,a\n90,b\n99,b"
+    ).lesson.model.tables[0]
+    assert table.variances == pytest.approx([0.02, 40.5])
+
+
+@pytest.mark.parametrize("name", ["laplace", "mixed"])
+def test_the_unsmoothed_share_is_not_accepted(name):
+    asked = [q for q in preset(name).questions if q and "added to each" in q.prompt]
+    assert asked
+    for question in asked:
+        count, size = map(int, re.search(r"is in (\d+) of the (\d+)", question.prompt).groups())
+        assert abs(count / size - question.answer[0]) > question.tolerance[0]
+
+
+def test_the_class_is_asked_with_the_cases_values_and_the_posterior_is_not_shown_early():
+    done = preset("weather")
+    asked = next(q for q in done.questions if q and q.kind == "choice")
+    assert "outlook = sunny, temperature = cool" in asked.given[0].expression
+    shown = ["79.5" in " ".join(frame_texts(frame)) for frame in done.draw()]
+    assert shown == [False] * 10 + [True]
+
+
+def test_a_presets_claim_goes_when_the_case_that_it_names_is_changed():
+    first = preset("weather").experiment
+    moved = first.changed({"case": "outlook:overcast"})
+    assert moved.preset is None
+    assert moved.changed({"case": first.link["case"]}).preset == "weather"
+    assert moved.changed({"data": "iris"}).settings["smoothing"] == 1
+    assert preset("iris").experiment.changed({"case": "petal width:2"}).preset == "iris"

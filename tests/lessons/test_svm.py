@@ -34,7 +34,8 @@ def test_only_support_vectors_matter_and_slack_ends_on_the_margin():
 def test_the_hard_margin():
     lesson = preset("hard").lesson
     assert lesson.model.support.tolist() == [0, 1]
-    assert lesson.findings()[0] == "It ends with w = (−6.6402, −9.3278) and b = 7.9337."
+    weights = lesson.fitted(lesson.recording.steps[-1])[0]
+    assert weights[1:] == [["intercept, b", "7.9337"], ["x1", "−6.6402"], ["x2", "−9.3278"]]
 
 
 def test_small_c_widens_the_margin():

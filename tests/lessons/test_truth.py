@@ -31,6 +31,8 @@ NOISE = re.compile(r"\.\d*(0{7}|9{7})\d|\.\d{11}|\de−(1[3-9]|[23]\d)\b")
 TINY = (
     "rnn",  # a gradient that vanishes is what it teaches
     "roc",  # a sure model's probabilities, which are ranked however small they are
+    "bayes-classifier",  # a density far out in its tail
+    "naive-bayes",  # a product of many factors
 )
 # Results' attributes that are a fitted model's own numbers.
 MODEL = re.compile(

@@ -1,7 +1,7 @@
 """What the lessons of this page share: the slice, the scores, the new case and following a row."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeVar
 
@@ -16,7 +16,7 @@ from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.classifiers._contours import boundaries
-from stepmine.lessons.classifiers._sums import likeliest
+from stepmine.lessons.classifiers._sums import SHOWN, WRITABLE, likeliest, normalised, product_terms
 from stepmine.lessons.lesson import Lesson
 from stepmine.lessons.plane import measured
 from stepmine.lessons.regions import CELLS, Grid, slice_note
@@ -24,7 +24,7 @@ from stepmine.lessons.row_table import table_for
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Frame, Key, Line, Panel, Question, Series, Working
-from viz.text import bold, percent
+from viz.text import bold, num, percent
 
 S = TypeVar("S")
 R = TypeVar("R", bound=Scored)
@@ -191,9 +191,12 @@ class ClassifierLesson(Lesson[S, R]):
         for lines in self.arithmetic(case.x, None):
             yield Working(title, [*first, *lines][-6:])
 
-    def which_class(self, lines: list[Line]) -> Question:
+    def verdict(self, c: int) -> Line:
+        return Line("", f"So it is called {self.classes.name(c)}.", group=c, strong=True)
+
+    def which_class(self, lines: list[Line], given: Sequence[Line]) -> Question:
         scores = self.model.scores(self.new.x[None])[:, 0]
-        offered, best = likeliest(scores, 4), int(scores.argmax())
+        offered, best = likeliest(scores, SHOWN), int(scores.argmax())
         return Question(
             "choice",
             f"Which class will the {bold('new case')} get?",
@@ -201,6 +204,25 @@ class ClassifierLesson(Lesson[S, R]):
             f"It gets {self.classes.name(best)}.",
             lines,
             options=[self.data.classes[c] for c in offered],
+            given=given,
+        )
+
+    def which_posterior(self, logs: Floats) -> Question | None:
+        """From the logarithms (K,) of the new case's products, if those can be written out."""
+        if abs(logs[c := int(logs.argmax())]) >= WRITABLE:
+            return None
+        share, terms = float(softmax(logs)[c]), product_terms(logs)
+        names = [*map(self.classes.name, likeliest(logs, 2)), "any other class"]
+        return Question(
+            "number",
+            f"What is the {bold('posterior')} of {self.classes.name(c)} at the new case, from 0 "
+            "to 1?",
+            [share],
+            f"It is {num(share, 3)}.",
+            [normalised(logs, self.data.classes)],
+            [0.02],
+            given=[remark(f"Product for {n}: {t}") for n, t in zip(names, terms, strict=False)],
+            wrong=[float(np.exp(logs[c]))],
         )
 
     def notes(self) -> list[str]:

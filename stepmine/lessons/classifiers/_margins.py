@@ -73,7 +73,9 @@ class Conditions:
 
     def __init__(self, classes: Classes, steps: Sequence[Step[Dual]], C: float) -> None:
         self.classes = classes
-        self.top = max(float(step.state.alpha.max()) for step in steps) or C
+        largest = max(float(step.state.alpha.max()) for step in steps) or C
+        unit = 10.0 ** np.floor(np.log10(largest))  # a round scale does not give an α away
+        self.top = min(C, float(np.floor(largest / unit + 1) * unit))
         low, high = MARGINS
         rule = np.array([(low, C, 1, C), (1, min(C, 2 * self.top), 1, 0), (1, 0, high, 0)])
         self.rule = marks.segments(rule[1.1 * self.top < C :], color=theme.GREY, width=2, panel=2)

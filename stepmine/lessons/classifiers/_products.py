@@ -19,7 +19,7 @@ from stepmine.lessons.classifiers._sums import (
 from stepmine.lessons.classifiers._tables import FACTORS, factor, fraction
 from stepmine.lessons.rules import short
 from viz.scene import Line
-from viz.text import num
+from viz.text import num, settled
 
 
 class Product:
@@ -47,7 +47,7 @@ class Product:
             lines = [remark(f"Heights at {short(name, 16)} = {num(x[0])}, from x − μ and σ:")]
             for c in self.shown:
                 sigma = math.sqrt(table.variances[c])
-                gap = num(x[0] - table.means[c])
+                gap = num(settled(x[0] - table.means[c], max(abs(x[0]), sigma)))
                 written = f"exp(−½ × ({gap} / {num(sigma)})²) / (2.507 × {num(sigma)})"
                 far = remark(f"{self.data.classes[c]}: {from_log(logs[c])}, far out in its tail")
                 near = abs(x[0] - table.means[c]) < 6 * sigma

@@ -7,12 +7,13 @@ import numpy as np
 
 from algos.arrays import Floats
 from algos.posteriors import softmax
-from stepmine.lessons.arithmetic import operand, remark, summed, worked
+from stepmine.lessons.arithmetic import checkable, operand, remark, summed, worked
+from stepmine.lessons.classifiers._weights import without_noise
 from stepmine.lessons.digits import digits_for
 from stepmine.lessons.plane import Plane, feature_name
 from stepmine.lessons.rules import short
 from viz.scene import Line
-from viz.text import fixed, num
+from viz.text import fixed, num, settled
 
 SHOWN = 3  # classes with a line of their own
 WRITABLE = 200  # a number whose logarithm is larger in size is written by its logarithm
@@ -32,17 +33,23 @@ class Linear:
     """Writes out w · x + b, with a term for each feature in view and one for all the others."""
 
     def __init__(self, plane: Plane) -> None:
+        self.data = plane.data
         self.own = plane.features or [0, 1]
         self.others = [j for j in range(plane.d) if j not in self.own]
         names = ", ".join(feature_name(plane.data.names[j], 18) for j in self.own)
         self.footnote = [remark(f"Terms: {names}, the rest, b.")] * bool(self.others)
 
     def line(self, name: str, w: Floats, x: Floats, b: float, group: int | None = None) -> Line:
-        value = float(w @ x + b)
+        w = without_noise(w, self.data)
+        b, rest = settled(b, 1), settled(float(w[self.others] @ x[self.others]), 1)
+        value = settled(float(w @ x + b), 1)
+
+        def written(digits: int) -> str:
+            terms = [f"{num(w[j], digits)} × {operand(num(x[j], digits))}" for j in self.own]
+            return signed([*terms, *[num(rest, digits)] * bool(self.others), num(b, digits)])
+
         digits = digits_for(max(abs(b), np.abs(w * x).max()), max(abs(value), 1))
-        terms = [f"{num(w[j], digits)} × {operand(num(x[j], digits))}" for j in self.own]
-        terms += [num(float(w[self.others] @ x[self.others]), digits)] * bool(self.others)
-        return worked(name, signed([*terms, num(b, digits)]), value, group=group)
+        return worked(name, checkable(written, value, digits), value, group=group)
 
 
 def posterior(scores: Floats, names: Sequence[str]) -> Line:
@@ -56,15 +63,19 @@ def posterior(scores: Floats, names: Sequence[str]) -> Line:
     return worked(f"P({short(names[c], 12)})", f"1 / ({below})", value, group=c, strong=True)
 
 
+def product_terms(logs: Floats) -> list[str]:
+    """The two largest of the products exp(logs) in their classes' order, then the others' sum."""
+    products, own = np.exp(logs) * (logs > -690), likeliest(logs, 2)
+    rest = float(np.delete(products, own).sum())
+    return [*(num(products[c]) for c in own), *[num(rest)] * bool(rest)]
+
+
 def normalised(logs: Floats, names: Sequence[str]) -> Line:
     """The largest of the products exp(logs), as a share of their sum."""
     best = int(logs.argmax())
     if abs(logs[best]) >= WRITABLE:
         return posterior(logs, names)
-    products, own = np.exp(logs), likeliest(logs, 2)
-    rest = float(np.delete(products, own).sum())
-    terms = [num(products[c] * (products[c] > 1e-300)) for c in own]
-    written = f"{num(products[best])} / ({summed(terms, rest * (rest > 1e-300))})"
+    written = f"{num(math.exp(logs[best]))} / ({' + '.join(product_terms(logs))})"
     share = float(softmax(logs)[best])
     return worked(f"P({short(names[best], 12)})", written, share, group=best, strong=True)
 

@@ -151,9 +151,7 @@ class Cards:
     def bells(self, j: int, table: Normals) -> list[Mark]:
         x = np.sort(np.concatenate([np.linspace(*self.span(j), 60), table.means[self.shown]]))
         logs = table.log_factors(x)[self.shown]
-        peaks = logs.max(axis=1)
-        wide = ~table.floored[self.shown]
-        heights = np.exp(np.minimum(logs - (peaks[wide] if wide.any() else peaks).max(), 0))
+        heights = np.exp(logs - logs.max())
         (left, top), across = self.corner(j), self.along(j, np.array([x[0], *x, x[-1]]))
         curves = [
             marks.line(
@@ -212,11 +210,13 @@ class Cards:
                 for (x, _), j in zip(heads[1:], range(start, used), strict=True)
             ]
             if logs is not None:
+                cells.append((81.5, -row, from_log(logs[c], 3)))
+            if logs is not None and final:
                 share = float(softmax(model.usable(logs[:, None]))[c, 0])
-                cells += [(81.5, -row, from_log(logs[c], 3)), (94.5, -row, percent(share))]
+                cells.append((94.5, -row, percent(share)))
                 bars.append(box(88.5, -row - 0.4, 88.5 + 12 * share, -row + 0.4))
         if logs is not None:
-            heads += [(81.5, "product"), (94.5, "posterior" if final else "share")]
+            heads += [(81.5, "product"), *[(94.5, "posterior")] * final]
         x, y, texts = zip(*cells, strict=True)
         rows = -np.arange(1, len(self.shown) + 1)
         return [

@@ -1,7 +1,7 @@
 """The Bayes classifier: densities from above, and in a cut through the new case."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -23,8 +23,9 @@ from stepmine.lessons.classifiers._bayes_classifier_text import ABOUT, PRESETS
 from stepmine.lessons.classifiers._contours import boundaries
 from stepmine.lessons.classifiers._sums import WRITABLE, exponent, from_log, likeliest, normalised
 from stepmine.lessons.classifiers._truth import true_normals, why_unknown
-from stepmine.lessons.lesson import Outcome
+from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.rules import short
+from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Key, Line, Panel, Question, Series
@@ -147,11 +148,12 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         normals, name = self.model.normals, self.classes.name
         if step.label == "density":
             c = step.state.classes - 1
-            rows = np.count_nonzero(self.classes.y == c)
+            rows = counted(int(np.count_nonzero(self.classes.y == c)), "row")
+            shrunk = f" and shrunk by {num(self.model.shrinkage)}" * bool(self.model.shrinkage)
             how = (
                 f"{bold('true')} density of {name(c)}"
                 if self.exact
-                else f"density of {name(c)}, {bold('fitted')} to {counted(int(rows), 'row')},"
+                else f"density of {name(c)}, {bold('fitted')} to {rows}{shrunk},"
             )
             return f"Density {c + 1} of {self.K}", (
                 f"The {how} is a bell centred at {self.plane.at(normals.means[c])}."
@@ -245,7 +247,7 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
     def arithmetic(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
         scores, products = self.model.scores(x[None]), self.products(x)
         share = normalised(scores[:, 0], self.data.classes)
-        verdict = remark(f"So it is called {self.classes.name(int(highest(scores)[0]))}.")
+        verdict = self.verdict(int(highest(scores)[0]))
         later = {"prior": [], "posterior": [share], "decide": [share, verdict]}
         for step in self.recording.steps:
             if step.label == "density":
@@ -256,16 +258,18 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
     def question(self, before: Step[Progress], step: Step[Progress]) -> Question | None:
         if step.label != "posterior":
             return None
-        scores = self.model.scores(self.new.x[None])[:, 0]
-        c, share = int(scores.argmax()), float(softmax(scores).max())
-        return Question(
-            "number",
-            f"What is the {bold('posterior')} of {self.classes.name(c)} at the new case, "
-            "from 0 to 1?",
-            [share],
-            f"It is {num(share, 3)}.",
-            [*self.products(self.new.x), normalised(scores, self.data.classes)],
-            [0.03],
+        return self.which_posterior(self.model.scores(self.new.x[None])[:, 0])
+
+    def fitted(self, step: Step[Progress]) -> Sequence[Rows]:
+        (priors, means, covariances), features = self.model.normals, self.data.names
+        names = [*map(self.classes.name, range(step.state.classes))]
+        shares: list[Numbers] = [("Priors", ["prior"], names, priors[None])]
+        shapes = zip(names, covariances, strict=False)
+        return in_parts(
+            *shares * (step.label != "density"),
+            ("Means", features, names, means[: len(names)].T),
+            *((f"Covariance of {name}", features, features, shape) for name, shape in shapes),
+            *scaling(self.data),
         )
 
     def outcome(self) -> Outcome:
@@ -295,9 +299,8 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         flat = np.flatnonzero(self.model.floored & (self.model.normals.weights > 0))
         if not len(flat):
             return []
-        return [
+        said = (
             f"Singular covariance in {quoted([self.data.classes[c] for c in flat])}: with no "
             "spread in some direction, the density is a thin sheet that rules out points off it."
-            + " Raise the shrinkage to widen it."
-            * (not self.exact)
-        ]
+        )
+        return [said if self.exact else Offer(said, "Widen it", {"densities": "tuned"})]

@@ -1,6 +1,6 @@
 """LDA: the classes' ellipses become one, and its axis is set beside the axis of PCA."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,9 +17,10 @@ from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
 from stepmine.lessons.classifiers._lda_text import ABOUT, PRESETS
 from stepmine.lessons.classifiers._sums import Linear, likeliest, posterior
 from stepmine.lessons.digits import difference
-from stepmine.lessons.lesson import Outcome
+from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.plane import padded
 from stepmine.lessons.rules import short
+from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Key, Line, Panel, Question, Series
@@ -252,11 +253,15 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
         ]
         return [*lines, *self.linear.footnote, posterior(scores, names)]
 
-    def pooling(self, state: Estimate) -> list[Line]:
+    def scatter_terms(self, state: Estimate) -> list[str]:
+        """In the example feature: two classes' scatters, then the sum of the others'."""
         assert state.scatters is not None
+        sums = state.scatters[self.sizes > 0, self.j, self.j]
+        return [*map(num, [*sums[:2], *[sums[2:].sum()] * (len(sums) > 2)])]
+
+    def pooling(self, state: Estimate) -> list[Line]:
         assert state.pooled is not None
-        sums, K = state.scatters[:, self.j, self.j], int(np.count_nonzero(self.sizes))
-        terms = " + ".join(map(num, [*sums[:2], *[sums[2:].sum()] * (len(sums) > 2)]))
+        terms, K = " + ".join(self.scatter_terms(state)), int(np.count_nonzero(self.sizes))
         below = f"({self.sizes.sum()} − {K})" if self.sizes.sum() > K else "1"
         return [
             remark(f"The classes' scatters in {self.data.names[self.j]}, over n − K:"),
@@ -302,24 +307,50 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
 
     def question(self, before: Step[Estimate], step: Step[Estimate]) -> Question | None:
         if step.label == "boundary":
-            return self.which_class(self.scored(self.new.x))
+            lines = self.scored(self.new.x)
+            sums = [
+                Line("", f"Score of {a.name}: {a.expression}", group=a.group)
+                for a in lines[:-1]
+                if a.result
+            ]
+            return self.which_class(lines, sums * (self.plane.d > 2))  # which cannot be seen
         if step.label != "pool" or step.state.scatters is None or step.state.pooled is None:
             return None
-        answer, total = (
-            step.state.pooled[self.j, self.j],
-            step.state.scatters[:, self.j, self.j].sum(),
-        )
+        answer, K = step.state.pooled[self.j, self.j], int(np.count_nonzero(self.sizes))
+        terms = self.scatter_terms(step.state)
+        rest = " (the last for all the other classes)" * (len(terms) < K)
         return Question(
             "number",
-            f"In {self.data.names[self.j]}, the scatters of {np.count_nonzero(self.sizes)} "
-            "classes with "
-            f"{counted(self.sizes.sum(), 'row')} add up to {num(total)}. What is the "
-            f"{bold('pooled variance')}?",
+            f"The {K} classes have {counted(self.sizes.sum(), 'training row')} in all. What is the "
+            f"{bold('pooled variance')} of {self.data.names[self.j]}?",
             [answer],
             f"It is {num(answer)}.",
             self.pooling(step.state),
             [0.005 * answer],
+            given=[remark(f"Their scatters in it: {', '.join(terms)}{rest}")],
         )
+
+    def fitted(self, step: Step[Estimate]) -> Sequence[Rows]:
+        now, model, features = step.state, self.model, self.data.names
+        met = np.flatnonzero(self.sizes)
+        names = [self.classes.name(c) for c in met.tolist()]
+        tables: list[Numbers] = []
+        if step.label == "boundary":
+            values = np.vstack([model.weights[met].T, model.intercepts[met]])
+            title = "Score = weights · (x − mean of all) + constant"
+            tables.append((title, [*features, "constant"], names, values))
+        if step.label in ("project", "boundary"):
+            axes = [f"axis {a + 1}" for a in range(len(model.directions))]
+            tables.append(("LDA's axes", features, axes, model.directions.T))
+        means = np.vstack([now.means[met], model.centre]).T
+        tables.append(("Means", features, [*names, "all"], means))
+        tables.append(("Classes", ["training rows"], names, self.sizes[None, met].astype(float)))
+        if now.pooled is not None:
+            tables.append(("Pooled covariance", features, features, now.pooled))
+        elif now.scatters is not None:
+            for c, name in zip(met, names, strict=True):
+                tables.append((f"Scatter of {name}", features, features, now.scatters[c]))
+        return in_parts(*tables, *scaling(self.data))
 
     def outcome(self) -> Outcome:
         ratios = self.model.ratios

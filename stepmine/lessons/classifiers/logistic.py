@@ -8,26 +8,35 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Floats
-from algos.logistic import MAX_NEWTON, PSEUDOCODE, Descent, Logistic, logistic, separated
+from algos.logistic import (
+    MAX_NEWTON,
+    MOST_STEPS,
+    PSEUDOCODE,
+    Descent,
+    Logistic,
+    clearances,
+    logistic,
+    separated,
+)
 from algos.posteriors import softmax
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
 from stepmine.lessons.classifiers._contours import contour
 from stepmine.lessons.classifiers._sigmoid import Curves, Sigmoid, Weights
 from stepmine.lessons.classifiers._sums import Linear, exponent, likeliest, posterior
-from stepmine.lessons.digits import digits_for
-from stepmine.lessons.lesson import About, Outcome, Preset
+from stepmine.lessons.classifiers._weights import weight_tables
+from stepmine.lessons.lesson import About, Outcome, Preset, Rows
 from stepmine.lessons.rules import short
 from viz import marks, theme
 from viz.scene import Curve, Key, Line, Panel, Question, Series
-from viz.text import bold, num, percent
+from viz.text import bold, fixed, num, percent
 
 OVERLAP = "data=blobs&data.classes=2&rows=200&data.noise=3.5"
-MAX_WRITTEN = 6  # features in the equation of the notes
+MAX_ASKED = 4  # classes whose scores a question lists
 
 
 class LogisticLesson(ClassifierLesson[Descent, Logistic]):
@@ -136,7 +145,9 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
         for step in self.recording.steps:
             model = Logistic(step.state.weights)
             if self.curves:
-                yield self.curves.scene(model, self.new)
+                curves, keys = self.curves.scene(model, self.new)
+                ground = self.regions(model.scores(self.grid.points), boundary=False)
+                yield [*ground * bool(step.state.step), *curves], keys
                 continue
             scores = model.scores(self.grid.points)
             scene = self.regions(scores) if step.state.step else []
@@ -228,24 +239,51 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
         return [
             self.linear.line("z", weights[0, 1:], x, weights[0, 0]),
             *self.linear.footnote,
-            worked(f"P({short(names[1], 12)})", sigmoid, softmax(scores)[1], group=1, strong=True),
+            worked(f"P({short(names[1], 12)})", sigmoid, softmax(scores)[1], group=1),
         ]
 
     def arithmetic(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
         for step in self.recording.steps:
-            lines = self.predicted(step.state.weights, x)
+            model = Logistic(step.state.weights)
+            lines = self.predicted(model.weights, x)
+            if self.K == 2 and step.state.step:
+                lines.append(self.verdict(int(model.predict(x[None])[0])))
             if i is not None and self.data.train[i] and self.K == 2:
-                p, y = Logistic(step.state.weights).probabilities(x[None])[0, 1], self.classes.of(i)
                 lines += [
                     remark("Its pull on the gradient is p − y, times the row:"),
-                    worked("p − y", f"{num(p)} − {y}", p - y),
+                    pull(float(model.probabilities(x[None])[0, 1]), self.classes.of(i)),
                 ]
             yield lines
 
+    def which_probability(self, before: Descent, now: Descent) -> Question | None:
+        """The new case's next probability, from its next scores."""
+        x, name = self.new.x[None], self.classes.name
+        z = Logistic(now.weights).scores(x)[:, 0]
+        if self.K > MAX_ASKED or np.abs(z).max() > 30:
+            return None
+        c, texts = 1 if self.K == 2 else int(z.argmax()), [fixed(v, 3) for v in z]
+        if self.K == 2:
+            scores, written = f"score z is {texts[1]}", f"1 / (1 + exp({fixed(-z[1], 3)}))"
+        else:
+            scores = "scores are " + ", ".join(f"{t} for {name(k)}" for k, t in enumerate(texts))
+            written = f"exp({texts[c]}) / ({' + '.join(f'exp({t})' for t in texts)})"
+        p = float(softmax(z)[c])
+        return Question(
+            "number",
+            f"After the next step the new case's {scores}. What {bold('probability')} does that "
+            f"give {name(c)}, from 0 to 1?",
+            [p],
+            f"It is {num(p, 3)}.",
+            [worked("p", written, p, result=num(p, 3))],
+            [0.01],
+            wrong=[float(Logistic(before.weights).probabilities(x)[0, c])],
+        )
+
     def question(self, before: Step[Descent], step: Step[Descent]) -> Question | None:
-        lines = self.predicted(step.state.weights, self.new.x)
-        if step.label in ("done", "limit"):
-            return self.which_class(lines)
+        if step.label != "step":
+            return None
+        if step.state.step == 2:
+            return self.which_probability(before.state, step.state)
         if step.state.step not in (1, 3):
             return None
         gradient = before.state.gradient[:, 1:]
@@ -271,25 +309,10 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
         metrics = {"log_likelihood": last.state.log_likelihood}
         return self.classes.outcome(self.model, last.label == "done" and not self.apart, metrics)
 
-    def findings(self) -> list[str]:
-        """The fitted log-odds, with any scaling undone."""
-        if self.K > 2 or self.plane.d > MAX_WRITTEN:
-            return []
-        features = self.new.encoding.how.features
-        w = self.model.weights[0, 1:] / [f.unit for f in features]
-        centres, X = np.array([f.centre for f in features]), self.classes.X
-        b = self.model.weights[0, 0] - w @ centres
-        # Years or timestamps give terms that all but cancel the intercept.
-        terms_at_mean = w * centres + self.model.weights[0, 1:] * X.mean(axis=0)
-        digits = 1 + digits_for(np.abs(terms_at_mean).max(), 1)
-        terms = "".join(
-            f" {'−' if weight < 0 else '+'} {num(abs(weight), digits)} × {quoted([name])}"
-            for weight, name in zip(w, self.data.names, strict=True)
-        )
-        return [
-            f"In the table's units, the log-odds of {self.classes.name(1)} end as "
-            f"{num(b, digits)}{terms}."
-        ]
+    def fitted(self, step: Step[Descent]) -> list[Rows]:
+        name = self.classes.name
+        columns = [f"log-odds of {name(1)}"] if self.K == 2 else [*map(name, range(self.K))]
+        return weight_tables("Weights", self.data, columns, step.state.weights)
 
     def notes(self) -> list[str]:
         drawn = self.curves and not self.table
@@ -306,18 +329,42 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
         )
         return [*[light] * self.light, *notes, *sides]
 
+    def separation(self) -> str:
+        """What lets the weights grow for ever."""
+        c, X = self.classes, self.classes.X
+        if not self.errors[self.recording.total].train:
+            return "Separable: straight boundaries get every training row right"
+        for j, feature in enumerate(self.new.encoding.how.features):
+            if feature.level is None:
+                continue
+            met, level = np.unique(c.y[X[:, j] == 1]), quoted([self.data.names[j]])
+            if len(met) == 1:
+                return f"Every training row with {level} is {c.name(met[0])}"
+            if len(lacking := np.setdiff1d(c.y, met)):
+                return f"No training row with {level} is {c.name(lacking[0])}"
+        room, own = clearances(X.T, c.y == self.apart[0]), c.name(self.apart[0])
+        if room.max() == 0:
+            feature_name = quoted([self.data.names[room.argmax()]])
+            return f"In {feature_name}, {own} meets the other training rows at only one value"
+        return f"A straight boundary parts {own} from the other training rows"
+
     def warnings(self) -> list[str]:
         if self.apart:
-            return [
-                f"Separable: a straight boundary parts {self.classes.name(self.apart[0])} from "
-                "the other training rows, bar any on it, so larger weights always fit better. Add "
-                "a penalty."
-            ]
+            said = f"{self.separation()}, so some larger weights always fit better."
+            return [Offer(said, "Add a penalty", {"penalty": "light"})]
         if self.recording.steps[-1].label != "limit":
             return []
         steps = self.recording.steps[-1].state.step
-        remedy = "scale the features" if self.settings["scale"] == "none" else "allow more steps"
-        newton = ", or try Newton's method" * (
-            self.params["method"] == "gradient" and self.params["penalty"] != "l1"
-        )
-        return [f"Not converged in {counted(steps, 'step')}: {remedy}{newton}."]
+        said = f"Not converged in {counted(steps, 'step')}."
+        if self.settings["scale"] == "none" and not self.table:
+            return [Offer(said, "Scale the features", {"scale": "standard"})]
+        more = min(10 * steps, MOST_STEPS)
+        if self.params["max_steps"] == steps < more:
+            return [Offer(said, f"Allow {more:,} steps", {"max_steps": str(more)})]
+        return [said]
+
+
+def pull(p: float, y: int) -> Line:
+    """Rounded, so that a p all but equal to 1 is not written as a long row of nines."""
+    gap = round(p - y, 6) if y else p
+    return worked("p − y", checkable(lambda digits: f"{num(p, digits)} − {y}", gap), gap)

@@ -1,7 +1,7 @@
 """Naive Bayes: the tables fill, then the new case's product grows factor by factor."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +9,10 @@ from numpy.random import Generator
 
 from algos import Step, Steps
 from algos.arrays import Floats
-from algos.naive_bayes import PSEUDOCODE, Counts, NaiveBayes, Normals, Progress, naive_bayes
+from algos.naive_bayes import FLOOR, PSEUDOCODE, Counts, NaiveBayes, Normals, Progress, naive_bayes
 from algos.posteriors import softmax
 from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
@@ -22,10 +23,11 @@ from stepmine.lessons.classifiers._naive_bayes_text import ABOUT, PRESETS
 from stepmine.lessons.classifiers._products import Product
 from stepmine.lessons.classifiers._strip import HEIGHT, STRIP, place, rings, strip
 from stepmine.lessons.classifiers._sums import SHOWN, from_log
-from stepmine.lessons.classifiers._tables import CATEGORIES, Cards, factor, fraction
+from stepmine.lessons.classifiers._tables import CATEGORIES, FACTORS, Cards, factor, fraction
 from stepmine.lessons.digits import digits_for
-from stepmine.lessons.lesson import Outcome
+from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.rules import short
+from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Key, Line, Panel, Question
@@ -205,10 +207,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
             + (
                 "Every product is already 0."
                 if stuck
-                else (
-                    f"Its product, {from_log(logs[best], 3)}, is {percent(shares[best])} "
-                    "of the sum."
-                )
+                else f"Its product is now {from_log(logs[best], 3)}, and none is larger."
             )
         )
 
@@ -219,7 +218,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
             self.classes.name,
         )
         if isinstance(table, Normals):
-            c = int(self.model.sizes.argmax())
+            c = max(self.cards.shown, key=self.model.sizes.item)
             mean, deviation = table.means[c], math.sqrt(table.variances[c])
             digits = 4 if table.floored[c] else digits_for(mean, deviation)
             return (
@@ -277,32 +276,91 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
                 yield [*product.so_far(used)[1:], *product.normalised()]
 
     def question(self, before: Step[Progress], step: Step[Progress]) -> Question | None:
-        if step.label not in ("count", "normalise", "begin"):
+        used, logs = step.state
+        if step.label == "normalise" and logs is not None:
+            return self.which_posterior(logs)
+        if step.label == "count":
+            return self.which_factor(used - 1)
+        if step.label == "multiply" and used == 1:
+            return self.which_product()
+        # The class can be worked out only if every factor stands in a table on the screen.
+        if step.label != "begin" or self.numeric or self.plane.d > FACTORS:
             return None
-        product = Product(self.model, self.data, self.new.x, self.params["smoothing"])
-        if step.label == "begin":
-            return self.which_class(product.so_far(self.plane.d))
-        j, c = step.state.features - 1, product.shown[0]
-        if step.label == "normalise":
-            shares = self.model.probabilities(self.new.x[None])[0]
-            c, lines = int(shares.argmax()), product.normalised()
-            prompt = f"What is the {bold('posterior')} of {self.classes.name(c)}, from 0 to 1?"
-            return Question(
-                "number", prompt, [shares[c]], f"It is {num(shares[c], 3)}.", lines, [0.02]
-            )
-        table, v = self.model.tables[j], round(self.new.x[j])
+        values = ", ".join(f"{name} = {text}" for name, text in self.new.values().items())
+        return self.which_class(self.product.so_far(self.plane.d), [remark(f"It has {values}.")])
+
+    @cached_property
+    def product(self) -> Product:
+        return Product(self.model, self.data, self.new.x, self.params["smoothing"])
+
+    def which_factor(self, j: int) -> Question | None:
+        table, v, sizes = self.model.tables[j], round(self.new.x[j]), self.model.sizes
         if not isinstance(table, Counts) or not table.knows(self.new.x[[j]])[0]:
             return None
-        added, answer = self.params["smoothing"], float(table.above[c, v] / table.below[c])
+        shares, factors = table.counts[:, v] / np.maximum(sizes, 1), table.above[:, v] / table.below
+        # Of the first class in which smoothing makes a clear difference, or else the most.
+        gaps = np.minimum(np.abs(shares - factors) * (sizes > 0), 0.02)
+        if j:  # and not one whose answer the last table's arithmetic happens to show
+            last = np.exp(self.model.tables[j - 1].log_factors(self.new.x[[j - 1]]))
+            gaps -= np.isclose(factors, last).any(axis=0)
+        c = max(self.product.shown, key=gaps.item)
         prompt = (
-            f"{table.counts[c, v]:,} of the {self.model.sizes[c]:,} {self.classes.name(c)} rows "
-            f"have {self.value(j)}. What is the factor"
+            f"{self.value(j)} is in {table.counts[c, v]:,} of the {sizes[c]:,} "
+            f"{self.classes.name(c)} rows. What is that class's factor"
         )
-        if added:
+        if added := self.params["smoothing"]:
             kinds = np.count_nonzero(table.counts.any(axis=0))
             prompt += f", with {num(added)} added to each of {kinds} categories"
-        solution = f"It is {factor(table, c, v)}."
-        return Question("number", prompt + "?", [answer], solution, product.factors(j), [0.01])
+        return Question(
+            "number",
+            prompt + "?",
+            [float(factors[c])],
+            f"It is {factor(table, c, v)}.",
+            [line for line in self.product.factors(j) if line.group == c],
+            [0.01],
+            wrong=[float(shares[c])] * bool(added),
+        )
+
+    def which_product(self) -> Question | None:
+        """The largest product after the first factor."""
+        c, table = int(self.product.logs[1].argmax()), self.model.tables[0]
+        old, new = np.exp(self.product.logs[:2, c]).tolist()
+        if c not in self.product.shown or not 1e-4 < new < 1e4:
+            return None
+        prior = fraction(self.model.sizes[c], self.model.sizes.sum())
+        return Question(
+            "number",
+            f"The prior of {self.classes.name(c)} is {prior}, and {self.value(0)} gives it the "
+            f"factor {factor(table, c, self.new.x[0], 3)}. What is its {bold('product')} then?",
+            [new],
+            f"It is {num(new, 3)}.",
+            [line for line in self.product.so_far(1) if line.group == c],
+            [0.03 * new],
+            wrong=[old],
+        )
+
+    def fitted(self, step: Step[Progress]) -> Sequence[Rows]:
+        model, met = self.model, np.flatnonzero(self.model.sizes)
+        names, sizes = [self.classes.name(c) for c in met.tolist()], model.sizes[met]
+        tables: list[Numbers] = [
+            ("Classes", ["training rows", "prior"], names, np.array([sizes, sizes / sizes.sum()]))
+        ]
+        tabled = step.state.features if step.label in LEARNING else self.plane.d
+        for j, (name, table) in enumerate(
+            zip(self.data.names, model.tables[:tabled], strict=False)
+        ):
+            if isinstance(table, Normals):
+                values = np.array([table.means[met], np.sqrt(table.variances[met])])
+                tables.append((name, ["mean", "deviation"], names, values))
+                continue
+            codes = np.flatnonzero(table.counts.any(axis=0))
+            levels = [self.data.levels[j][v] for v in codes]
+            factors = table.above / table.below[:, None]
+            tables.append(
+                (f"{name}: count", levels, names, table.counts[met].T[codes].astype(float))
+            )
+            tables.append((f"{name}: factor", levels, names, factors[met].T[codes]))
+        return in_parts(*tables, *scaling(self.data))
 
     def outcome(self) -> Outcome:
         return self.classes.outcome(self.model, True, {})
@@ -326,8 +384,8 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
                 unseen.append(self.data.names[j])
         if flat:
             found.append(
-                f"{quoted(flat)}: no spread within some class, so its bell is a spike that all but "
-                "rules out any other value."
+                f"{quoted(flat)}: no spread within some class, so its bell there is given "
+                f"{percent(FLOOR)} of the feature's whole variance."
             )
         if unseen:
             found.append(f"{quoted(unseen)}: a category met only in test rows gives no factor.")
@@ -335,8 +393,8 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
             for logs in self.model.log_products(self.data.X):
                 stuck = int(np.isneginf(logs).all(axis=0).sum())
             if stuck:
-                found.append(
-                    f"Every product is 0 for {counted(stuck, 'row')}, so the priors decide there. "
-                    "Add 1 to each count to avoid that."
+                said = (
+                    f"Every product is 0 for {counted(stuck, 'row')}, so the priors decide there."
                 )
+                found.append(Offer(said, "Add 1 to each count", {"smoothing": "1"}))
         return found

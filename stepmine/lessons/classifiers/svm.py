@@ -1,6 +1,6 @@
 """The support vector machine: SMO's pairs, the margin that they shape, and who holds it up."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -8,13 +8,14 @@ import numpy as np
 from algos import Step
 from algos.arrays import Floats, Ints
 from algos.sampling import stratified
-from algos.svm import PSEUDOCODE, Dual, SupportVectors, smo, svm
+from algos.svm import MOST_UPDATES, PSEUDOCODE, Dual, Machine, SupportVectors, smo, svm
 from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
+from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
-from stepmine.lessons.classifiers._dual import decision, moved
+from stepmine.lessons.classifiers._dual import decision, moved, shortfall
 from stepmine.lessons.classifiers._margins import (
     MAX_POINTS,
     SLACK_COLOUR,
@@ -26,11 +27,13 @@ from stepmine.lessons.classifiers._margins import (
 )
 from stepmine.lessons.classifiers._sums import likeliest
 from stepmine.lessons.classifiers._svm_text import PRESETS
-from stepmine.lessons.lesson import About, Outcome
+from stepmine.lessons.classifiers._weights import weight_tables
+from stepmine.lessons.lesson import About, Outcome, Rows
+from stepmine.lessons.tables import Numbers, OnDemand, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Key, Line, Panel, Question, Series
-from viz.text import bold, num
+from viz.text import bold, num, settled
 
 MAX_ROWS = 5000  # to train on
 
@@ -188,7 +191,7 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
                 width = f" The margin is {bold(num(2 / squared**0.5, 3))} wide." if wide else ""
                 return f"{which}Optimum", (
                     f"No pair is left to mend. There are {bold(counted(support, 'support vector'))}"
-                    f", {bound:,} of them at α = C.{width}"
+                    f", {f'{bound:,}' if bound else 'none'} of them at α = C.{width}"
                 )
         machines = len(self.model.machines)
         voters = f"{machines:,} machines vote, with " if machines > 1 else "The machine rests on "
@@ -246,15 +249,17 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
                 continue
             lines, f = decision(now, similarities)
             if at is None or at not in now.rows:
-                side = self.classes.name(now.classes[f > 0])
-                yield [*lines, remark(f"That is on the side of {side}.")] if f else lines
+                c = now.classes[f > 0]
+                if step.label == "done":
+                    lines.append(self.verdict(int(self.model.predict(x[None])[0])))
+                elif f:
+                    lines.append(remark(f"That is on the side of {self.classes.name(c)}."))
+                yield lines
                 continue
             place = int(now.rows.searchsorted(at))
-            y = now.y[place]
-            short = f"max(0, 1 − {operand(num(y))} × {operand(num(f))})"
-            lines.append(worked("slack", short, round(max(0, 1 - y * f), 9)))
+            lines.append(shortfall(now.y[place], f))
             if step.label == "update" and place in now.pair:
-                yield lines + moved(now, now.pair.index(place))
+                yield lines + moved(now, now.pair.index(place), self.C)
             else:
                 role = "a support vector" if now.alpha[place] else "it has no say"
                 yield [*lines, remark(f"Its α is {num(now.alpha[place])}: {role}.")]
@@ -273,36 +278,74 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
 
     def question(self, before: Step[Dual], step: Step[Dual]) -> Question | None:
         now = step.state
-        if step.label == "done":
-            return self.which_class([*self.arithmetic(self.new.x, None)][-1])
+        if step.label == "solved":
+            return self.which_slack(now)
         if step.label != "update" or now.updates > 3:
             return None
         place, (one, other) = now.pair[0], before.state.alpha[list(now.pair)]
         signs = " and ".join(f"{now.y[k]:+.0f}".replace("-", "−") for k in now.pair)
         return Question(
             "number",
-            f"The pair has y = {signs}, α = {num(one, 3)} and {num(other, 3)}, a gap of "
-            f"{num(now.gap, 3)} and a curvature of {num(now.curvature, 3)}. With C = "
-            f"{num(self.C)}, "
-            f"what is the {bold('first α')} next?",
+            f"The pair has y = {signs}, α = {num(one)} and {num(other)}, a gap of {num(now.gap)} "
+            f"and a curvature of {num(now.curvature)}. With C = {num(self.C)}, what is the "
+            f"{bold('first α')} next?",
             [now.alpha[place]],
             f"It becomes {num(now.alpha[place], 3)}.",
-            moved(now, 0),
+            moved(now, 0, self.C),
             [0.02 * max(now.alpha[place], one)],
+            given=[remark("The best move is gap / curvature; it adds y × itself to the first α.")],
+            wrong=[one],
         )
+
+    def which_slack(self, now: Dual) -> Question | None:
+        place = int(now.margins.round(9).argmin())
+        y, margin = now.y[place], float(now.margins[place])
+        if margin > 0.9:
+            return None
+        return Question(
+            "number",
+            f"Row {self.data.rows[self.row(now, place)] + 1} has y = {'+' if y > 0 else '−'}1 and "
+            f"f(x) = {num(y * margin)}. How much {bold('slack')} does it pay for?",
+            [1 - margin],
+            f"Its y × f(x) is {num(1 - margin, 3)} short of 1.",
+            [shortfall(y, y * margin)],
+            [0.02],
+        )
+
+    def fitted(self, step: Step[Dual]) -> Sequence[Rows]:
+        now, kernel, X = step.state, self.model.kernel, self.model.X
+        kept = now.alpha > 0
+        machines = [m for m in self.model.machines if m.classes < now.classes]
+        machines.append(
+            Machine(now.classes, now.rows[kept], (now.alpha * now.y)[kept], now.b, True)
+        )
+        names = ["{1} (+1) v {0} (−1)".format(*map(self.classes.name, m.classes)) for m in machines]
+        b = np.array([[settled(m.b, 1)] for m in machines])
+        tables: list[Numbers] = [("Machine", names, ["b"], b)]
+        if not self.straight:
+            values = np.array([[kernel.gamma], [kernel.degree]])
+            keys = ["γ", "degree"][: 1 + (kernel.kind == "polynomial")]
+            tables.append(("Kernel", keys, ["value"], values[: len(keys)]))
+        tables += [
+            (name, self.classes.labelled(m.support), ["α × y"], m.coefficients[:, None])
+            for name, m in zip(names, machines, strict=True)
+        ]
+        support = np.unique(np.concatenate([m.support for m in machines]))
+        tables.append(
+            ("Support vector", self.classes.labelled(support), self.data.names, X[support])
+        )
+        rest = in_parts(*tables, *scaling(self.data))
+        if not self.straight:
+            return rest
+        w = np.array([[m.b, *(m.coefficients @ X[m.support])] for m in machines])
+        first = weight_tables("w", self.data, names, w)
+        count = len(first)
+        return OnDemand(count + len(rest), lambda i: first[i] if i < count else rest[i - count])
 
     def outcome(self) -> Outcome:
         converged = all(machine.converged for machine in self.model.machines)
         metrics = {"support_vectors": float(len(self.model.support))}
         return self.classes.outcome(self.model, converged, metrics)
-
-    def findings(self) -> list[str]:
-        first, *others = self.model.machines
-        if others or not self.straight or self.plane.d > 6:
-            return []
-        w = ", ".join(num(v, 5) for v in first.coefficients @ self.model.X[first.support])
-        scaled = ", for the scaled features" * (self.settings["scale"] != "none")
-        return [f"It ends with w = ({w}) and b = {num(first.b, 5)}{scaled}."]
 
     def notes(self) -> list[str]:
         notes = super().notes()
@@ -317,7 +360,10 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
     def warnings(self) -> list[str]:
         if all(machine.converged for machine in self.model.machines):
             return []
-        return [
-            f"Not converged in {counted(self.params['max_updates'], 'update')}: lower C, scale "
-            "the features, or allow more updates."
-        ]
+        said = f"Not converged in {counted(self.params['max_updates'], 'update')}."
+        more = min(10 * self.params["max_updates"], MOST_UPDATES)
+        if self.settings["scale"] == "none" and not self.table:
+            return [Offer(said, "Scale the features", {"scale": "standard"})]
+        if more == self.params["max_updates"]:
+            return [f"{said} A lower C needs fewer."]
+        return [Offer(said, f"Allow {more:,} updates", {"max_updates": str(more)})]

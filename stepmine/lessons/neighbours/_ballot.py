@@ -74,9 +74,46 @@ class Ballot:
         length = num(self.lengths[j])
         return f"1/({length})²" if "e" in length else f"1/{length}²"
 
+    def target(self, j: int) -> str:
+        """The j-th neighbour's class or response."""
+        own = self.model.y[self.rows[j]]
+        if isinstance(self.shared, Classes):
+            return self.shared.name(int(own))
+        return self.shared.value(float(own))
+
+    def facts(self) -> list[Line]:
+        """All that the prediction takes: the first few neighbours, and the rest's sums."""
+        if not (count := int(np.count_nonzero(self.say))):
+            mean = not len(self.votes)
+            return [remark(f"No row matches; the mean of all is {self.answer}.")] * mean
+        shown = 3 if self.by_distance else MAX_TERMS + 1
+        each = [
+            self.target(j) + f" at distance {num(self.lengths[j])}" * self.by_distance
+            for j in range(min(count, shown))
+        ]
+        lines = [
+            remark(f"The neighbours' {self.shared.data.target}, nearest first: {'; '.join(each)}.")
+        ]
+        if count <= shown:
+            return lines
+        say, y = self.say[shown:count], self.model.y[self.rows[shown:count]]
+        if len(self.votes):
+            totals = np.bincount(y, say)
+            assert isinstance(self.shared, Classes)
+            each = [
+                f"{num(totals[c])} for {self.shared.name(c)}"
+                for c in np.flatnonzero(totals).tolist()
+            ]
+            return [*lines, remark(f"The others weigh {', '.join(each)}.")]
+        said = f"The other {count - shown} add up to {num(float(say @ y))}"
+        weighted = f" once weighted, and weigh {num(float(say.sum()))}" * self.by_distance
+        return [*lines, remark(f"{said}{weighted}.")]
+
     def lines(self) -> list[Line]:
         if not self.say.any():
-            return [remark(f"No row is at distance 0. The guess is {self.answer}.")]
+            group = int(self.prediction) if len(self.votes) else None
+            said = f"No row is at distance 0. The guess is {self.answer}."
+            return [Line("", said, group=group, strong=True)]
         only = [remark("Only rows at distance 0 have a say.")] * self.matched
         return only + (self.tallies() if len(self.votes) else self.mean())
 

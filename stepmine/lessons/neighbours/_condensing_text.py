@@ -7,9 +7,9 @@ from stepmine.lessons.lesson import About, Preset
 NOISY = "data=blobs&data.classes=2&rows=200&data.noise=1.5&data.flip=0.15&case=x1:5,x2:4.5"
 
 ABOUT = About(
-    assumes="Hart: the labels are right, for a wrong one is always kept; the result depends "
-    "on the order of the rows, and is not the smallest possible. Wilson: a row that its "
-    "neighbours outvote is noise.",
+    assumes="Hart: the labels are right, for a wrong one is nearly always kept; the result "
+    "depends on the order of the rows, and is not the smallest possible. Wilson: a row that "
+    "its neighbours outvote is noise.",
     costs="Hart: n × d operations for each row stored. Wilson: one neighbour search per row.",
     use="To make the nearest-neighbour rule smaller and faster (Hart) or less noisy (Wilson). "
     "On noisy data, edit first and then condense.",

@@ -22,6 +22,11 @@ class QueryLesson(Lesson[S, R]):
     def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
         return {"k": range(1, len(data.X) + 1)}
 
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        unused = ["data.flip", *["data.classes"] * (settings["data"] == "uniform")]
+        return dict.fromkeys(unused, "It only changes the classes, which a search does not use.")
+
     def prepare(self) -> None:
         assert self.case
         self.data = at_most(self.data, self.most_rows, self.sampler)

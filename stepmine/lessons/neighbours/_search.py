@@ -1,7 +1,8 @@
 """What the lessons on k-d trees and ball trees share: the run, its words and its arithmetic."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -14,7 +15,7 @@ from algos.tree_search import Found, R, Search
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.case import Case
-from stepmine.lessons.lesson import Outcome
+from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.neighbours._diagram import PRUNED
 from stepmine.lessons.neighbours._measure import (
     distance_line,
@@ -22,6 +23,7 @@ from stepmine.lessons.neighbours._measure import (
     stretch_note,
 )
 from stepmine.lessons.neighbours._search_picture import BUILDING, SearchPicture
+from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import theme
 from viz.scene import Curve, Line, Question, Series, Working
 from viz.text import bold, num, percent
@@ -58,6 +60,24 @@ class TreeSearch(SearchPicture[R]):
 
     @abstractmethod
     def gap_lines(self, at: int) -> list[Line]: ...
+
+    @abstractmethod
+    def regions_listed(self, count: int) -> Numbers:
+        """The numbers that make the first `count` nodes' regions."""
+
+    @cached_property
+    def node_names(self) -> list[str]:
+        return [
+            f"{self.noun} {at + 1}" + f", in {self.noun} {node.parent + 1}" * bool(at)
+            for at, node in enumerate(self.nodes)
+        ]
+
+    def fitted(self, step: Step[Search]) -> Sequence[Rows]:
+        now = step.state
+        lengths = np.linalg.norm(self.data.X[now.best] - self.query, axis=1)[:, None]
+        best = ("Nearest so far", [*map(self.plane.row, now.best)], ["distance"], lengths)
+        count = sum(node.depth <= now.depth for node in self.nodes)
+        return in_parts(best, self.regions_listed(count), *scaling(self.data))
 
     def sentence(self, step: Step[Search]) -> str:
         now, noun = step.state, self.noun
@@ -230,6 +250,10 @@ class TreeSearch(SearchPicture[R]):
         if step.label == "scan" and before.state.measured == 0:
             rows = self.nodes[now.node].rows
             lengths = distances(self.query[None], self.data.X[rows])[0]
+            # Balls overlap, so a nearer row inside the outline may belong to another.
+            nearer = self.data.X[distances(self.query[None], self.data.X)[0] < lengths.min()]
+            if any(self.nodes[now.node].region.gap(x) == 0 for x in nearer):
+                return None
             return (
                 Question(
                     "pick",

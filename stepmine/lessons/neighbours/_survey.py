@@ -109,7 +109,12 @@ def grid_for(plane: Plane, n: int, metric: str, room: float = 1.16) -> Grid:
     cells = min(CELLS, int(np.sqrt(allowed / 2))) if plane.d > 1 else min(400, allowed)
     x, y = plane.surroundings(room) if to_scale(plane) else plane.ranges
     up = np.linspace(*y, cells + 1 if plane.d > 1 else 2)
-    return Grid(plane, np.linspace(*x, cells + 1), up)
+    grid = Grid(plane, np.linspace(*x, cells + 1), up)
+    # Regions have slivers thinner than a cell, so the new case's cell is judged at the case itself.
+    across, height = plane.project(plane.through)
+    cell = np.searchsorted(grid.y[1:-1], height) * cells + np.searchsorted(grid.x[1:-1], across)
+    grid.points[cell] = plane.through
+    return grid
 
 
 def reduced(plane: Plane, X: Floats, cells: Floats, metric: str) -> tuple[Floats, Floats]:

@@ -17,6 +17,7 @@ from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.lesson import About, Outcome, Preset
 from stepmine.lessons.neighbours._measure import distance_line, outline, stroke, to_scale
 from stepmine.lessons.neighbours._search import TreeSearch
+from stepmine.lessons.tables import Numbers
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Line
@@ -97,6 +98,11 @@ class BallTree(TreeSearch[Ball]):
             *(self.shaded(level, 0, 0.08) if len(level) <= MAX_DRAWN else []),
             *self.rims(level, theme.ACCENT, 2.2 if len(level) < 20 else 1),
         ]
+
+    def regions_listed(self, count: int) -> Numbers:
+        balls = [(len(n.rows), n.region.radius, *n.region.centre) for n in self.nodes[:count]]
+        columns = ["rows", "radius", *(f"centre: {name}" for name in self.data.names)]
+        return "The tree", self.node_names[:count], columns, np.array(balls)
 
     def split_sentence(self, depth: int) -> str:
         level = [self.nodes[at] for at in self.level(depth)]

@@ -1,6 +1,6 @@
 """Condensing and editing: the rows kept, large, and the regions that they alone give."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
-from stepmine.lessons.lesson import Lesson, Outcome
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.neighbours._condensing_text import ABOUT, PRESETS, formulas
 from stepmine.lessons.neighbours._measure import (
     distance_line,
@@ -34,6 +34,7 @@ from stepmine.lessons.neighbours._survey import grid_for, reduced
 from stepmine.lessons.regions import Grid, slice_note
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.row_table import RowTable, table_for
+from stepmine.lessons.tables import in_parts, scaling
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
@@ -221,9 +222,10 @@ class Condensing(Lesson[Kept, NeighbourVote]):
                     "rows that were right before, so go through them again."
                 )
             case "pass":
+                left = " that editing left" * (self.params["method"] == "both")
                 return (
                     f"Pass {now.round} {bold('stored nothing')}: the store gets all the other "
-                    "rows right."
+                    f"rows{left} right."
                 )
         return (
             f"{bold(f'{len(now.rows):,} of {self.n:,}')} rows are kept. They get "
@@ -318,10 +320,17 @@ class Condensing(Lesson[Kept, NeighbourVote]):
                 "choice",
                 f"Will pass {now.round} {bold('store')} any row?",
                 [int(not wrong)],
-                f"The store gets {counted(wrong, 'row')} outside it wrong.",
+                f"The store still gets {counted(wrong, 'row')} wrong."
+                if wrong
+                else "The store gets every row that it passes over right.",
                 options=("Yes", "No"),
             )
         return None
+
+    def fitted(self, step: Step[Kept]) -> Sequence[Rows]:
+        c, kept = self.classes, np.sort(step.state.rows)
+        rows = ("Rows kept", c.labelled(kept), self.data.names, c.X[kept])
+        return in_parts(*scaling(self.data), rows)
 
     def outcome(self) -> Outcome:
         kept, whole = self.recording.steps[-1].state.rows, self.stages[1]

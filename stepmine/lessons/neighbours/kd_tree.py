@@ -10,13 +10,14 @@ from algos.arrays import Floats
 from algos.kd_tree import PSEUDOCODE, Cell, kd_tree
 from algos.tree_search import Search, search, variances
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import MAX_TERMS, operand, remark, summed, worked
+from stepmine.lessons.arithmetic import MAX_TERMS, checkable, operand, remark, summed, worked
 from stepmine.lessons.lesson import About, Preset
 from stepmine.lessons.neighbours._search import TreeSearch
+from stepmine.lessons.tables import Numbers
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Line, Question
-from viz.text import bold, num
+from viz.text import bold, num, settled
 
 
 class KdTree(TreeSearch[Cell]):
@@ -94,6 +95,20 @@ class KdTree(TreeSearch[Cell]):
             marks.segments(ends, color=theme.ACCENT, width=2.2 * width, span=(old, new)),
         ]
 
+    def regions_listed(self, count: int) -> Numbers:
+        nodes = self.nodes[:count]
+        walls = [
+            f": {self.data.names[node.region.feature]} {'>' if node.region.above else '≤'} "
+            + num(settled(node.region.cut, self.spread), 6)
+            for node in nodes[1:]
+        ]
+        names = [name + wall for name, wall in zip(self.node_names, ["", *walls], strict=False)]
+        return "The tree", names, ["rows"], np.array([[len(node.rows)] for node in nodes], float)
+
+    @cached_property
+    def spread(self) -> float:
+        return float(np.ptp(self.data.X, axis=0).min())
+
     def rule(self, cell: Cell, sign: str) -> str:
         return (
             f"{self.data.names[cell.feature]} {sign} {self.plane.value(cell.feature, cell.cut, 1)}"
@@ -159,14 +174,19 @@ class KdTree(TreeSearch[Cell]):
         outside = np.flatnonzero(closest != self.query)
         if not len(outside):
             return [remark("The query touches the cell, so the gap is 0.")]
-        gaps = [
-            f"{self.plane.value(f, self.query[f], 1)} − "
-            f"{operand(self.plane.value(f, closest[f], 1))}"
-            for f in outside[:MAX_TERMS].tolist()
-        ]
         rest = float(((self.query - closest)[outside[MAX_TERMS:]] ** 2).sum())
-        squares = summed([f"({gap})²" for gap in gaps], rest)
-        written, gap = f"|{gaps[0]}|" if len(gaps) == 1 else f"√({squares})", cell.gap(self.query)
+
+        def write(more: int) -> str:
+            gaps = [
+                f"{self.plane.value(f, self.query[f], more)} − "
+                f"{operand(self.plane.value(f, closest[f], more))}"
+                for f in outside[:MAX_TERMS].tolist()
+            ]
+            squares = summed([f"({gap})²" for gap in gaps], rest)
+            return f"|{gaps[0]}|" if len(gaps) == 1 else f"√({squares})"
+
+        gap = cell.gap(self.query)
+        written = checkable(write, gap, 1)
         return [
             remark("From the query to the nearest spot in the cell:"),
             worked("gap", written, gap, result=num(gap, 3), strong=True),
@@ -201,6 +221,10 @@ class KdTree(TreeSearch[Cell]):
             f"{self.data.names[feature]} has the greatest variance.",
             self.cut_lines(0),
             options=self.data.names,
+            given=[
+                remark(f"The standard deviation of {name} is {num(variance**0.5)}.")
+                for name, variance in zip(self.data.names, spread, strict=True)
+            ],
         )
 
     def notes(self) -> list[str]:

@@ -20,7 +20,7 @@ from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
-from stepmine.lessons.lesson import About, Lesson, Outcome
+from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.neighbours._ballot import Ballot
 from stepmine.lessons.neighbours._knn_text import PRESETS, formulas
 from stepmine.lessons.neighbours._measure import distance_line, listed
@@ -185,20 +185,29 @@ class Knn(Lesson[Poll, Model]):
         return f"{start} The model gets {' and '.join(wrong)} rows wrong."
 
     def curve(self) -> Curve:
+        """The result's k is a level line, not a last point, which would read as the largest k."""
         steps, voting = self.recording.steps, isinstance(self.shared, Classes)
-        varied = any(step.label == "vary" for step in steps)
-        scores = [self.scores(step) for step in steps]
-        series = []
-        for part, name, color in (
-            ("train", "training", theme.ACCENT),
-            ("test", "test", theme.colour(5)),
-        ):
+        tried = [step.state.k for step in steps if step.label == "vary"]
+
+        def errors(part: str, scores: list[dict[str, float]]) -> list[float | None]:
             key = f"{part}_accuracy" if voting else f"{part}_mse"
-            values = [(1 - s[key] if voting else s[key]) if key in s else None for s in scores]
-            if part == "train" or len(self.shared.test):
-                series.append(Series(name, values, color, percent=voting))
+            return [(1 - s[key] if voting else s[key]) if key in s else None for s in scores]
+
+        scores = [{} if tried and step.label == "done" else self.scores(step) for step in steps]
+        series = [Series("training", errors("train", scores), percent=voting)]
+        if len(self.shared.test):
+            series.append(Series("test", errors("test", scores), theme.colour(5), percent=voting))
         title = "Error rate" if voting else "MSE"
-        return Curve(title + " as k rises; last, the chosen k" * varied, series)
+        if not tried:
+            return Curve(title, series)
+        chosen = self.scores(steps[-1])
+        level = [chosen if step.label in ("vary", "done") else {} for step in steps]
+        name, part = (
+            f"{series[-1].name} at k = {self.params['k']}:",
+            "test" if series[1:] else "train",
+        )
+        series.append(Series(name, errors(part, level), theme.MUTED, True, voting))
+        return Curve(f"{title} at k = {', '.join(map(str, tried))}", series)
 
     def formulas(self) -> Mapping[str, tuple[str, ...]]:
         return formulas(self.metric, self.params["weights"], self.params["task"], self.shuffled)
@@ -272,7 +281,8 @@ class Knn(Lesson[Poll, Model]):
         if step.label == "measure":
             return lines
         if place not in now.rows:
-            return [*lines, remark(f"It is not among the nearest {now.k}, so it has no say.")]
+            nearest = "the nearest" if now.k == 1 else f"among the nearest {now.k}"
+            return [*lines, remark(f"It is not {nearest}, so it has no say.")]
         j, ballot = now.rows.tolist().index(place), self.ballot(now)
         lines.append(remark(f"It is neighbour {j + 1} of {now.k}."))
         if step.label != "nearest" and ballot.by_distance:
@@ -302,10 +312,46 @@ class Knn(Lesson[Poll, Model]):
         solution, lines = f"It gets {ballot.answer}.", ballot.lines()
         if step.label == "vote":
             return Question(
-                "choice", prompt, [int(now.prediction)], solution, lines, options=self.data.classes
+                "choice",
+                prompt,
+                [int(now.prediction)],
+                solution,
+                lines,
+                options=self.data.classes,
+                given=ballot.facts() * ballot.by_distance,
             )
-        near = 0.03 * float(np.ptp(self.shared.y))
-        return Question("number", prompt, [now.prediction], solution, lines, [near])
+        near, nearest = 0.01 * float(np.ptp(self.shared.y)), float(self.shared.y[now.rows[0]])
+        wrong = [nearest] * (not np.isclose(nearest, now.prediction))
+        return Question(
+            "number",
+            prompt,
+            [now.prediction],
+            solution,
+            lines,
+            [near],
+            given=ballot.facts(),
+            wrong=wrong,
+        )
+
+    def fitted(self, step: Step[Poll]) -> list[Rows]:
+        now, n = step.state, len(self.shared.y)
+        model = [["The model", ""], ["training rows stored", f"{n:,}"], ["k", str(now.k)]]
+        if not len(now.rows):
+            return [model]
+        ballot, rows = self.ballot(now), self.shared.train[now.rows].tolist()
+        return [
+            model,
+            [["Neighbour of the new case", "distance", "weight", str(self.data.target)]]
+            + [
+                [
+                    self.plane.row(i),
+                    num(ballot.lengths[j], 5),
+                    num(ballot.say[j], 5),
+                    ballot.target(j),
+                ]
+                for j, i in enumerate(rows)
+            ],
+        ]
 
     def outcome(self) -> Outcome:
         name = "baseline_accuracy" if isinstance(self.shared, Classes) else "baseline_mse"

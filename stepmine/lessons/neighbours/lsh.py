@@ -1,6 +1,6 @@
 """Locality-sensitive hashing: slots close in on the query, and recall is bought with work."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -14,7 +14,7 @@ from algos.nearest_rows import TIE, closest
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.case import Case
-from stepmine.lessons.lesson import Outcome
+from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.neighbours._buckets import (
     BUCKET,
     CANDIDATE,
@@ -35,6 +35,7 @@ from stepmine.lessons.neighbours._measure import (
     to_scale,
 )
 from stepmine.lessons.neighbours._query import QueryLesson
+from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
@@ -288,28 +289,45 @@ class Lsh(QueryLesson[Probe, Approximate]):
             return None
         now, had = step.state, int(before.state.candidates.sum())
         inside, total = int(now.bucket.sum()), int(now.candidates.sum())
-        if now.table == 2:
-            again = had + inside - total
+        if now.table == 1 and (found := self.found(now.candidates)) < self.k:
+            recall = 100 * found / self.k
             return Question(
                 "number",
-                f"Candidates so far: {had}. This bucket holds {inside}, and {again} of those are "
-                f"candidates already. How many {bold('candidates')} will there be?",
-                [total],
-                "A row is measured once, however many tables offer it.",
-                [worked("candidates", f"{had} + {inside} − {again}", total)],
+                f"This bucket holds {found} of the query's {counted(self.k, 'true neighbour')}. "
+                f"What {bold('recall')} does that give, as a percentage?",
+                [recall],
+                "Recall is the share of the true neighbours that are found.",
+                [worked("recall, %", f"{found} / {self.k} × 100", recall)],
+                [0.6],
+                percent=True,
             )
-        found = self.found(now.candidates)
-        return (
-            Question(
-                "number",
-                f"Once this bucket is added, how many of the {self.k} {bold('true neighbours')} "
-                "will be candidates?",
-                [found],
-                f"{found} of them, a recall of {percent(found / self.k)}.",
-            )
-            if now.table == 1
-            else None
+        again = had + inside - total
+        if now.table > 3 or not 0 < again < min(had, inside):
+            return None
+        return Question(
+            "number",
+            f"There are {had} candidates so far. This bucket holds {inside} rows, among them "
+            f"{again} of those. How many {bold('candidates')} will there be?",
+            [total],
+            "A row is measured once, however many tables offer it.",
+            [worked("candidates", f"{had} + {inside} − {again}", total)],
         )
+
+    def fitted(self, step: Step[Probe]) -> Sequence[Rows]:
+        now, result = step.state, self.recording.result
+        tables: list[Numbers] = [
+            ("Slots", ["width, w"], [""], np.array([[result.tables[0][0].width]]))
+        ]
+        if step.label == "rank":
+            rows = [*map(self.plane.row, result.rows)]
+            tables.insert(0, ("Nearest found", rows, ["distance"], result.distances[:, None]))
+        rows = [*(f"a: {name}" for name in self.data.names), "shift, b", "the query's slot"]
+        for t, whole in enumerate(result.tables[: now.table], 1):
+            own = whole if t < now.table else self.hashes(now)
+            values = np.array([[*h.direction, h.offset, *h.slots(self.query[None])] for h in own])
+            columns = [f"projection {p + 1}" for p in range(len(own))]
+            tables.append((f"Table {t}", rows, columns, values.T))
+        return in_parts(*tables, *scaling(self.data))
 
     def outcome(self) -> Outcome:
         result, candidates = self.recording.result, self.recording.steps[-1].state.candidates
