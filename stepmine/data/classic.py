@@ -90,7 +90,7 @@ CLASSICS = {
         INVENTED,
         "play",
         textbook=True,
-        suits=frozenset({"classify"}),
+        suits=frozenset({"classify", "cluster"}),
     ),
     "weather-numeric": Classic(
         "Weather, numeric",

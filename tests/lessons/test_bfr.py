@@ -89,3 +89,8 @@ def test_the_arithmetic_of_many_rows_holds_and_agrees_with_their_fate(name):
 def test_too_many_chunks_are_refused():
     with pytest.raises(BadInput, match="at least 20 rows per chunk"):
         run("lesson=bfr&data=blobs&rows=10000&chunk=10")
+
+
+def test_the_chunk_grows_until_it_holds_k_different_rows():
+    done = run("lesson=bfr", "x\n" + "".join(f"{x}\n" * 100 for x in (1.5, 4.5, 9.5, 9.6)))
+    assert (done.lesson.k, done.lesson.size) == (3, 400)

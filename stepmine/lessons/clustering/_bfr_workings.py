@@ -12,7 +12,7 @@ from stepmine.lessons.arithmetic import checkable, operand, remark, summed, work
 from stepmine.lessons.lesson import Rows
 from stepmine.lessons.plane import Plane
 from viz.scene import Line
-from viz.text import fixed, letter, num
+from viz.text import fixed, letter, num, settled
 
 LISTED = 3  # features
 
@@ -64,7 +64,8 @@ def from_sums(plane: Plane, memory: Memory, slot: int) -> list[Line]:
         total = num(SUM[f], 6)
         shift = f" + {operand(num(memory.origin[f], 12))}" if memory.origin[f] else ""
         mean, variance = means(table)[0, f] + memory.origin[f], variances(table)[0, f]
-        spread = checkable(partial(variance_of, n, SUM[f], SUMSQ[f]), variance, 6)
+        variance, write = settled(variance, SUMSQ[f] / n), partial(variance_of, n, SUM[f], SUMSQ[f])
+        spread = checkable(write, variance, 6) if variance else write(6)
         lines += [
             worked(
                 f"mean {name}",

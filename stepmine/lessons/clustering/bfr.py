@@ -23,7 +23,7 @@ from stepmine.lessons.clustering._bfr_formulas import formulas
 from stepmine.lessons.clustering._bfr_ledger import HELD, UNREAD, Seen, numbers_held, tracked
 from stepmine.lessons.clustering._bfr_picture import Picture
 from stepmine.lessons.clustering._bfr_workings import distance_test, from_sums, sums_table
-from stepmine.lessons.clusters import among, cluster_counts, clustered, letters
+from stepmine.lessons.clusters import among, clustered, letters
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.suiting import offered_values
@@ -107,17 +107,17 @@ class BFR(Lesson[Seen, Memory]):
 
     @classmethod
     def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
-        (n, d), k, chunk = data.X.shape, settings["k"], settings["chunk"]
+        """The first chunk must hold k different rows. It is the chunk that gives way."""
+        sizes = [int(size) for size in offered_values(cls.parameters()["chunk"])]
+        (n, d), most = data.X.shape, at_most_distinct(data.X[: max(sizes)], 50)
+        k = min(settings["k"], most)
 
-        def fits(k: int, chunk: int) -> bool:
+        def fits(chunk: int) -> bool:
             size = chunk_size(chunk, k, d, n)
             return n <= MAX_CHUNKS * size and at_most_distinct(data.X[:size], k) == k
 
-        sizes = [int(size) for size in offered_values(cls.parameters()["chunk"])]
-        return {
-            "k": [each for each in cluster_counts(data)[:50] if fits(each, chunk)] or [1],
-            "chunk": [size for size in {*sizes, chunk} if fits(k, size)] or sizes,
-        }
+        fitting = list(filter(fits, {*sizes, settings["chunk"]}))
+        return {"k": range(1, most + 1), "chunk": fitting or sizes}
 
     def prepare(self) -> None:
         n, self.d = self.data.X.shape

@@ -207,10 +207,11 @@ class Elbow(Lesson[Survey, Survey]):
         found = state.shown.clustering
         j, x = int(found.labels[i]), self.data.X[i]
         c, write = found.centroids[j], self.plane.difference
+        mean = self.mean if k_of(state) > 1 else c  # the same, but for rounding
         return [
             remark(f"As a point of {letter(j)}, it adds:"),
             worked("within", write(x, c), float(((x - c) ** 2).sum()), group=j, strong=True),
-            worked("between", write(c, self.mean), float(((c - self.mean) ** 2).sum())),
+            worked("between", write(c, mean), float(((c - mean) ** 2).sum())),
             *self.plane.footnote(),
             remark("Over all points, within + between:"),
             worked(

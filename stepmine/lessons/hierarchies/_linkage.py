@@ -59,7 +59,8 @@ class Ruler:
     def centres_apart(self, A: Ints, B: Ints) -> float:
         """The squared distance between the two means."""
         if self.matrix is None:
-            return float(((self.X[A].mean(axis=0) - self.X[B].mean(axis=0)) ** 2).sum())
+            a, b = (self.X[rows] - self.X[A[0]] for rows in (A, B))  # equal rows give exactly 0
+            return float(((a.mean(axis=0) - b.mean(axis=0)) ** 2).sum())
         return max(self.mean(A, B, 2) - (self.mean(A, A, 2) + self.mean(B, B, 2)) / 2, 0)
 
     def gap(self, A: Ints, B: Ints) -> Gap:

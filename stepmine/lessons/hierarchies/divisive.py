@@ -283,11 +283,11 @@ class Divisive(Lesson[Split, Hierarchy]):
         return clustered(self.data, labels, k, True, metrics)
 
     def fitted(self, step: Step[Split]) -> list[Rows]:
-        """The clusters as the last finished split left them."""
         spreads = step.state.spreads
         labels, names = self.view.tree.labels(len(spreads)), letters(len(spreads))
         sizes = np.bincount(labels)
-        tables = [numbers_table("Clusters", ["rows", self.spread], names, [sizes, spreads])]
+        title = "Clusters" + " before this split" * bool(len(step.state.leaving))
+        tables = [numbers_table(title, ["rows", self.spread], names, [sizes, spreads])]
         if not self.diana:
             means = members(labels, len(names)) @ self.data.X / sizes[:, None]
             tables += by_feature("Means", self.data, names, means)
