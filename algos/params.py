@@ -131,6 +131,7 @@ class Typed(Param):
 
     example: str = "1, 2; 3, 4"
     counts: str = ""  # the parameter that the number of rows must equal
+    fits: str = ""  # or one that it must merely agree with; it is dropped when that one moves
 
     @property
     def expects(self) -> str:

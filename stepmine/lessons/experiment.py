@@ -294,6 +294,13 @@ class Experiment:
         experiment = unless_refused(*Experiment.read(link, file or self.file))
         if changes.keys() <= VIEW.keys():
             return experiment
+        outdated = {
+            key: ""
+            for key, param in experiment.parameters.items()
+            if isinstance(param, Typed) and param.fits and key not in changes
+            if experiment.settings[param.fits] != self.settings.get(param.fits)
+        }
+        experiment = experiment.replaced(outdated)
         if not any(map(is_about_data, changes)):
             return experiment.suited(changes, task=bool(new_data))
         columns = surviving_columns(experiment.settings, experiment.file)
