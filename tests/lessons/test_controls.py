@@ -11,6 +11,7 @@ from stepmine.data.files import File
 from stepmine.data.sources import CONTENT, source_parameters
 from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.experiment import VIEW, Experiment
+from stepmine.lessons.results import summaries
 from stepmine.lessons.run import Run
 from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER
@@ -20,6 +21,8 @@ from tests.screens import frame_texts
 each_preset = pytest.mark.parametrize(("name", "preset"), PRESETS)
 # Controls that act only when the run happens to meet their case, which cannot be known before it.
 BY_CHANCE = {
+    "em": ("floor",),  # unless a component gets that narrow
+    "hmm": ("seed",),  # on one feature, k-means may reach the same clusters from every start
     "decision-tree": ("max_depth",),  # a limit that the tree may never reach
     # A point may be nearest to one cluster by both measures, and no mini-cluster heavy enough.
     "bfr": ("candidate", "promote"),
@@ -124,7 +127,17 @@ def test_nothing_of_a_preset_lingers_on_other_data(name, preset):
 def seen(experiment):
     run = Run.of(experiment, max_steps=16, traced=False)
     texts = [text for frame in run.draw() for text in frame_texts(frame)]
-    return run.lesson.recording.total, run.outcome.metrics, texts, run.lesson.curve()
+    clouds = (mark for frame in run.draw() for mark in frame.marks if "ids" in mark)
+    points = [np.asarray(m[key]).tobytes() for m in clouds for key in ("y", "group") if key in m]
+    results = summaries(run.lesson.data, run.outcome)
+    return (
+        run.lesson.recording.total,
+        run.outcome.metrics,
+        texts,
+        run.lesson.curve(),
+        points,
+        results,
+    )
 
 
 def has_effect(first, key, before):
