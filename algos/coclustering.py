@@ -49,11 +49,16 @@ Restarts = Annotated[
 ]
 RowStart = Annotated[
     ArrayLike | None,
-    Typed("Start by hand: rows", "Each row's first cluster; 1 is A.", "3, 1, 2, 2, 3, 3"),
+    Typed("Start by hand: rows", "Each row's first cluster; 1 is A.", "3, 1, 2, 2, 3, 3", fits="k"),
 ]
 ColumnStart = Annotated[
     ArrayLike | None,
-    Typed("Start by hand: columns", "Each column's first cluster.", "1, 1, 2, 1, 2, 2"),
+    Typed(
+        "Start by hand: columns",
+        "Each column's first cluster.",
+        "1, 1, 2, 1, 2, 2",
+        fits="column_clusters",
+    ),
 ]
 OneWay = Annotated[
     bool,

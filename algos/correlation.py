@@ -68,7 +68,7 @@ def correlation(
     means = columns.sum(axis=1) / n
     yield "centre", Dependence(means)
 
-    dx, dy = columns - means[:, None]
+    dx, dy = deviations(columns, means)
     products = dx * dy
     terms = np.array([np.maximum(products, 0), np.minimum(products, 0), dx * dx, dy * dy])
     totals = np.zeros(4)
@@ -100,6 +100,13 @@ def correlation(
     state = state._replace(information=shared if shared > 1e-13 else 0.0)
     yield "information", state
     return state
+
+
+def deviations(columns: Floats, means: Floats) -> Floats:
+    """(2, n). A value that equals its mean but for rounding, as 0.2 among 0.1 and 0.3, gets 0."""
+    gaps: Floats = columns - means[:, None]
+    gaps[np.abs(gaps) < 1e-15 * np.abs(columns).max(axis=1, keepdims=True)] = 0
+    return gaps
 
 
 def stops(n: int) -> list[int]:

@@ -30,7 +30,12 @@ Method = Annotated[
 ]
 Cuts = Annotated[
     ArrayLike | None,
-    Typed("Or cut by hand", "Cut points, which replace the settings above.", example="2, 3.5"),
+    Typed(
+        "Or cut by hand",
+        "Cut points, which replace the settings above.",
+        example="2, 3.5",
+        in_units=True,
+    ),
 ]
 
 

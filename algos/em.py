@@ -44,8 +44,13 @@ Start = Annotated[
     str,
     Choice(
         "Start",
-        "Fit the first components to k-means' clusters, or centre wide ones on random points.",
-        {"kmeans": "From k-means", "random": "Random points"},
+        "Fit the first components to k-means' clusters, or centre wide ones on random points. "
+        "Units sway k-means, so it can be run on standardised features; EM keeps the units.",
+        {
+            "kmeans": "From k-means",
+            "standardised": "From k-means, standardised",
+            "random": "Random points",
+        },
         advanced=True,
     ),
 ]
@@ -65,13 +70,16 @@ Variances = Annotated[
         "Start variances",
         "Per component: one variance, one per feature, or the covariance matrix row by row.",
         "1; 4",
+        fits="k",
         in_units=True,
         advanced=True,
     ),
 ]
 Weights = Annotated[
     ArrayLike | None,
-    Typed("Start weights", "One per component, adding up to 1.", "0.4; 0.6", advanced=True),
+    Typed(
+        "Start weights", "One per component, adding up to 1.", "0.4; 0.6", fits="k", advanced=True
+    ),
 ]
 POWERS = tuple(10.0**power for power in range(-9, 0))
 Tolerance = Annotated[
@@ -220,8 +228,9 @@ def first_mixture(
     wide = np.repeat(np.diag(Xt.var(axis=1))[None], k, axis=0)
     centres = random_points(X, k, rng) if means is None else as_start(means, "means", k, d)
     mixture = Mixture(np.full(k, 1 / k), centres, wide)
-    if means is None and start == "kmeans":
-        labels = fit(kmeans(X, rng, k=k, max_rounds=30)).labels
+    if means is None and start != "random":
+        units = np.sqrt(variances_of(Xt)) if start == "standardised" else 1
+        labels = fit(kmeans(X / units, rng, k=k, max_rounds=30)).labels
         mixture = weighted_fit(Xt, members(labels, k), mixture)
     if variances is not None:
         mixture = mixture._replace(covariances=typed_covariances(variances, k, d))

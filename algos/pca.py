@@ -72,7 +72,7 @@ def pca(X: ArrayLike, rng: Generator, *, components: Components = 1) -> Steps[Ax
 
     for _ in range(kept):
         v = perpendicular(state.axes, rng.normal(size=(d,)))
-        state = state._replace(v=v, variance=along(C, v), angle=0.0)
+        state = state._replace(v=v, variance=along(C, v) * has_variance(C, state), angle=0.0)
         yield "guess", state
 
         for _ in range(SHOWN_TURNS if has_variance(C, state) else 0):
@@ -106,7 +106,7 @@ def with_next_axis(state: Axes, C: Floats, v: Floats) -> tuple[Axes, Floats]:
     if has_variance(C, state):
         v = perpendicular(state.axes, many_turns(C).dot(v))
         variance = along(C, v)
-    if v[np.abs(v).argmax()] < 0:  # an axis has no sign of its own
+    if v[np.abs(v).round(9).argmax()] < 0:  # an axis has no sign; rounding must not settle a tie
         v = -v
     axes = np.concatenate([state.axes, v[None]])
     variances = np.array([*state.variances.tolist(), variance])

@@ -121,3 +121,10 @@ def significant(text):
 def table_numbers(rows):
     """A Result table's numbers, without its headers."""
     return np.array([[value(cell) for cell in row[1:]] for row in rows[1:]])
+
+
+def fitted_numbers(run, title, step=-1, columns=slice(1, None)):
+    """The Result tab's first table whose title begins so, without its headers."""
+    tables = run.lesson.fitted(run.lesson.recording.steps[step])
+    rows = next(rows for rows in tables if rows[0][0].startswith(title))
+    return np.array([[value(cell) for cell in row[columns]] for row in rows[1:]])

@@ -11,6 +11,7 @@ from algos.arrays import Floats, Ints
 from algos.metrics import SILHOUETTE_ROWS, adjusted_rand, silhouette, silhouette_rows
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.lesson import Outcome
 from stepmine.lessons.links import Edit
@@ -32,6 +33,12 @@ def cluster_counts(data: Dataset, least: int = 1) -> range:
     if distinct < 50 and len(data.X) > 2000:
         distinct = len(np.unique(data.X, axis=0))
     return range(least, max(distinct, least) + 1)
+
+
+def unsampled(settings: Settings, data: Dataset, most: float) -> dict[str, str]:
+    """The data's seed as an idle control, for a lesson that samples only above `most` rows."""
+    drawn = "rows" in settings or len(data.rows) > most
+    return {} if drawn else {"data.seed": "Nothing about this data is left to chance."}
 
 
 def clustered(

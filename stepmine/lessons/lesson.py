@@ -73,7 +73,7 @@ class Lesson(ABC, Generic[S, R]):
 
     # The algorithm, then the functions that it calls and a student should read. Those that run are
     # shown, and each step lights the lines that it ran.
-    functions: ClassVar[tuple[Callable[..., Any], ...]]
+    functions: tuple[Callable[..., Any], ...]
     inputs: ClassVar[str] = "lesson.data.X, rng"  # how `steps` calls it, for an exported script
     printed: ClassVar[str] = "result"  # and what that script prints
     pseudocode: str

@@ -84,6 +84,12 @@ def by_feature(title: str, data: Dataset, names: Sequence[str], points: Floats) 
     ]
 
 
+def covariance_table(title: str, data: Dataset, matrix: Floats, spreads: Floats) -> Rows:
+    """`matrix` is (d, d). What is tiny beside the features' own `spreads` (d,) is rounding."""
+    clean = np.where(np.abs(matrix) > 1e-12 * np.outer(spreads, spreads), matrix, 0)
+    return numbers_table(title + ", scaled" * (data.scale != "none"), data.names, data.names, clean)
+
+
 def scaling_table(data: Dataset) -> list[Rows]:
     """If the features are scaled, how a row's own values become those that a model reads."""
     if data.scale == "none" or data.encoding is None or data.encoding.names() != data.names:

@@ -1,4 +1,5 @@
 import io
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -6,16 +7,20 @@ import pytest
 from scipy.special import rel_entr
 
 from algos import BadInput
+from algos.metrics import adjusted_rand
 from stepmine.data.files import File, read
 from stepmine.data.options import Options
 from stepmine.lessons.download import labelled_csv
 from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.run import Run
 from stepmine.worksheets.sheets import drawn, solved
 from tests.algos.test_coclustering import dense_q
 from tests.helpers import run
+from tests.screens import fitted_numbers
 from viz.scene import Line
 from viz.text import unmarked
 
+CASES = Path(__file__).parents[1] / "cases"
 PROSE = """Cats purr, and cats chase mice.
 Mice fear cats.
 
@@ -208,3 +213,56 @@ def test_tables_that_are_not_counts_or_share_nothing_are_called_out():
     assert "arbitrary" in alike
     assert "read as counts" not in alike
     assert "arbitrary" not in notes("data=baskets")
+
+
+def brought(text, seed=0):
+    """As a viewer does it: from the first preset, with no other settings."""
+    first, file = Experiment.of("lesson=coclustering"), File("mine.txt", text.encode())
+    return Run.of(first.changed({"data": "upload"}, file).changed({"seed": str(seed)}), max_steps=2)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_three_plain_topics_are_found_unaided(seed):
+    labels = brought((CASES / "reviews.txt").read_text("utf-8"), seed).outcome.labels
+    assert adjusted_rand(labels, np.array([0, 0, 0, 1, 1, 1, 2, 2])) == 1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_shops_tick_boxes_are_co_clustered(seed):
+    products = np.array(["tea", "cake", "jam", "beer", "buns", "coal", "flour", "eggs", "milk"])
+    rng, kind = np.random.default_rng(seed), np.arange(90) % 3
+    ticked = rng.random((90, 9)) < np.where(kind[:, None] == np.arange(9) // 3, 0.85, 0.03)
+    ticked[np.arange(90), 3 * kind] = True
+    done = brought(pd.DataFrame(np.where(ticked, "x", ""), columns=products).to_csv(index=False))
+    assert adjusted_rand(done.outcome.labels, kind) > 0.9
+    assert done.lesson.recording.result.table.shape[1] < 9
+
+
+def test_the_smallest_tick_box_table_is_clustered_both_ways_and_its_data_left_alone():
+    done = brought((CASES / "ticks.csv").read_text("utf-8"))
+    assert done.lesson.recording.result.table.shape == (3, 2)
+    assert "No cluster for 2 rows without any counts." in done.lesson.notes()
+    assert not set(done.lesson.notes()) & set(done.lesson.data.notes)
+
+
+def test_moving_one_sides_count_drops_only_that_sides_typed_start():
+    first = Experiment.of("lesson=coclustering&preset=textbook")
+    rows, columns = (first.changed({key: "4"}).settings for key in ("k", "column_clusters"))
+    assert (rows["row_start"], rows["column_start"]) == (None, first.settings["column_start"])
+    assert (columns["row_start"], columns["column_start"]) == (first.settings["row_start"], None)
+
+
+def test_the_listed_model_gives_each_steps_loss_and_predicts_answers():
+    done = preset("works")
+    p = done.lesson.counted.matrix.toarray() / done.lesson.counted.matrix.sum()
+    for at, step in enumerate(done.lesson.recording.steps[:-1]):
+        *_, columns, rows = done.lesson.fitted(step)
+        x, y = ["ABCD".index(r[1]) for r in rows[1:]], [int(c[1]) - 1 for c in columns[1:]]
+        px, py = (np.array([float(row[2]) for row in table[1:]]) for table in (rows, columns))
+        table = fitted_numbers(done, "Compressed", at)
+        lift = table / np.outer(table.sum(axis=1), table.sum(axis=0))
+        q = lift[x][:, y] * np.outer(px, py)
+        assert rel_entr(p, q).sum() / np.log(2) == pytest.approx(step.state.loss, abs=2e-3)
+        if (asked := done.questions[at + 1]) and "to row" in unmarked(asked.prompt):
+            i = [row[0] for row in rows[1:]].index(asked.prompt.split("“")[1].split("”")[0])
+            assert asked.answer == [rel_entr(p[i] / px[i], lift[:, y] * py).sum(axis=1).argmin()]

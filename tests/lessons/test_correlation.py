@@ -4,6 +4,8 @@ from scipy.stats import entropy
 
 from stepmine.worksheets.sheets import drawn
 from tests.helpers import calculator, check_line, run
+from tests.screens import fitted_numbers
+from viz.text import unmarked
 
 
 def preset(name):
@@ -53,3 +55,23 @@ def test_worksheet_answers_match_numpy():
         assert not (X.mean(axis=0) % 1).any()
         assert r == pytest.approx(np.corrcoef(X.T)[0, 1], abs=5.1e-4)
         assert information == pytest.approx(bits[0] + bits[1] - bits[2], abs=5.1e-4)
+
+
+def test_the_listed_sums_and_counts_give_r_and_the_information():
+    done = preset("cause")
+    ((xy, xx, yy),), counts = fitted_numbers(done, "Rows added"), fitted_numbers(done, "Counts")
+    assert xy / (xx * yy) ** 0.5 == pytest.approx(np.corrcoef(done.lesson.data.X.T)[0, 1], abs=1e-4)
+    hx, hy, hxy = (entropy(c, base=2) for c in (counts.sum(0), counts.sum(1), counts.ravel()))
+    metrics = done.outcome.metrics
+    assert (metrics["entropy_x"], metrics["entropy_y"]) == pytest.approx((hx, hy))
+    assert done.questions[-1].answer[0] == pytest.approx(hx + hy - hxy)
+    assert (counts[-1] == done.lesson.recording.result.counts[:, 0]).all()
+
+
+@pytest.mark.parametrize(("sign", "word"), [(1, "rising"), (-1, "falling")])
+def test_a_value_on_its_mean_adds_0_and_the_trend_has_its_direction(sign, word):
+    done = run("lesson=correlation", f"x,y\n0.2,{3 * sign}\n0.1,{sign}\n0.3,{9 * sign}")
+    sentences = [unmarked(frame.sentence) for frame in done.draw()]
+    assert sentences[1] == "Row 1 lies on a mean, so it adds 0. Sxy is now 0."
+    assert ("same side" in sentences[2]) == (sign > 0)
+    assert f"strong {word}" in sentences[4]

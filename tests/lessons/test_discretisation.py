@@ -61,3 +61,15 @@ def test_worksheet_answers_match_a_hand_calculation():
         assert [calculator(line.result) for line in sheet.solution[1].blocks] == cuts
         printed = [calculator(line.result) for line in sheet.solution[3].blocks]
         assert printed == pytest.approx(means, abs=0.0051)
+
+
+def test_the_bins_are_listed_as_far_as_they_are_cut():
+    lesson = preset("prices").lesson
+    first, last = (lesson.fitted(lesson.recording.steps[at])[0][1:] for at in (1, -1))
+    assert first == [["1", "≤ 18", "3"], ["no bin yet", "> 18", "6"]]
+    assert last == [
+        ["1", "≤ 18", "3", "9"],
+        ["2", "(18, 24.5]", "3", "22"],
+        ["3", "> 24.5", "3", "29"],
+    ]
+    assert [asked.answer[0] for asked in preset("prices").questions if asked] == [18, 24.5, 9]

@@ -1,12 +1,17 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
-from scipy.stats import norm
+from scipy.stats import multivariate_normal, norm
 
+from algos.metrics import adjusted_rand
+from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from stepmine.worksheets.sheets import drawn
-from tests.helpers import calculator, run
+from tests.helpers import calculator, check_line, classic, clumps, run
+from tests.screens import fitted_numbers
+from viz.text import unmarked
 
 
 def preset(name, more=""):
@@ -74,3 +79,92 @@ def test_worksheets_agree_with_a_plain_calculation():
         assert float(sheet.solution[1].blocks[1].result) == pytest.approx(
             r[0] @ x / r[0].sum(), rel=1e-3
         )
+
+
+def listed_shares(done, step):
+    """Every point's shares (k, n), from nothing but the Result tab."""
+    weights, means = (
+        fitted_numbers(done, "Components", step)[0],
+        fitted_numbers(done, "Means", step),
+    )
+    p = [
+        weight
+        * multivariate_normal(mean, fitted_numbers(done, f"Covariances Σ of {name}", step)).pdf(
+            done.lesson.data.X
+        )
+        for name, weight, mean in zip("ABCDEF", weights, means.T, strict=False)
+    ]
+    return np.array(p) / np.sum(p, axis=0)
+
+
+@pytest.mark.parametrize("link", ["preset=soft", "data=iris&covariance=tied", "preset=one-d"])
+def test_the_listed_model_gives_each_steps_shares(link):
+    done = run(f"lesson=em&{link}")
+    for step in (1, 3, -1):
+        shares = done.lesson.recording.steps[step].state.responsibilities
+        assert listed_shares(done, step) == pytest.approx(shares, abs=2e-3)
+
+
+def test_the_result_lists_the_fitted_means_and_no_other_averages():
+    soft, hard = (fitted_numbers(preset(name), "Means") for name in ("soft", "hard"))
+    assert soft[0] == pytest.approx([6.599, 2.694], abs=1e-3)
+    assert np.ptp(hard[0]) > np.ptp(soft[0]) + 0.4
+    assert not [row for rows in preset("soft").described["results"] for row in rows if "x1" in row]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_predict_names_the_component_that_moves_or_gains(seed):
+    done, kinds = run(f"lesson=em&data=densities&start=random&max_rounds=12&seed={seed}"), set()
+    for at, asked in enumerate(done.questions):
+        if asked is None:
+            continue
+        kinds.add(asked.kind)
+        r = listed_shares(done, at - 1)
+        if asked.kind == "place":
+            j = "ABC".index(re.search("mean of (.)", unmarked(asked.prompt))[1])
+            assert asked.answer == pytest.approx(r[j] @ done.lesson.data.X / r[j].sum(), abs=0.01)
+        else:
+            j = (r.mean(axis=1) - fitted_numbers(done, "Components", at - 1)[0]).argmax()
+            assert asked.options[asked.answer[0]] == "ABC"[j]
+        assert asked.solution[0] == "ABC"[j]
+        assert {line.group for line in asked.lines if line.result} == {j}
+    assert kinds == {"place", "choice"}
+
+
+def test_a_rise_is_claimed_only_when_the_printed_number_rises():
+    done = preset("faithful")
+    shown, claims = done.described["curve"]["series"][0]["texts"], set()
+    for at, frame in enumerate(done.described["frames"]):
+        if frame["label"] == "maximise":
+            claims.add(rises := "rises" in frame["sentence"])
+            assert rises == (calculator(shown[at]) > calculator(shown[at - 1]))
+    assert claims == {True, False}
+
+
+def test_a_files_units_do_not_decide_its_clusters_and_are_kept():
+    X, y = classic("wine")
+    text = pd.DataFrame(X).add_prefix("f").to_csv(index=False)
+    done = run("lesson=em", text, max_steps=2)
+    assert adjusted_rand(y, done.outcome.labels) > 0.85
+    assert fitted_numbers(done, "Means").max() > 1000
+    assert adjusted_rand(y, run("lesson=em&start=kmeans", text, max_steps=2).outcome.labels) < 0.7
+    assert run("lesson=em&covariance=spherical", text, max_steps=2).lesson.data.scale == "standard"
+
+
+@pytest.mark.parametrize("change", [{"k": "3"}, {"means": "50;70;90"}])
+def test_another_k_drops_the_typed_variances_and_weights(change):
+    typed = Experiment.of("lesson=em&preset=one-d").changed({"weights": "0.4, 0.6"})
+    assert typed.changed({"hard": "true"}).settings["weights"] == ((0.4, 0.6),)
+    moved = typed.changed(change).settings
+    assert (moved["k"], moved["variances"], moved["weights"]) == (3, None, None)
+
+
+@pytest.mark.parametrize("hard", ["false", "true"])
+def test_arithmetic_beyond_a_calculators_range_is_done_in_logs(hard):
+    X = 1e30 * clumps(0, d=4)[0]
+    done = run(f"lesson=em&hard={hard}", pd.DataFrame(X, columns=list("abcd")).to_csv(index=False))
+    lines = done.workings(1)[1].lines
+    assert lines[1].expression.startswith("ln(")
+    assert ("share" in lines[-1].name) == (hard == "false")
+    for line in lines:
+        check_line(line)

@@ -1,9 +1,15 @@
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 
 from algos.metrics import adjusted_rand
 from stepmine.lessons.run import Run
 from tests.helpers import run
+from tests.screens import fitted_numbers
+from viz.text import unmarked
 
 
 def preset(name, more=""):
@@ -45,3 +51,25 @@ def test_a_dragged_centre_goes_on_from_where_it_was_dropped():
     assert moved.lesson.recording.steps[2].state.centres[1] == pytest.approx([1, 9])
     assert "You moved" in moved.described["frames"][2]["sentence"]
     assert moved.outcome.converged
+
+
+@pytest.mark.parametrize("m", [1.5, 2, 3])
+def test_the_listed_centres_give_the_memberships_and_predicts_answer(m):
+    done = run(f"lesson=fuzzy-cmeans&data=iris&fuzzifier={m}")
+    u = cdist(fitted_numbers(done, "Centres", 1).T, done.lesson.data.X) ** (-2 / (m - 1))
+    u /= u.sum(axis=0)
+    assert u == pytest.approx(done.lesson.recording.steps[1].state.memberships, abs=1e-3)
+    asked = done.questions[1]
+    row, name = re.search(r"row (\d+) .* in (.)", unmarked(asked.prompt)).groups()
+    assert asked.answer[0] == pytest.approx(u["ABC".index(name), int(row) - 1], abs=1e-3)
+
+
+def test_a_file_of_many_features_keeps_its_centres_apart():
+    rng, y = np.random.default_rng(0), np.arange(300) % 3
+    X = rng.normal(0, 0.8, (3, 30))[y] + rng.normal(size=(300, 30))
+    text = pd.DataFrame(X).add_prefix("f").to_csv(index=False)
+    done = run("lesson=fuzzy-cmeans", text, max_steps=2)
+    assert adjusted_rand(y, done.outcome.labels) > 0.95
+    assert not done.lesson.warnings()
+    (merged,) = run("lesson=fuzzy-cmeans&fuzzifier=3", text, max_steps=2).lesson.warnings()
+    assert merged.changes == {"fuzzifier": "1.1"}

@@ -2,9 +2,11 @@ import re
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 from algos.metrics import adjusted_rand
 from tests.helpers import run
+from tests.screens import fitted_numbers
 
 
 def preset(name):
@@ -55,3 +57,22 @@ def test_the_rows_that_a_pass_counts_are_ringed():
             assert ringed == (int(said[1]) if said else 0)
             seen |= {step.label} if ringed else set()
     assert seen == {"forward", "backward"}
+
+
+@pytest.mark.parametrize("step", [0, 3, -1])
+def test_the_listed_model_gives_the_steps_likelihood(step):
+    done = preset("faithful")
+    prior, means, variances = fitted_numbers(done, "States", step)
+    transitions, total = fitted_numbers(done, "Transitions", step), 0
+    for densities in norm(means, variances**0.5).pdf(done.lesson.data.X):
+        total += np.log(prior @ densities)
+        prior = prior * densities / (prior @ densities) @ transitions
+    assert total == pytest.approx(done.lesson.recording.steps[step].state.log_likelihood, abs=0.02)
+
+
+@pytest.mark.parametrize(("stay", "answer"), [(0.1, "Lower"), (0.5, "Keep"), (0.9, "Raise")])
+def test_predict_knows_whether_states_persist(stay, answer):
+    rng = np.random.default_rng(0)
+    x = 10 * ((rng.random(600) > stay).cumsum() % 2) + rng.normal(size=600)
+    (asked,) = filter(None, run("lesson=hmm", "x\n" + "\n".join(map(str, x))).questions)
+    assert asked.options[asked.answer[0]].startswith(answer)

@@ -1,7 +1,10 @@
+import re
+
 import numpy as np
 import pytest
 
 from tests.helpers import check_line, run
+from tests.screens import every_text, fitted_numbers
 
 
 def preset(name):
@@ -52,5 +55,42 @@ def test_the_view_does_not_give_the_shares_away():
 
 def test_the_first_share_is_asked_only_if_the_view_shows_it():
     raw, scaled = ([q for q in preset(name).questions if q] for name in ("unscaled", "scaled"))
-    assert raw[0].answer[0] == pytest.approx(99.8, abs=0.05)
+    assert raw[0].options[raw[0].answer[0]] == "over 90%"
+    assert "99.8%" in raw[0].solution
     assert [q.answer[0] for q in scaled] == pytest.approx([100 - 55.4], abs=0.05)
+
+
+def test_the_listed_axes_are_eigenvectors_of_the_listed_covariances():
+    done = preset("iris")
+    C, axes = fitted_numbers(done, "Covariances", 0), fitted_numbers(done, "Weights")
+    centred = done.lesson.data.X - fitted_numbers(done, "Centre").T
+    assert pytest.approx(centred.T @ centred / 149, abs=1e-4) == C
+    assert C @ axes == pytest.approx(axes * np.linalg.eigvalsh(C)[::-1], abs=1e-3)
+    assert centred @ axes[:, 1] == pytest.approx(done.outcome.columns["PC2"], abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_predict_and_the_sentences_agree_with_the_covariances(seed):
+    done = run(f"lesson=pca&data=iris&scale=standard&components=2&seed={seed}")
+    C, steps = np.cov(done.lesson.data.X.T), done.lesson.recording.steps
+    band, *products, lost = filter(None, done.questions)
+    assert band.options[band.answer[0]] == "70% to 90%"
+    assert lost.percent
+    assert lost.answer[0] == pytest.approx(100 * np.linalg.eigvalsh(C)[:2].sum() / C.trace())
+    assert products
+    for before, asked, frame, step in zip(
+        steps, done.questions[1:], done.draw()[1:], steps[1:], strict=False
+    ):
+        if asked and step.label == "turn":
+            f = int(re.search(r"entry (\d)", asked.prompt)[1]) - 1
+            assert asked.answer[0] == pytest.approx(C[f] @ before.state.v)
+        if step.label == "found":
+            assert ("reversed" in frame.sentence) == (before.state.v @ step.state.v < 0)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_columns_that_repeat_each_other_leave_a_variance_of_0_and_no_noise(seed):
+    rows = (f"{i / 10},{3 * i / 10},{(i % 3) / 10},{(i + i % 3) / 10}" for i in range(-4, 5))
+    done = run(f"lesson=pca&components=4&seed={seed}", "a,b,c,d\n" + "\n".join(rows))
+    assert done.outcome.metrics["variance_3"] == done.outcome.metrics["variance_4"] == 0
+    assert not [text for text in every_text(done) if re.search(r"e−\d\d", text)]

@@ -29,6 +29,8 @@ each_screen = pytest.mark.parametrize(("name", "which"), SCREENS)
 NOISE = re.compile(r"\.\d*(0{7}|9{7})\d|\.\d{11}|\de−(1[3-9]|[23]\d)\b")
 # These really are that small: a probability of many factors, or a density far out in its tail.
 TINY = (
+    "em",  # a far component's density
+    "hmm",  # a far state's density, and its probability
     "rnn",  # a gradient that vanishes is what it teaches
     "roc",  # a sure model's probabilities, which are ranked however small they are
     "bayes-classifier",  # a density far out in its tail

@@ -4,6 +4,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import pdist, squareform
 
 from stepmine.data.matrices import dissimilarities
+from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.run import Run
 from stepmine.worksheets.sheets import drawn
 from tests.helpers import run
 
@@ -92,3 +94,23 @@ def test_worksheets_part_the_items_as_single_linkage_does():
         assert set(first) in [
             {name for name, g in zip("abcdef", groups, strict=True) if g == c} for c in (1, 2)
         ]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_rings_chosen_from_the_first_preset_part_at_the_longest_link(seed):
+    changes = {"data": "rings", "data.seed": str(seed)}
+    lesson = Run.of(Experiment.of("lesson=vat").changed(changes), max_steps=2).lesson
+    assert sorted(blocks(lesson, 2), key=min) == [{0}, {1}]
+
+
+def test_each_listed_link_is_the_shortest_from_the_rows_taken():
+    done = run("lesson=vat&data=blobs&rows=20")
+    D = squareform(pdist(done.lesson.data.X))
+    (table,) = done.lesson.fitted(done.lesson.recording.steps[10])
+    order = [int(row[1]) - 1 for row in table[1:]]
+    assert len(order) == 10
+    for place, (_, _, parent, link) in enumerate(table[2:], 1):
+        shortest = np.delete(D[order[:place]], order[:place], axis=1).min()
+        assert D[order[place], int(parent) - 1] == shortest == pytest.approx(float(link), rel=1e-3)
+        if asked := done.questions[place + 1]:
+            assert asked.answer == [order[place] + 1]

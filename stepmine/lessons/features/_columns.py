@@ -1,12 +1,28 @@
-"""Choosing the one or two columns that a lesson is about."""
+"""The one or two columns that a lesson is about: choosing them, and naming their bins."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from algos import BadInput
 from stepmine.data.dataset import Dataset, prepare
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
+from stepmine.lessons.clusters import unsampled
+from stepmine.lessons.plane import MAX_DRAWN
+
+
+def idle_for_columns(settings: Settings, data: Dataset) -> dict[str, str]:
+    """These lessons drop rows with gaps, so only the table still tells whether it had any."""
+    whole = data.table.frame[data.columns].notna().all(axis=None)
+    found = {"gaps": "The features have no gaps."} if whole else {}
+    return found | unsampled(settings, data, MAX_DRAWN)
+
+
+def ranges(cuts: list[str]) -> list[str]:
+    """What the bins between these written cuts are called."""
+    inner = [f"({low}, {high}]" for low, high in pairwise(cuts)]
+    return [f"≤ {cuts[0]}", *inner, f"> {cuts[-1]}"] if cuts else ["all"]
 
 
 def first_columns(data: Dataset, needs: Needs, settings: Settings, count: int) -> Dataset:

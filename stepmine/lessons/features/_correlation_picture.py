@@ -3,7 +3,7 @@
 import numpy as np
 
 from algos.arrays import Floats
-from algos.correlation import Dependence
+from algos.correlation import Dependence, deviations
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.rectangles import box
 from viz import marks, theme
@@ -22,7 +22,7 @@ class Picture:
         x, y = result.means
         ends = np.array([[left, y, right, y], [x, low, x, high]])
         self.cross = marks.segments(ends, dashed=True, color=theme.MUTED)
-        self.products = np.prod(plane.xy.T - result.means, axis=1)
+        self.products = deviations(plane.xy, result.means).prod(axis=0)
         self.signs = np.select([self.products > 0, self.products < 0], [POSITIVE, NEGATIVE], -1)
         self.drawn = np.arange(len(self.products))[plane.shown]
         self.signed = plane.points(self.signs)

@@ -1,20 +1,23 @@
 """Correlation: signed rectangles adding up to r, then a table that sees what r cannot."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
 from algos.arrays import Floats, Ints
-from algos.correlation import PSEUDOCODE, Dependence, correlation
+from algos.correlation import PSEUDOCODE, Dependence, correlation, deviations
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
-from stepmine.lessons.arithmetic import operand, remark, worked
-from stepmine.lessons.features._columns import first_columns
+from stepmine.lessons.arithmetic import enough_digits, operand, remark, worked
+from stepmine.lessons.features._columns import first_columns, idle_for_columns, ranges
 from stepmine.lessons.features._correlation_picture import RECTANGLES, Picture
 from stepmine.lessons.features._correlation_text import ABOUT, PRESETS
-from stepmine.lessons.lesson import Lesson, Outcome
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.rectangles import box
 from viz import marks, theme
@@ -47,6 +50,10 @@ class Correlation(Lesson[Dependence, Dependence]):
         "information": "find what is shared",
     }
 
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return idle_for_columns(settings, data)
+
     def prepare(self) -> None:
         self.data = first_columns(self.data, self.needs, self.settings, 2)
         if self.data.X.shape[1] < 2:
@@ -56,6 +63,11 @@ class Correlation(Lesson[Dependence, Dependence]):
 
     def steps(self, rng: Generator) -> Steps[Dependence, Dependence]:
         return correlation(self.data.X, **self.params)
+
+    @cached_property
+    def gaps(self) -> Floats:
+        """dx and dy, (2, n)."""
+        return deviations(self.data.X.T, self.recording.result.means)
 
     def panels(self) -> list[Panel]:
         return Picture(self.plane, self.recording.result).panels()
@@ -77,7 +89,7 @@ class Correlation(Lesson[Dependence, Dependence]):
                     "run from there to each point."
                 )
             case "add" if sums.stop - sums.start == 1:
-                product = float(np.prod(self.data.X[sums.start] - state.means))
+                product = float(self.gaps[:, sums.start].prod())
                 side = (
                     "on the same side of both means"
                     if product > 0
@@ -171,10 +183,11 @@ class Correlation(Lesson[Dependence, Dependence]):
     def deviations(self, state: Dependence, i: int) -> list[Line]:
         lines, value = [], self.plane.value
         for f, name in enumerate(("dx", "dy")):
-            x, mean = self.data.X[i, f], state.means[f]
-            gap = f"{value(f, x, 1)} − {operand(value(f, mean, 1))}"
-            lines.append(worked(name, gap, x - mean, result=value(f, x - mean, 1)))
-        product = float(np.prod(self.data.X[i] - state.means))
+            x, mean, gap = self.data.X[i, f], state.means[f], self.gaps[f, i]
+            more = enough_digits(partial(value, f, gap), gap, 1)
+            written = f"{value(f, x, more)} − {operand(value(f, mean, more))}"
+            lines.append(worked(name, written, gap, result=value(f, gap, more)))
+        product = float(self.gaps[:, i].prod())
         expression = f"{lines[0].result} × {operand(lines[1].result)}"
         return [*lines, worked("dx × dy", expression, product, result=num(product, 3), strong=True)]
 
@@ -233,7 +246,7 @@ class Correlation(Lesson[Dependence, Dependence]):
     def question(self, before: Step[Dependence], step: Step[Dependence]) -> Question | None:
         state = step.state
         if step.label == "add" and state.sums.start == 0:
-            products = np.prod(self.data.X - state.means, axis=1)
+            products = self.gaps.prod(axis=0)
             best = np.flatnonzero(np.abs(products) >= 0.8 * np.abs(products).max())
             i = int(np.abs(products).argmax())
             return Question(
@@ -244,14 +257,15 @@ class Correlation(Lesson[Dependence, Dependence]):
                 self.deviations(state, i),
             )
         if step.label == "divide":
-            prompt = f"What is {bold('r')}?"
+            xy, xx, yy = (num(s, 5) for s in (state.sums.xy, state.sums.xx, state.sums.yy))
             return Question(
                 "number",
-                prompt,
+                f"What is {bold('r')}?",
                 [state.r],
                 f"r is {fixed(state.r, 3)}.",
                 [self.divided(state)],
-                [0.1],
+                [0.02],
+                given=[remark(f"Sxy is {xy}, Sxx is {xx} and Syy is {yy}.")],
             )
         if step.label == "information":
             prompt = f"How many bits of {bold('mutual information')} do the entropies give?"
@@ -267,9 +281,24 @@ class Correlation(Lesson[Dependence, Dependence]):
         metrics |= dict(
             zip(("entropy_x", "entropy_y", "joint_entropy"), result.entropies, strict=True)
         )
-        return Outcome(
-            True, metrics, columns={"product": np.prod(self.data.X - result.means, axis=1)}
-        )
+        return Outcome(True, metrics, columns={"product": self.gaps.prod(axis=0)})
+
+    def fitted(self, step: Step[Dependence]) -> list[Rows]:
+        state, sums, (x, y) = step.state, step.state.sums, self.data.names
+        means = [self.plane.value(f, state.means[f], 2) for f in (0, 1)]
+        tables = [[["Features", f"x: {x}", f"y: {y}"], ["mean", *means]]]
+        if sums.stop:
+            totals = (num(total, 5) for total in (sums.xy, sums.xx, sums.yy))
+            added = f"{sums.stop:,} of {self.n:,}"
+            tables.append([["Rows added", "Sxy", "Sxx", "Syy"], [added, *totals]])
+        if state.cuts:
+            across, up = (
+                ranges([self.plane.value(f, cut, 1) for cut in state.cuts[f]]) for f in (0, 1)
+            )
+            cells = zip(up, state.counts.T.tolist(), strict=True)
+            rows = [[name, *(f"{n:,}" for n in counts)] for name, counts in cells]
+            tables.append([["Counts: x across, y upward", *across], *rows[::-1]])
+        return tables
 
     def notes(self) -> list[str]:
         many = [f"Every point is added, but at most {RECTANGLES} rectangles are drawn."] * (

@@ -9,14 +9,18 @@ from numpy.random import Generator
 from algos import Step, Steps
 from algos.arrays import Floats
 from algos.discretisation import PSEUDOCODE, Binning, discretise
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
-from stepmine.lessons.features._columns import first_columns
+from stepmine.lessons.features._columns import first_columns, idle_for_columns, ranges
 from stepmine.lessons.features._discretisation_text import ABOUT, PRESETS
-from stepmine.lessons.lesson import Lesson, Outcome
-from stepmine.lessons.plane import Plane, decimals, padded
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
+from stepmine.lessons.plane import MAX_DRAWN, Plane, decimals, padded
+from stepmine.lessons.questions import away_from
 from stepmine.lessons.rectangles import box
+from stepmine.lessons.results import Tabled
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
@@ -39,6 +43,13 @@ class Discretisation(Lesson[Binning, Binning]):
     pseudocode = PSEUDOCODE
     actions = {"sort": "sort", "cut": "place a cut", "replace": "replace the values"}
 
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        typed = ("count", "method") if settings["cuts"] else ()
+        return idle_for_columns(settings, data) | dict.fromkeys(
+            typed, "The cuts are typed by hand."
+        )
+
     def prepare(self) -> None:
         self.data = first_columns(self.data, self.needs, self.settings, 1)
         self.plane = Plane(self.data, (), self.sampler)
@@ -56,9 +67,7 @@ class Discretisation(Lesson[Binning, Binning]):
         return fixed(value, self.places)
 
     def ranges(self, cuts: Floats) -> list[str]:
-        ends = [self.value(cut) for cut in cuts]
-        inner = [f"({low}, {high}]" for low, high in pairwise(ends)]
-        return [f"≤ {ends[0]}", *inner, f"> {ends[-1]}"] if ends else ["all"]
+        return ranges([self.value(cut) for cut in cuts])
 
     def panels(self) -> list[Panel]:
         result = self.recording.result
@@ -280,19 +289,28 @@ class Discretisation(Lesson[Binning, Binning]):
             return None
         prompt = f"Click on the histogram where {bold(what)} will be."
         reach = 0.04 * float(np.ptp(self.x))
-        return Question(
-            "place", prompt, [answer, 0.5], f"It is at {self.value(answer)}.", [line], [reach]
-        )
+        solution = f"It is at {self.value(answer)}."
+        question = Question("place", prompt, [answer, 0.5], solution, [line], [reach])
+        return away_from(question, before.state.cuts[:, None].tolist() * (step.label == "cut"))
 
     def outcome(self) -> Outcome:
         result = self.recording.result
         labels = result.cuts.searchsorted(self.x)
         metrics = {"bins": len(result.sizes), "variance_kept": self.kept(result)}
         columns = {"bin": labels + 1, "bin mean": result.means[labels]}
-        return Outcome(True, metrics, labels, columns, self.ranges(result.cuts))
+        return Tabled(True, metrics, labels, columns, self.ranges(result.cuts))
+
+    def fitted(self, step: Step[Binning]) -> list[Rows]:
+        state = step.state
+        bins = zip(self.ranges(state.cuts), state.sizes.tolist(), state.means, strict=True)
+        table = [["Bin", self.data.names[0], "rows", "mean"]]
+        for j, (values, size, mean) in enumerate(bins, 1):
+            name = str(j) if j <= len(state.cuts) or self.is_whole(step) else "no bin yet"
+            table.append([name, values, f"{size:,}", self.value(mean) if size else "–"])
+        return [table if step.label == "replace" else [row[:-1] for row in table]]
 
     def notes(self) -> list[str]:
-        return [note for note in self.plane.notes if "drawn" in note]
+        return self.plane.notes[-1:] if len(self.x) > MAX_DRAWN else []
 
     def warnings(self) -> list[str]:
         made, asked = len(self.recording.result.sizes), self.params["count"]

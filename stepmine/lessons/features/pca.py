@@ -1,25 +1,32 @@
 """PCA: an axis turns to the greatest variance, and the points fall onto it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from algos import BadInput, Step
 from algos.arrays import Floats
 from algos.pca import PSEUDOCODE, Axes, pca
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, summed, worked
+from stepmine.lessons.arithmetic import calculate, checkable, operand, remark, summed, worked
+from stepmine.lessons.clusters import unsampled
 from stepmine.lessons.features._pca_picture import DROPPED, TURNING, WEIGHTS, Picture, landing
 from stepmine.lessons.features._pca_text import ABOUT, PRESETS
-from stepmine.lessons.lesson import Lesson, Outcome
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.lesson import Lesson, Outcome, Rows
+from stepmine.lessons.plane import MAX_DRAWN, Plane
+from stepmine.lessons.tables import OnDemand, covariance_table, numbers_table, scaling_table
 from viz.scene import Curve, Frame, Line, Panel, Question, Series, Working
-from viz.text import bold, fixed, num, percent
+from viz.text import bold, fixed, num, percent, settled
 
 IN_VIEW = 0.8  # a view with less of the variance is no guide to the first axis' share
 MAX_FEATURES = 500
 TERMS = 3
+BANDS = {0: "under 50%", 0.5: "50% to 70%", 0.7: "70% to 90%", 0.9: "over 90%"}
 
 
 class PCA(Lesson[Axes, Axes]):
@@ -44,6 +51,14 @@ class PCA(Lesson[Axes, Axes]):
         "reconstruct": "reconstruct",
     }
 
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"components": range(1, len(data.names) + 1)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return unsampled(settings, data, MAX_DRAWN)
+
     def prepare(self) -> None:
         self.d = self.data.X.shape[1]
         if not 2 <= self.d <= MAX_FEATURES:
@@ -56,18 +71,29 @@ class PCA(Lesson[Axes, Axes]):
                 "axes, worked out in advance."
             )
 
+    @cached_property
+    def covariances(self) -> Floats:
+        """C, before any axis is taken out of it."""
+        return np.cov(self.data.X.T)
+
+    @cached_property
+    def spreads(self) -> Floats:
+        return np.sqrt(self.covariances.diagonal())
+
     def panels(self) -> list[Panel]:
         return Picture(self.plane, self.recording.result).panels()
 
     def frames(self) -> Iterator[Frame]:
         picture = Picture(self.plane, self.recording.result)
-        for step in self.recording.steps:
+        for before, step in self.pairs():
             heading = step.label.capitalize()
             if step.label in TURNING:
                 heading = f"Axis {number(step)} · {step.label}"
-            yield Frame(heading, self.sentence(step), *picture.scene(step.label, step.state))
+            yield Frame(
+                heading, self.sentence(before, step), *picture.scene(step.label, step.state)
+            )
 
-    def sentence(self, step: Step[Axes]) -> str:
+    def sentence(self, before: Step[Axes], step: Step[Axes]) -> str:
         state, share = step.state, percent(min(step.state.variance / step.state.total, 1))
         along = f"{bold(num(state.variance))}, or {bold(share)} of the total"
         kept = counted(state.kept, "component")
@@ -81,9 +107,10 @@ class PCA(Lesson[Axes, Axes]):
                 square = ", at right angles to those found" * bool(len(state.axes))
                 return f"A random axis{square}. The variance along it is {along}."
             case "turn":
+                same = num(state.variance) == num(before.state.variance)
                 return (
                     f"Multiplying by C turns the axis {bold(f'{state.angle:.0f}°')}. The "
-                    f"variance along it rises to {along}."
+                    f"variance along it {'is' if same else 'rises to'} {along}."
                 )
             case "found" if not state.variance:
                 return (
@@ -96,12 +123,14 @@ class PCA(Lesson[Axes, Axes]):
                     if state.angle >= 0.05
                     else "Turning"
                 )
+                flipped = step.number == before.number + 1 and float(state.v @ before.state.v) < 0
+                sign = " The axis is reversed, so that its largest weight is positive." * flipped
                 return (
                     f"{more} changes nothing: this is {bold(f'principal axis {number(step)}')}. "
-                    f"Its variance is {along}."
+                    f"Its variance is {along}.{sign}"
                 )
             case "scree":
-                others = "More axes are found the same way. " * (len(state.axes) > state.kept)
+                others = "The next axes are found the same way. " * (len(state.axes) > state.kept)
                 return (
                     f"{others}Keeping {bold(kept)} of {self.d} keeps "
                     f"{bold(percent(state.share))} of the variance."
@@ -181,26 +210,23 @@ class PCA(Lesson[Axes, Axes]):
     def score(self, state: Axes, i: int, v: Floats, j: int) -> Line:
         """The largest terms are written out, so that the one for the rest is small."""
         gap = self.data.X[i] - state.mean
-        largest = np.sort(np.argsort(-np.abs(gap * v))[:TERMS])
-        terms = [f"{operand(num(gap[f], 3))}×{operand(num(v[f], 3))}" for f in largest]
-        rest = float(np.delete(gap * v, largest).sum())
-        return worked(
-            f"score {j}", summed(terms, rest), gap @ v, result=num(gap @ v, 3), strong=True
-        )
+        gap[np.abs(gap) < 1e-12 * self.spreads] = 0
+        largest = np.sort(np.argsort(-np.abs(gap * v), kind="stable")[:TERMS]).tolist()
+        return dot_product(f"score {j}", gap, v, largest)
 
     def rebuilt(self, state: Axes, i: int) -> list[Line]:
         x, value = self.data.X[i], self.plane.value
         scores, back = state.scores(x), state.reconstructed(x)
+        scores[np.abs(scores) < 1e-12 * np.sqrt(state.total)] = 0
         lines = [remark("mean + score × weight:")]
         for f, name in enumerate(self.data.names[:TERMS]):
             weights = state.axes[: state.kept, f]
             terms = [
-                f"{operand(num(z))} × {operand(num(w, 3))}"
+                f"{operand(num(z))} × {operand(num(settled(w, 1), 3))}"
                 for z, w in zip(scores[:2], weights, strict=False)
             ]
-            expression = summed(
-                [value(f, state.mean[f], 1), *terms], float(scores[2:] @ weights[2:])
-            )
+            rest = settled(float(scores[2:] @ weights[2:]), 100 * self.spreads[f])
+            expression = summed([value(f, state.mean[f], 1), *terms], rest)
             lines.append(worked(name, expression, back[f], result=value(f, back[f])))
         error = float(((x - back) ** 2).sum()) if state.error else 0
         return [*lines, remark(f"Its squared error over all features is {num(error, 3)}.")]
@@ -230,22 +256,17 @@ class PCA(Lesson[Axes, Axes]):
             if self.plane.xy.var(axis=1, ddof=1).sum() < IN_VIEW * result.total:
                 return None
             share = result.variances[0] / result.total
+            ratio = f"{num(result.variances[0])} / {num(result.total)}"
             return Question(
-                "number",
-                f"What {bold('percentage of the variance')} will the best axis hold?",
-                [100 * share],
+                "choice",
+                f"By eye: how much of the {bold('total variance')} will the best axis hold?",
+                [sum(float(share) >= start for start in BANDS) - 1],
                 f"Once it has turned, it will hold {percent(min(share, 1))}.",
-                [
-                    worked(
-                        "percentage",
-                        f"100 × {num(result.variances[0])} / {num(result.total)}",
-                        100 * share,
-                        result=num(100 * share, 3),
-                    )
-                ],
-                [10],
-                percent=True,
+                [worked("share", ratio, share)],
+                options=list(BANDS.values()),
             )
+        if step.label == "turn" and before.label == "guess" and self.d <= TERMS + 1:
+            return self.product_question(before.state.v)
         if step.label == "project" and self.d == 2 and state.share < 1 - 1e-9:
             errors = ((self.data.X - state.reconstructed(self.data.X)) ** 2).sum(axis=1)
             i = int(errors.argmax())
@@ -256,17 +277,43 @@ class PCA(Lesson[Axes, Axes]):
                 f"The farthest from the axis is {self.plane.row(i)}.",
                 self.rebuilt(result, i),
             )
-        if step.label == "reconstruct" and self.d > 2 and state.error:
-            lost = 100 * (1 - state.share)
+        if step.label == "reconstruct" and self.d > 2 and state.share < 0.999:
+            lost, kept = 100 * (1 - state.share), fixed(100 * state.share, 2)
             return Question(
                 "number",
                 f"What {bold('percentage of the scatter')} will the rebuilt rows miss?",
                 [lost],
                 f"They miss what the dropped components held: {percent(1 - state.share)}.",
-                tolerance=[2],
+                [worked("percentage", f"100 − {kept}", lost, result=fixed(lost, 2))],
+                [0.5],
+                given=[remark(f"The components kept hold {kept}% of the variance.")],
+                wrong=[0, 100],
                 percent=True,
             )
         return None
+
+    def product_question(self, v: Floats) -> Question | None:
+        """The largest entry of Cv. Taking out the earlier axes does not change it."""
+        f = int(np.abs(self.covariances @ v).round(9).argmax())
+        row = self.covariances[f]
+        answer = float(row @ v)
+        terms = (f"{operand(num(c))} × {operand(num(w))}" for c, w in zip(row, v, strict=True))
+        line = worked("entry", " + ".join(terms), answer)
+        if abs(calculate(line.expression) - answer) > 0.005 * abs(answer):
+            return None  # its terms cancel beyond the digits given
+        return Question(
+            "number",
+            f"The axis v is about to be multiplied by C. What is {bold(f'entry {f + 1} of Cv')}?",
+            [answer],
+            f"It is {num(answer)}. Cv is then scaled back to length 1.",
+            [line],
+            [0.02 * abs(answer)],
+            given=[
+                remark(f"Row {f + 1} of C is ({', '.join(map(num, row))})."),
+                remark(f"v is ({', '.join(map(num, v))})."),
+            ],
+            wrong=[v[f], row[0]],
+        )
 
     def outcome(self) -> Outcome:
         result = self.recording.result
@@ -274,6 +321,29 @@ class PCA(Lesson[Axes, Axes]):
         metrics |= {f"variance_{j}": float(v) for j, v in enumerate(result.variances, 1)}
         scores = result.scores(self.data.X).T
         return Outcome(True, metrics, columns={f"PC{j}": z for j, z in enumerate(scores, 1)})
+
+    def fitted(self, step: Step[Axes]) -> Sequence[Rows]:
+        state, data = step.state, self.data
+        names = [f"axis {j + 1}" for j in range(len(state.axes))]
+        axes, variances = list(state.axes), list(state.variances)
+        if step.label in ("guess", "turn"):
+            names, axes = [*names, "v, still turning"], [*axes, state.v]
+            variances.append(state.variance)
+        tables = []
+        if axes:
+            shares = [percent(min(variance / state.total, 1)) for variance in variances]
+            along = ["variance λ", *(num(variance, 5) for variance in variances)]
+            tables.append([["Axes", *names], along, ["share of the total", *shares]])
+            tables.append(numbers_table("Weights", data.names, names, np.transpose(axes), 1))
+        means = np.where(np.abs(state.mean) > 1e-12 * self.spreads, state.mean, 0)
+        tables += [numbers_table("Centre", data.names, ["mean"], means), *scaling_table(data)]
+
+        def write(at: int) -> Rows:
+            if at < len(tables):
+                return tables[at]
+            return covariance_table("Covariances C", data, self.covariances, self.spreads)
+
+        return OnDemand(len(tables) + 1, write)
 
     def notes(self) -> list[str]:
         notes, found = list(self.plane.notes), len(self.recording.result.axes)
@@ -287,6 +357,22 @@ class PCA(Lesson[Axes, Axes]):
         if self.params["components"] > self.d:
             notes.append(f"There are only {self.d} features, so {self.d} components are kept.")
         return notes
+
+
+def dot_product(name: str, a: Floats, b: Floats, written: list[int]) -> Line:
+    """The `written` terms, and one number for the rest."""
+    size = float(np.abs(a * b).sum())
+    value, rest = settled(float(a @ b), size), settled(float(np.delete(a * b, written).sum()), size)
+
+    def write(digits: int) -> str:
+        terms = [
+            f"{operand(num(a[f], digits))}×{operand(num(settled(b[f], 1), digits))}"
+            for f in written
+        ]
+        return " + ".join(terms + [operand(num(rest, digits + 1))] * bool(rest))
+
+    result = num(value, 3)
+    return worked(name, checkable(write, value, 3), value, result=result, strong=True)
 
 
 def number(step: Step[Axes]) -> int:

@@ -1,16 +1,20 @@
 """What a co-clustering comes to: its scores, its tables and its download."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from algos.coclustering import CoClustering
 from algos.metrics import adjusted_rand, contingency
+from algos.params import excerpt
 from algos.separation import mean_silhouette
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import categorical
 from stepmine.lessons.clusters import letters
 from stepmine.lessons.lesson import Rows
-from stepmine.lessons.matrices._counts import Counted, is_one_way
+from stepmine.lessons.matrices._counts import SIDES, Counted, cluster_name, is_one_way
 from stepmine.lessons.results import MAX_LISTED, Tabled
+from stepmine.lessons.tables import OnDemand
 from viz.text import letter, num
 
 SCORED = 1000  # rows in the silhouette
@@ -30,9 +34,7 @@ def outcome(data: Dataset, counted: Counted, result: CoClustering) -> Tabled:
     labels = np.full(len(data.rows), -1)
     labels[counted.kept[0]] = rows
     metrics = {"loss": result.loss, "mutual_information": counted.joint.information}
-    tables = [top_columns(counted, result)]
-    if result.table.shape[1] <= 8:
-        tables.append(compressed(result))
+    tables = []
 
     if data.y is not None and (share := precision(data, counted, result)) is not None:
         known = (data.y >= 0) & (labels >= 0)
@@ -48,7 +50,8 @@ def outcome(data: Dataset, counted: Counted, result: CoClustering) -> Tabled:
             roots = roots.multiply(counted.joint.marginal[0][scored, None] ** -0.5).tocsr()
             D = np.sqrt(np.maximum(1 - (roots @ roots.T).toarray(), 0).round(12))
             metrics["silhouette"] = mean_silhouette(D, rows[scored])
-            said = f"By Hellinger distance, on {len(scored):,} of the {len(rows):,} rows."
+            sample = f", on {SCORED:,} of the {len(rows):,} rows" * (len(rows) > SCORED)
+            said = f"By Hellinger distance{sample}."
             tables.append([["Silhouette"], [said]])
 
     columns = {"cluster": np.array([*letters(k), "none"])[labels]}
@@ -60,17 +63,41 @@ def outcome(data: Dataset, counted: Counted, result: CoClustering) -> Tabled:
     return Tabled(result.converged, metrics, labels, columns, letters(k), tables, whole=True)
 
 
+def model(counted: Counted, state: CoClustering) -> Sequence[Rows]:
+    """All that q(x, y) is rebuilt from, after each cluster's most telling columns."""
+
+    def write(at: int) -> Rows:
+        if at == 0:
+            return top_columns(counted, state)
+        if at == 1:
+            table = compressed(state)
+            return table if state.table.shape[1] <= 8 else [*map(list, zip(*table, strict=True))]
+        return members(counted, state, 3 - at)
+
+    return OnDemand(4, write)
+
+
+def members(counted: Counted, state: CoClustering, side: int) -> Rows:
+    labels, shares = state.labels[side].tolist(), counted.joint.marginal[side].tolist()
+    items = zip(counted.names[side], labels, shares, strict=True)
+    head = [SIDES[side].capitalize(), "cluster", ("p(x)", "p(y)")[side]]
+    return [head, *([excerpt(name, 50), cluster_name(side, j), num(p)] for name, j, p in items)]
+
+
 def top_columns(counted: Counted, result: CoClustering) -> Rows:
     topics = counted.topics(result, MAX_LISTED, 8)
     if is_one_way(result):
-        return [["Row cluster", "top columns"], *([t.name, ", ".join(t.columns)] for t in topics)]
-    sizes = np.bincount(result.labels[1])
+        return [
+            ["Row cluster", "top columns"],
+            *([t.name, ", ".join(t.columns) or "–"] for t in topics),
+        ]
+    sizes = np.bincount(result.labels[1], minlength=result.table.shape[1])
     rows = [
         [t.name, f"{sizes[int(t.name) - 1]:,}", letter(t.row_cluster), ", ".join(t.columns)]
         for t in topics
     ]
-    more = [[f"The {MAX_LISTED} that hold most information."]] * (len(sizes) > MAX_LISTED)
-    return [["Column cluster", "size", "goes with", "top columns"], *rows, *more]
+    most = f": the {MAX_LISTED} that hold most information" * (len(sizes) > MAX_LISTED)
+    return [[f"Column cluster{most}", "size", "goes with", "top columns"], *rows]
 
 
 def compressed(state: CoClustering) -> Rows:

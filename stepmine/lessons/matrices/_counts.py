@@ -1,5 +1,6 @@
 """A table of counts as co-clustering's lesson speaks of it: names, top columns, arithmetic."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from algos.arrays import Floats, Ints, Mask
 from algos.coclustering import CoClustering, as_joint, lift, mutual_information
 from stepmine.data.matrices import Counts
 from stepmine.data.table import quoted
-from stepmine.lessons.arithmetic import remark, summed, worked
+from stepmine.lessons.arithmetic import enough_digits, operand, remark, worked
 from viz.scene import Line
 from viz.text import letter, num
 
@@ -117,8 +118,8 @@ class Counted:
                 text = f"{name} is infinitely far: it rules out {lacking}"
                 lines.append(Line("", text, group=group, strong=j == own))
                 continue
-            expression, shortened = spelt(p, prototypes[j], terms[j], whole)
             cost = float(costs[j]) if costs[j] > 1e-12 else 0.0
+            expression, shortened = checked_sum(p, prototypes[j], terms[j], cost, whole)
             lines.append(worked(name, expression, cost, group=group, strong=j == own))
             cut |= shortened
         return lines + [remark("The last number adds up the other terms.")] * cut
@@ -129,18 +130,22 @@ class Counted:
         return worked("loss", f"{num(self.joint.information)} − {num(kept)}", state.loss)
 
 
-def spelt(p: Floats, q: Floats, terms: Floats, whole: bool) -> tuple[str, bool]:
+def checked_sum(p: Floats, q: Floats, terms: Floats, cost: float, whole: bool) -> tuple[str, bool]:
+    """`spelt`, with more digits where its terms cancel."""
+    write = partial(spelt, p, q, terms, whole)
+    return write(enough_digits(lambda digits: write(digits)[0], cost, 4 if whole else 3))
+
+
+def spelt(p: Floats, q: Floats, terms: Floats, whole: bool, digits: int) -> tuple[str, bool]:
     """Σ p log2(p / q) with equal terms gathered, and whether some are only given as a sum."""
-    if not whole and len(p) > 12:
-        largest = int(np.abs(terms).argmax())
-        shown = [f"{num(p[largest], 3)} × log2({num(p[largest], 3)}/{num(q[largest], 3)})"]
-        return summed(shown, round(float(terms.sum() - terms[largest]), 12)), True
-    digits = 4 if whole else 3
+    read = [int(np.abs(terms).round(12).argmax())] if len(p) > 12 and not whole else slice(None)
     alike: dict[str, list[float]] = {}
-    for a, b, term in zip(p.tolist(), q.tolist(), terms.tolist(), strict=True):
+    for a, b, term in zip(p[read].tolist(), q[read].tolist(), terms[read].tolist(), strict=True):
         text = f"{num(a, digits)} × log2({num(a, digits)}/{num(b, digits)})"
         alike.setdefault(text, []).append(term)
-    texts = list(alike) if whole else [max(alike, key=lambda text: abs(sum(alike[text])))]
+    texts = (
+        list(alike) if whole else [max(alike, key=lambda text: round(abs(sum(alike[text])), 12))]
+    )
     shown = [f"{len(alike[text])} × " * (len(alike[text]) > 1) + text for text in texts]
-    rest = round(sum(sum(alike[text]) for text in alike if text not in texts), 12)
-    return summed(shown, rest), rest != 0
+    rest = round(float(terms.sum()) - sum(sum(alike[text]) for text in texts), 12)
+    return " + ".join(shown + [operand(num(rest, digits + 1))] * bool(rest)), rest != 0

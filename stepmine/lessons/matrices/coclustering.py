@@ -1,6 +1,6 @@
 """Co-clustering: rows and columns sliding into blocks, beside the table that the blocks rebuild."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,12 +17,15 @@ from algos.coclustering import (
     mutual_information,
     refilled,
 )
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.clusters import out_of_rounds, unsampled
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.matrices._blocks import WORDS, Blocks
-from stepmine.lessons.matrices._coclusters import SCORED, outcome, precision
+from stepmine.lessons.matrices._coclusters import SCORED, model, outcome, precision
 from stepmine.lessons.matrices._counts import (
     SIDES,
     Counted,
@@ -55,7 +58,8 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
         "smooth the rows, and say what each row cluster is about.",
     )
     needs = Needs("cluster", layouts=("counts", "triplets", "documents"), plane=False)
-    defaults = {"data": "baskets", "rows": "100"}
+    defaults = {"data": "baskets", "rows": "100", "column_clusters": "4", "restarts": "10"}
+    file_defaults = {"column_clusters": "10", "restarts": "20"}
     presets = {
         "works": Preset(
             "Shopping baskets",
@@ -92,7 +96,7 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
             f"{TEXTS}&restarts=10&seed=0&sweep=true",
         ),
     }
-    functions = (coclustering, alternate, refilled)
+    functions: tuple[Callable[..., Any], ...] = (coclustering, alternate, divergences, refilled)
     inputs = "lesson.counted.matrix, rng"
     printed = "result.loss, *result.labels, sep='\\n'"
     pseudocode = PSEUDOCODE
@@ -109,27 +113,35 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
     hint = "Click a row, or the dot above a column, to follow it"
     item = "item"
 
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        """As many column clusters as columns would be one-way, which has its own switch."""
+        assert data.counts is not None
+        n, m = (int(np.count_nonzero(data.counts.matrix.sum(axis=side))) for side in (1, 0))
+        found: dict[str, Collection[Any]] = {"k": range(1, max(n, 1) + 1)}
+        if not settings["column_start"]:
+            found["column_clusters"] = range(1, max(m, 3))
+        # A file's restarts must not replace the run from a typed start.
+        typed = settings["row_start"] or settings["column_start"]
+        return found | ({"restarts": [1]} if typed and settings["data"] == "upload" else {})
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        found = unsampled(settings, data, np.inf)
+        if settings["one_way"]:
+            found["column_clusters"] = "One-way clustering leaves each column on its own."
+        typed = settings["row_start"] and (settings["column_start"] or settings["one_way"])
+        if typed and settings["restarts"] == 1 and not settings["sweep"]:
+            found["seed"] = "The start is typed by hand."
+        return found
+
     def prepare(self) -> None:
         assert self.data.counts is not None
         self.counted = Counted(self.data.counts)
-        self.blocks = Blocks(self.counted, self.sampler)
+        self.blocks = Blocks(self.counted, np.random.default_rng(0))
         self.information = self.counted.joint.information
-        (n, m), notes = self.counted.matrix.shape, self.data.notes
-        if empty := len(self.data.counts.rows) - n:
-            notes.append(f"No cluster for {counted(empty, 'row')} without any counts.")
-        if empty := len(self.data.counts.columns) - m:
-            notes.append(f"Left out {counted(empty, 'column')} without any counts.")
-        if self.params["column_clusters"] >= m and not self.params["one_way"]:
-            notes.append(f"With only {counted(m, 'column')}, each stays on its own (one-way).")
-        if self.params["one_way"] and self.params["column_start"]:
-            notes.append("One-way clustering does not use the columns' typed start.")
-        if self.data.columns and self.measured():
-            notes.append(
-                "These numbers are not whole, but are read as counts: rows are compared by "
-                "their proportions."
-            )
-        if n > SCORED and len(self.data.classes) < 2:
-            notes.append(f"The silhouette is worked out on a sample of {SCORED:,} rows.")
+        if self.params["sweep"]:  # a step is then many whole runs, which would light every line
+            self.functions = self.functions[:1]
 
     def measured(self) -> bool:
         """Whether a column behind the counts holds fractions."""
@@ -332,14 +344,35 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
     def outcome(self) -> Outcome:
         return outcome(self.data, self.counted, self.recording.result)
 
+    def fitted(self, step: Step[CoClustering]) -> Sequence[Rows]:
+        return model(self.counted, step.state)
+
     def notes(self) -> list[str]:
+        assert self.data.counts is not None
+        (n, m), notes = self.counted.matrix.shape, self.blocks.notes()
+        if empty := len(self.data.counts.rows) - n:
+            notes.append(f"No cluster for {counted(empty, 'row')} without any counts.")
+        if empty := len(self.data.counts.columns) - m:
+            notes.append(f"Left out {counted(empty, 'column')} without any counts.")
+        if self.params["column_clusters"] >= m and not self.params["one_way"]:
+            notes.append(f"With only {counted(m, 'column')}, each stays on its own (one-way).")
+        if self.params["one_way"] and self.params["column_start"]:
+            notes.append("One-way clustering does not use the columns' typed start.")
+        if self.data.columns and self.measured():
+            notes.append(
+                "These numbers are not whole, but are read as counts: rows are compared by "
+                "their proportions."
+            )
+        if n > SCORED and len(self.data.classes) < 2:
+            notes.append(f"The silhouette is worked out on a sample of {SCORED:,} rows.")
         sorted_only = (
             "Columns are not clustered: each is just drawn by the row cluster that favours it."
         )
-        return self.blocks.notes() + [sorted_only] * is_one_way(self.recording.result)
+        return notes + [sorted_only] * is_one_way(self.recording.result)
 
     def warnings(self) -> list[str]:
         result = self.recording.result
-        stopped = f"Not converged: something still moved in round {result.round}, the last allowed."
+        text = f"Not converged: something still moved in round {result.round}, the last allowed."
+        stopped = out_of_rounds(text, result.round, 300 if result.round < 300 else 1000)
         alike = "Every row has the same proportions, so the clusters are arbitrary."
         return [stopped] * (not result.converged) + [alike] * (self.information < 1e-12)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
@@ -11,10 +12,12 @@ from algos.arrays import Floats, Ints
 from algos.distances import Dissimilarities, Pairwise
 from algos.projection import classical_scaling
 from algos.vat import PSEUDOCODE, Ordering, PathDistances, representative, vat
+from stepmine.data.dataset import Dataset
 from stepmine.data.matrices import SQUARE, dissimilarities
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.lesson import About, Lesson, Outcome
+from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.matrices._vat_presets import PRESETS
 from stepmine.lessons.plane import LABELLED, Plane
 from viz import marks, theme
@@ -55,6 +58,12 @@ class VAT(Lesson[Ordering, Ordering]):
         "ivat": "redraw as iVAT",
     }
     hint = "Click a point or a matrix row to follow it"
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        labels_only = ["data.flip"] + ["data.classes"] * (settings["data"] == "uniform")
+        unused = [key for key in labels_only if key in settings]
+        return dict.fromkeys(unused, "It changes only the classes, and VAT does not look at them.")
 
     def prepare(self) -> None:
         data, axes = self.data, self.settings["axes"]
@@ -211,8 +220,8 @@ class VAT(Lesson[Ordering, Ordering]):
                 said = f"Next is {bold(row(new))}, at {bold(num(links[-1]))} from {row(old)}."
                 if len(links) > 4 and links[-1] > 1.5 * links[:-1].max() > 0:
                     return (
-                        f"{said} That is {bold('far longer')} than any link so far: it leaves "
-                        "the group."
+                        f"{said} That is {bold('far longer')} than any link so far: a new "
+                        "group begins, or this row is a stray."
                     )
                 return f"{said} No waiting row is nearer to a taken one."
             case "done":
@@ -320,6 +329,22 @@ class VAT(Lesson[Ordering, Ordering]):
             "longest_link": float(result.link.max()),
         }
         return Outcome(True, metrics, columns={"place": places + 1, "link": result.link[places]})
+
+    @cached_property
+    def links(self) -> Rows:
+        result, name = self.recording.result, self.plane.name
+        later = zip(result.order[1:], result.parent[1:], result.link[1:], strict=True)
+        return [
+            ["Place", "row", "nearest earlier row", "link"],
+            ["1", name(result.order[0]), "–", "–"],
+            *(
+                [str(place), name(row), name(parent), num(link)]
+                for place, (row, parent, link) in enumerate(later, 2)
+            ),
+        ]
+
+    def fitted(self, step: Step[Ordering]) -> list[Rows]:
+        return [self.links[: 1 + step.state.taken]] if step.state.taken else []
 
     def notes(self) -> list[str]:
         thinned = f"The heat map shows {MAX_PIXELS} rows, evenly spaced along the final order."

@@ -7,12 +7,14 @@ import numpy as np
 
 from algos.arrays import Floats
 from algos.em import Estimate
-from algos.gaussians import Mixture, joint, mahalanobis
+from algos.gaussians import TINY, Mixture, joint, mahalanobis
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.clusters import nearest_few
 from stepmine.lessons.plane import Plane
 from viz.scene import Line
-from viz.text import fixed, letter, num
+from viz.text import fixed, letter, num, settled
+
+FAINTEST = -225  # the log of about the least number that a calculator holds
 
 
 def formulas(covariance: str, hard: bool) -> Mapping[str, tuple[str, ...]]:
@@ -62,22 +64,27 @@ def posterior(point: Floats, mixture: Mixture, hard: bool, shares: bool) -> list
     logs, listed = p.log[:, 0], nearest_few(-p.log[:, 0], 4)
     best = int(logs.argmax())
     if abs(logs[best]) > 200 or np.abs(log_volume).max() > 200:  # beyond a calculator's range
-        lines = [remark("exp(ln of weight × density, less ln of their sum):")]
+        lines = [remark("ln weight − Mahalanobis² / 2 − ln normalising constant:")]
         for j in listed:
-            expression = f"exp({fixed(logs[j], 3)} − {operand(fixed(p.log_likelihood, 3))})"
+            weight, volume = num(max(mixture.weights[j], TINY)), operand(fixed(log_volume[j], 3))
+            expression = f"ln({weight}) − {fixed(squared[j, 0], 3)} / 2 − {volume}"
+            result, strong = fixed(logs[j], 3), hard and shares and j == best
             lines.append(
-                worked(
-                    letter(j),
-                    expression,
-                    math.exp(logs[j] - p.log_likelihood),
-                    group=j,
-                    strong=j == best,
-                )
+                worked(letter(j), expression, logs[j], result=result, group=j, strong=strong)
             )
+        if shares and not hard:
+            gap = f"exp({fixed(logs[best], 3)} − {operand(fixed(p.log_likelihood, 3))})"
+            share = math.exp(logs[best] - p.log_likelihood)
+            lines.append(remark("exp(the largest of these − ln of the sum of their exps):"))
+            lines.append(worked(f"{letter(best)}'s share", gap, share, group=best, strong=True))
         return lines
     lines = [remark("weight × exp(−Mahalanobis² / 2) / normalising constant:")]
     for j in listed:
-        density = f"exp(−{num(squared[j, 0])} / 2) / {num(math.exp(log_volume[j]))}"
+        if logs[j] < FAINTEST:
+            lines.append(Line("", f"{letter(j)} gives it next to nothing.", group=j))
+            continue
+        far = fixed(squared[j, 0], 2) if squared[j, 0] > 10 else num(settled(squared[j, 0], 1))
+        density = f"exp(−{far} / 2) / {num(math.exp(log_volume[j]))}"
         lines.append(
             worked(
                 letter(j),
@@ -88,10 +95,10 @@ def posterior(point: Floats, mixture: Mixture, hard: bool, shares: bool) -> list
             )
         )
     if shares and not hard:
-        terms = [num(math.exp(logs[j])) for j in listed]
+        terms = [num(math.exp(logs[j])) for j in listed if logs[j] >= FAINTEST]
         total = (
             f"({' + '.join(terms)})"
-            if len(listed) == len(logs) < 4
+            if len(terms) > 1 and len(logs) < 4
             else num(math.exp(p.log_likelihood))
         )
         share = math.exp(logs[best] - p.log_likelihood)

@@ -1,10 +1,11 @@
 """The formulas of fuzzy c-means, and one point's arithmetic."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from algos.arrays import Floats
 from algos.distances import distances
 from algos.fuzzy_cmeans import Partition
 from stepmine.data.table import counted
@@ -51,11 +52,18 @@ def shared(plane: Plane, m: float, state: Partition, i: int) -> list[Line]:
         return lines
     if squared[j] == 0:
         return [*lines, remark(f"It lies right on {letter(j)}, so no farther centre gets any.")]
-    power = 1 / (m - 1)
+    return [*lines, *membership(squared, m, listed, state.memberships[j, i])]
+
+
+def membership(squared: Floats, m: float, listed: Sequence[int], value: float) -> list[Line]:
+    """In the nearest centre, from the squared distances (k,). The `listed` ones are written out."""
+    j, power, lines = int(squared.argmin()), 1 / (m - 1), []
     raised = "" if power == 1 else f"^{num(power)}"
     terms = [f"({num(squared[j], 5)}/{num(squared[c], 5)}){raised}" for c in listed if c != j]
     if len(squared) > len(listed):
-        terms.append(num(float(((squared[j] / np.delete(squared, listed)) ** power).sum())))
+        terms.append(
+            num(float(((squared[j] / np.delete(squared, listed)) ** power).sum().round(9)))
+        )
         lines.append(
             remark(
                 "Below, the last term is for "
@@ -63,10 +71,7 @@ def shared(plane: Plane, m: float, state: Partition, i: int) -> list[Line]:
             )
         )
     expression = f"1 / ({' + '.join(['1', *terms])})"
-    return [
-        *lines,
-        worked(f"in {letter(j)}", expression, state.memberships[j, i], group=j, strong=True),
-    ]
+    return [*lines, worked(f"in {letter(j)}", expression, value, group=j, strong=True)]
 
 
 def averaged(plane: Plane, m: float, state: Partition, j: int, i: int | None = None) -> list[Line]:

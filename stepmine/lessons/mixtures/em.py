@@ -1,7 +1,9 @@
 """EM: ellipses, blended colours, and the lower bound climbing under the likelihood."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -10,18 +12,40 @@ from algos.arrays import Floats
 from algos.distances import nearest
 from algos.em import PSEUDOCODE, Estimate, climb, em
 from algos.gaussians import bic
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.clusters import clustered, letters, with_moves, you_moved
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.clusters import (
+    cluster_counts,
+    letters,
+    out_of_rounds,
+    unsampled,
+    with_moves,
+    you_moved,
+)
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.mixtures._em_workings import formulas, posterior, refitted
+from stepmine.lessons.mixtures._shares import SURE, in_doubt, rises_to, shared_out
 from stepmine.lessons.mixtures._views import Ellipses, Histogram
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.plane import MAX_DRAWN, Plane
+from stepmine.lessons.tables import (
+    OnDemand,
+    by_feature,
+    covariance_table,
+    numbers_table,
+    scaling_table,
+)
 from viz import theme
 from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
 from viz.text import bold, letter, num, percent
 
 EXPECTING = ("expect", "converged", "limit")
+STARTS = {
+    "kmeans": "from k-means' clusters",
+    "standardised": "from the clusters that k-means finds on standardised features",
+    "random": "on random points",
+}
 
 
 class EM(Lesson[Estimate, Estimate]):
@@ -38,6 +62,7 @@ class EM(Lesson[Estimate, Estimate]):
     )
     # A normal distribution on a 0/1 feature collapses at once.
     needs = Needs("cluster", categories="skip")
+    file_defaults = {"start": "standardised", "tolerance": "0.0001"}
     presets = {
         "works": Preset(
             "Stretched clusters",
@@ -81,10 +106,26 @@ class EM(Lesson[Estimate, Estimate]):
     actions = dict.fromkeys(EXPECTING, "E-step") | {"start": "start", "maximise": "M-step"}
     hint = "Drag a mean · click a point to follow it"
 
+    @classmethod
+    def needs_for(cls, settings: Settings) -> Needs:
+        """Only circles depend on the units. The floor is a share of each feature's variance."""
+        return replace(cls.needs, distances=settings["covariance"] == "spherical")
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"k": cluster_counts(data)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        typed = ("start", "seed") if settings["means"] else ()
+        found = dict.fromkeys(typed, "The first means are typed by hand.")
+        return found | (unsampled(settings, data, MAX_DRAWN) if len(data.names) > 1 else {})
+
     def prepare(self) -> None:
         self.plane = Plane(self.data, self.settings["axes"], self.sampler)
         self.k: int = self.params["k"]
         self.hard: bool = self.params["hard"]
+        self.spreads = self.data.X.std(axis=0)
         self.objective = "complete-data log-likelihood" if self.hard else "log-likelihood"
         if self.hard:
             shared, whole = (
@@ -125,7 +166,7 @@ class EM(Lesson[Estimate, Estimate]):
                 labels, doubt = nearest(-now.responsibilities)
                 blend = (palette.T @ now.responsibilities[:, plane.shown]).astype(np.uint8)
                 cloud = self.view.points(labels, rgb=blend, names=names)
-                shared = int(np.count_nonzero(doubt > -0.9))
+                shared = int(np.count_nonzero(doubt > -SURE))
             if step is before or now.mixture.means is not then.mixture.means or step.edited:
                 components = self.view.components(now.mixture)
                 weights = enumerate(now.mixture.weights.tolist())
@@ -146,12 +187,7 @@ class EM(Lesson[Estimate, Estimate]):
             return f"{moved} The {value}."
         match step.label:
             case "start":
-                where = (
-                    "from k-means' clusters"
-                    if self.params["start"] == "kmeans"
-                    else "on random points"
-                )
-                where = "where you typed" if self.params["means"] else where
+                where = "where you typed" if self.params["means"] else STARTS[self.params["start"]]
                 return (
                     f"{bold(counted(self.k, 'component'))} {'start' if self.k > 1 else 'starts'} "
                     f"{where}. The {value}."
@@ -159,11 +195,8 @@ class EM(Lesson[Estimate, Estimate]):
             case "expect" if self.hard:
                 return f"Each point goes {bold('wholly')} to its likeliest component. The {value}."
             case "expect":
-                unsure = bold(counted(shared, "point"))
-                return (
-                    f"Each point is shared out by its posterior probabilities. For {unsure}, no "
-                    "component reaches 90%."
-                )
+                unsure = in_doubt(shared, "point", "component")
+                return f"Each point is shared out by its posterior probabilities. {unsure}"
             case "maximise":
                 floored = np.flatnonzero(now.floored & ~before.state.floored)
                 if len(floored):
@@ -171,10 +204,10 @@ class EM(Lesson[Estimate, Estimate]):
                         f"{bold(letter(floored[0]))} has collapsed: only the variance floor "
                         f"keeps it from shrinking further. The {value}."
                     )
-                rises = "rises to" if now.objective > before.state.objective else "is"
+                fitted = "each component's points" if self.hard else "the shares"
                 return (
-                    "Weights, means and covariances are refitted to the shares. The "
-                    f"{self.objective} {rises} {bold(num(now.objective, 5))}."
+                    f"Weights, means and covariances are refitted to {fitted}. The "
+                    f"{self.objective} {rises_to(before.state.objective, now.objective)}."
                 )
             case "converged":
                 return (
@@ -247,9 +280,24 @@ class EM(Lesson[Estimate, Estimate]):
         result = self.recording.result
         assert result.responsibilities is not None
         metrics = {"log_likelihood": result.log_likelihood, "bic": self.bic(result)}
-        shares = {f"membership {letter(j)}": r for j, r in enumerate(result.responsibilities)}
         labels, _ = nearest(-result.responsibilities)
-        return clustered(self.data, labels, self.k, result.converged, metrics, shares)
+        return shared_out(self.data, labels, result.responsibilities, result.converged, metrics)
+
+    def fitted(self, step: Step[Estimate]) -> Sequence[Rows]:
+        (weights, means, covariances), names = step.state.mixture, letters(self.k)
+        first = [
+            numbers_table("Components", ["weight π"], names, weights),
+            *by_feature("Means μ", self.data, names, means),
+            *scaling_table(self.data),
+        ]
+
+        def write(at: int) -> Rows:
+            if (j := at - len(first)) < 0:
+                return first[at]
+            title = f"Covariances Σ of {names[j]}"
+            return covariance_table(title, self.data, covariances[j], self.spreads)
+
+        return OnDemand(len(first) + self.k, write)
 
     def notes(self) -> list[str]:
         return self.plane.notes
@@ -264,8 +312,7 @@ class EM(Lesson[Estimate, Estimate]):
         if empty := [letter(j) for j in np.flatnonzero(result.mixture.weights < 1e-12).tolist()]:
             found.append(f"Left with no points: {', '.join(empty)}.")
         if not result.converged:
-            found.append(
-                "Not converged: still improving after "
-                f"{counted(self.params['max_rounds'], 'round')}."
-            )
+            rounds = self.params["max_rounds"]
+            text = f"Not converged: still improving after {counted(rounds, 'round')}."
+            found.append(out_of_rounds(text, rounds, 500 if rounds < 500 else 2000))
         return found

@@ -1,7 +1,8 @@
 """Fuzzy c-means: membership as depth of colour, over its cross-section between two centres."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -9,13 +10,32 @@ from algos import Step, Steps
 from algos.arrays import Floats
 from algos.distances import distances, nearest
 from algos.fuzzy_cmeans import PSEUDOCODE, Partition, alternate, fuzzy_cmeans, memberships
+from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.clusters import clustered, letters, with_moves, you_moved
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
-from stepmine.lessons.mixtures._fuzzy_workings import SHARING, averaged, formulas, shared
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.arithmetic import remark
+from stepmine.lessons.clusters import (
+    cluster_counts,
+    letters,
+    out_of_rounds,
+    unsampled,
+    with_moves,
+    you_moved,
+)
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
+from stepmine.lessons.mixtures._fuzzy_workings import (
+    SHARING,
+    averaged,
+    formulas,
+    membership,
+    shared,
+)
+from stepmine.lessons.mixtures._shares import shared_out
+from stepmine.lessons.plane import MAX_DRAWN, Plane
 from stepmine.lessons.regions import Grid
+from stepmine.lessons.tables import by_feature
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
@@ -39,6 +59,8 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
         "usual; with many features, lower it or the centres run together.",
     )
     needs = Needs("cluster", distances=True)
+    # At m = 2 the centres run together on many files of ten or more features.
+    file_defaults = {"fuzzifier": "1.5", "max_rounds": "300"}
     presets = {
         "works": Preset(
             "Soft borders, m = 2",
@@ -61,11 +83,20 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
             "data=digits&k=10",
         ),
     }
-    functions = (fuzzy_cmeans, alternate)
+    functions = (fuzzy_cmeans, alternate, memberships)
     printed = "result.objective, result.centres, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = dict.fromkeys(SHARING, "share points") | {"start": "start", "move": "move centres"}
     hint = "Drag a centre · click a point to follow it"
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"k": cluster_counts(data)}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        found = {"seed": "The start is typed by hand."} if settings["centres"] else {}
+        return found | (unsampled(settings, data, MAX_DRAWN) if len(data.names) > 1 else {})
 
     def prepare(self) -> None:
         self.plane = Plane(self.data, self.settings["axes"], self.sampler)
@@ -236,23 +267,8 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
 
     def question(self, before: Step[Partition], step: Step[Partition]) -> Question | None:
         now, plane = step.state, self.plane
-        if step.label == "share" and now.round == 1 and now.memberships is not None and self.k > 1:
-            i = 0
-            j, squared = (
-                int(now.memberships[:, i].argmax()),
-                distances(now.centres, self.data.X[[i]], "squared")[:, 0],
-            )
-            if self.k <= 4 and squared[j] > 0:
-                listed = ", ".join(f"{num(d, 3)} to {letter(c)}" for c, d in enumerate(squared))
-                return Question(
-                    "number",
-                    f"A point's squared distances are {listed}. With m = {num(self.m)}, what is "
-                    f"its {bold(f'membership in {letter(j)}')}?",
-                    [now.memberships[j, i]],
-                    f"It is {fixed(now.memberships[j, i], 3)}.",
-                    shared(self.plane, self.m, now, i)[-1:],
-                    (0.03,),
-                )
+        if step.label == "share" and now.round == 1 and 1 < self.k <= 4:
+            return self.membership_question(now)
         old, new = (plane.project(s.state.centres) for s in (before, step))
         reach = np.array([0.05 * (high - low) for low, high in plane.ranges])
         moves = np.abs((new - old) / reach).max(axis=1)
@@ -268,6 +284,29 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
             reach[: plane.d].tolist(),
         )
 
+    def membership_question(self, now: Partition) -> Question | None:
+        """About a point that is neither wholly in one cluster nor evenly shared."""
+        assert now.memberships is not None
+        i = int(np.abs(self.depth(now.memberships.max(axis=0)) - 0.5).round(9).argmin())
+        squared = distances(now.centres, self.data.X[[i]], "squared")[:, 0]
+        if squared[j := int(squared.argmin())] == 0:
+            return None
+        listed = ", ".join(f"{num(d, 5)} to {letter(c)}" for c, d in enumerate(squared))
+        power = (
+            [] if self.m == 2 else [remark(f"The power 1 / (m − 1) is {num(1 / (self.m - 1))}.")]
+        )
+        return Question(
+            "number",
+            f"The squared distances of {self.plane.row(i)} are {listed}. With m = {num(self.m)}, "
+            f"what is its {bold(f'membership in {letter(j)}')}?",
+            [now.memberships[j, i]],
+            f"It is {fixed(now.memberships[j, i], 3)}.",
+            membership(squared, self.m, range(self.k), now.memberships[j, i]),
+            (0.03,),
+            given=power,
+            wrong=(1, 1 / self.k),
+        )
+
     def outcome(self) -> Outcome:
         result = self.recording.result
         u = result.memberships
@@ -276,8 +315,10 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
             "objective": result.objective,
             "partition_coefficient": float(np.vdot(u, u)) / u.shape[1],
         }
-        columns = {f"membership {letter(j)}": row for j, row in enumerate(u)}
-        return clustered(self.data, nearest(-u)[0], self.k, result.converged, metrics, columns)
+        return shared_out(self.data, nearest(-u)[0], u, result.converged, metrics)
+
+    def fitted(self, step: Step[Partition]) -> list[Rows]:
+        return by_feature("Centres", self.data, letters(self.k), step.state.centres)
 
     def notes(self) -> list[str]:
         return self.plane.notes
@@ -288,8 +329,10 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
         together = np.flatnonzero(gaps.min(axis=0) < 1e-3 * self.data.X.var(axis=0).sum())
         if len(together):
             names = ", ".join(letter(j) for j in together.tolist())
-            found.append(f"Centres almost on top of one another: {names}. Try a lower m or k.")
+            text = f"Centres almost on top of one another: {names}. Try a lower m or k."
+            found.append(Offer(text, "Use m = 1.1", {"fuzzifier": "1.1"}) if self.m > 1.1 else text)
         if not result.converged:
-            rounds = counted(self.params["max_rounds"], "round")
-            found.append(f"Not converged: memberships had not settled after {rounds}.")
+            rounds = self.params["max_rounds"]
+            text = f"Not converged: memberships had not settled after {counted(rounds, 'round')}."
+            found.append(out_of_rounds(text, rounds, 300 if rounds < 300 else 1000))
         return found

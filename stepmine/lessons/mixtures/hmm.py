@@ -1,8 +1,9 @@
 """A hidden Markov model: what the order of the rows adds to a mixture."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -10,17 +11,21 @@ from numpy.random import Generator
 from algos import Step, Steps
 from algos.arrays import Ints
 from algos.hmm import PSEUDOCODE, Estimate, backward, baum_welch, forward, hmm, viterbi
+from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.clusters import clustered, letters
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset
+from stepmine.lessons.clusters import cluster_counts, letters, out_of_rounds, unsampled
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.mixtures._sequence import MAX_RINGS, Sequence
+from stepmine.lessons.mixtures._shares import SURE, in_doubt, rises_to, shared_out
 from stepmine.lessons.mixtures._trellis import (
     forward_lines,
     posterior_lines,
     refit_lines,
     viterbi_lines,
 )
+from stepmine.lessons.tables import numbers_table, scaling_table
 from viz import theme
 from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
 from viz.text import bold, fixed, letter, num
@@ -32,7 +37,7 @@ ENDINGS = ("converged", "limit")
 def unsure(now: Estimate) -> Ints:
     """The times at which the forward pass gives no state 90%."""
     assert now.alpha is not None
-    return np.flatnonzero(now.alpha.max(axis=1) < 0.9)
+    return np.flatnonzero(now.alpha.max(axis=1) < SURE)
 
 
 def revised(now: Estimate) -> Ints:
@@ -56,6 +61,7 @@ class HMM(Lesson[Estimate, Estimate]):
         "over the mixture stays, it did not come from their order.",
     )
     needs = Needs("cluster", categories="skip", plane=False)
+    file_defaults = {"max_rounds": "200"}
     presets = {
         "faithful": Preset(
             "Old Faithful, in order",
@@ -86,6 +92,14 @@ class HMM(Lesson[Estimate, Estimate]):
         "refit": "refit",
         "viterbi": "trace the path",
     }
+
+    @classmethod
+    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        return {"k": cluster_counts(replace(data, X=data.X[:MAX_ROWS, :1]))}
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return unsampled(settings, data, np.inf)
 
     def prepare(self) -> None:
         self.k: int = self.params["k"]
@@ -174,10 +188,9 @@ class HMM(Lesson[Estimate, Estimate]):
                     f"the same. Its log-likelihood is {value}."
                 )
             case "forward":
-                rows = bold(counted(len(unsure(now)), "row"))
+                doubt = in_doubt(len(unsure(now)), "row", "state")
                 return (
-                    f"Left to right, each state is judged from {bold('the values so far')}. For "
-                    f"{rows}, no state reaches 90%."
+                    f"Left to right, each state is judged from {bold('the values so far')}. {doubt}"
                 )
             case "backward":
                 if now.round == 1:
@@ -185,17 +198,16 @@ class HMM(Lesson[Estimate, Estimate]):
                         f"Right to left, {bold('later values')} have their say. While the "
                         "matrix's rows are the same, they change nothing."
                     )
+                rows = counted(count, "row") if (count := len(revised(now))) else "no row"
                 return (
                     f"Right to left, {bold('later values')} have their say. They change the "
-                    f"likeliest state of {bold(counted(len(revised(now)), 'row'))}."
+                    f"likeliest state of {bold(rows)}."
                 )
             case "refit":
-                rises = (
-                    "rises to" if now.log_likelihood > before.state.log_likelihood + 1e-6 else "is"
-                )
+                rises = rises_to(before.state.log_likelihood, now.log_likelihood)
                 return (
                     f"Transitions are refitted to the {bold('expected moves')}, and each normal "
-                    f"to its shares. The log-likelihood {rises} {value}."
+                    f"to its shares. The log-likelihood {rises}."
                 )
             case "converged":
                 return (
@@ -297,10 +309,19 @@ class HMM(Lesson[Estimate, Estimate]):
             "log_likelihood": result.log_likelihood,
             "gain_over_mixture": result.log_likelihood - self.mixed,
         }
-        shares = zip(letters(self.k), result.posteriors[times].T, strict=True)
-        columns = {f"membership {name}": p for name, p in shares}
-        modelled = replace(self.data, X=self.data.X[:, :1])
-        return clustered(modelled, result.path[times], self.k, result.converged, metrics, columns)
+        modelled, shares = replace(self.data, X=self.data.X[:, :1]), result.posteriors[times].T
+        return shared_out(modelled, result.path[times], shares, result.converged, metrics)
+
+    def fitted(self, step: Step[Estimate]) -> list[Rows]:
+        (initial, transitions, normals), names = step.state.chain, letters(self.k)
+        name = self.data.names[0] + ", scaled" * (self.data.scale != "none")
+        numbers = [initial, normals.means[:, 0], normals.covariances[:, 0, 0]]
+        rows = ["chance of starting there", f"mean of {name}", f"variance of {name}"]
+        return [
+            numbers_table("States", rows, names, numbers),
+            numbers_table("Transitions, from row to column", names, names, transitions),
+            *(table[:2] for table in scaling_table(self.data)),
+        ]
 
     def notes(self) -> list[str]:
         data, notes = self.data, []
@@ -324,8 +345,7 @@ class HMM(Lesson[Estimate, Estimate]):
                 f"Collapsed onto one value: {names}. The likelihood depends on a variance floor."
             )
         if not result.converged:
-            found.append(
-                "Not converged: still improving after "
-                f"{counted(self.params['max_rounds'], 'round')}."
-            )
+            rounds = self.params["max_rounds"]
+            text = f"Not converged: still improving after {counted(rounds, 'round')}."
+            found.append(out_of_rounds(text, rounds, 200 if rounds < 200 else 1000))
         return found
