@@ -38,18 +38,22 @@ def listing(functions: Sequence[Callable[..., object]], steps: Sequence[Ran]) ->
     kinds = list(dict.fromkeys(steps))
     lines: list[CodeLine] = []
     rows: dict[tuple[int, int], list[int]] = {}
+    heads: dict[int, int] = {}  # the first row of each function that yields no step
     for place in sorted({place for ran in kinds for place, _ in ran.lines}):
         lines += [{"pieces": []}] * bool(lines)
         source, together = _source(functions[place])
+        if not inspect.isgeneratorfunction(inspect.unwrap(functions[place])):
+            heads[place] = len(lines)
         rows |= {(place, n): [len(lines) + row for row in lit] for n, lit in together.items()}
         lines += source
-    lit = [
-        {
-            "rows": sorted({row for line in ran.lines for row in rows.get(line, ())}),
-            "last": rows[ran.last][-1] if ran.last in rows else 0,
-        }
-        for ran in kinds
-    ]
+
+    def lit_by(ran: Ran) -> dict[str, Any]:
+        own = {(line[0], row) for line in ran.lines for row in rows.get(line, ())}
+        called = {r for place, row in own if place in heads for r in (heads[place], row)}
+        last = rows[ran.last][-1] if ran.last in rows else 0
+        return {"rows": sorted(row for _, row in own), "called": sorted(called), "last": last}
+
+    lit = list(map(lit_by, kinds))
     places = {ran: place for place, ran in enumerate(kinds)}
     return {"lines": lines, "lit": lit, "steps": [places[ran] for ran in steps]}
 

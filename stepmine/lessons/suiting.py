@@ -153,7 +153,7 @@ def idle(lesson: type[AnyLesson], settings: Settings, file: File | None) -> dict
             if all(data.encoding.levels):
                 found["scale"] = "No feature is a number."
             offered = any(isinstance(note, Offer) and "gaps" in note.changes for note in data.notes)
-            if settings["gaps"] == "fill" and not (offered or np.isnan(data.raw).any()):
+            if len(data.rows) == len(data.table) and not (offered or np.isnan(data.raw).any()):
                 found["gaps"] = "The features have no gaps."
             strewn = len(data.names) == 1 and len(data.rows) > LABELLED and data.response is None
             drawn = "rows" in settings or len(data.rows) > FEW or strewn

@@ -276,7 +276,7 @@ def fits(inner, outer):
 def test_notes_that_do_not_fit_open_as_a_list(tab):
     tab.open("networks?lesson=mlp&data=penguins&epochs=5")
     scene, last = tab.locator(".sm-scene").bounding_box(), tab.locator(".sm-notes li").last
-    assert not fits(last, tab.locator(".sm-notes"))
+    assert last.is_hidden()
     tab.get_by_role("button", name=re.compile(r"All \d+ notes")).click()
     assert fits(last, tab.locator(".sm-notes"))
     assert tab.locator(".sm-scene").bounding_box() == scene

@@ -51,3 +51,14 @@ def test_controls_follow_the_data_and_the_task(tab, expect):
     tab.has(task="regress", data="wave")
     tab.button("Moons").click()
     tab.has(task="classify", data="moons")
+
+
+def test_code_and_tables_get_room_and_a_step_shows_the_formula_that_it_called(tab):
+    tab.open("regression?lesson=gradient-descent&preset=works&step=2")
+    for name in ("Result", "Python"):
+        tab.button(name).click()
+        assert tab.locator(f".sm-{name.lower()}").bounding_box()["height"] > 320
+    view = tab.locator(".sm-python").bounding_box()
+    for text in ('yield "gradient"', "2 / len(y)"):
+        line = tab.locator(".sm-python .sm-now", has_text=text).last.bounding_box()
+        assert view["y"] <= line["y"] <= view["y"] + view["height"] - line["height"] + 1

@@ -1,4 +1,4 @@
-// The lines under the picture. When they do not all fit, a button opens them as a list.
+// The lines under the picture. The two that matter most are in view; a button lists them all.
 
 import { button, el } from "./dom.js";
 
@@ -6,10 +6,6 @@ export class Notes {
   list = el("ul", { class: "sm-notes", "aria-label": "Notes" });
   more = button("", () => this.open(this.more.ariaExpanded !== "true"), { class: "sm-more" });
   root = el("div", { class: "sm-footnotes" }, this.list, this.more);
-
-  constructor() {
-    new ResizeObserver(() => this.measure()).observe(this.list);
-  }
 
   /** @param {Run["notes"]} notes @param {Send | null} send */
   load(notes, send) {
@@ -25,10 +21,6 @@ export class Notes {
     this.root.style.height = on ? `${this.root.getBoundingClientRect().height}px` : ""; // the picture keeps its size
     this.more.ariaExpanded = String(on);
     this.more.textContent = on ? "Close" : `All ${this.list.children.length} notes`;
-    this.measure();
-  }
-
-  measure() {
-    this.more.hidden = this.more.ariaExpanded !== "true" && this.list.scrollHeight <= this.list.clientHeight + 2;
+    this.more.hidden = this.list.children.length <= 2;
   }
 }

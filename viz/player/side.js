@@ -26,6 +26,7 @@ export class Side {
   label = "";
   at = 0;
   model = el("div");
+  called = el("div", { class: "sm-called", "aria-hidden": true });
   /** @type {Run | null} */ run = null;
   /** @type {Aside["models"]} */ models = null;
   /** @type {unknown[]} */ listed = [];
@@ -74,12 +75,12 @@ export class Side {
     // A label ending in ? marks a line that is shown only in runs that reach it.
     const reached = run.pseudocode.filter((line) => line.labels?.every((label) => !label.endsWith("?") || labels.has(label.slice(0, -1))));
     this.views.pseudocode.replaceChildren(...reached.map(codeLine));
-    this.views.python.replaceChildren(...run.python.lines.map(codeLine));
+    this.views.python.replaceChildren(...run.python.lines.map(codeLine), this.called);
     const { assumes, costs, use } = run.about;
     const about = [["Assumes", assumes], ["Costs", costs], ["Use it", use]];
     this.views.about.replaceChildren(...about.map(([lead, text]) => el("p", {}, el("b", {}, `${lead}. `), text)));
     const [scores, ...summaries] = run.results.map(table);
-    this.views.result.replaceChildren(scores, this.model, ...summaries, ...this.download);
+    this.views.result.replaceChildren(...this.download, scores, this.model, ...summaries);
     this.noun.textContent = `Follow ${run.item.noun}`;
     Object.assign(this.number, { min: run.item.first, max: run.item.last });
   }
@@ -115,15 +116,17 @@ export class Side {
     if (view === this.views.result) this.list();
   }
 
-  /** Light the lines that this step ran, and bring the one that ended it into view. */
+  /** Light the lines that this step ran, and bring the one that ended it into view.
+   * The functions that it called are repeated underneath, so that their formulas are seen with it. */
   light() {
     const lit = this.run?.python.lit[this.run.python.steps[this.at]];
     const view = this.views.python;
     if (!lit) return;
     const lines = /** @type {HTMLElement[]} */ ([...view.children]);
     lines.forEach((line, row) => line.classList.toggle("sm-now", lit.rows.includes(row)));
+    this.called.replaceChildren(...lit.called.map((row) => lines[row].cloneNode(true)));
     const last = lines[lit.last];
-    view.scrollTop = last.offsetTop + last.offsetHeight + 8 - view.clientHeight;
+    view.scrollTop = last.offsetTop + last.offsetHeight + 8 + this.called.offsetHeight - view.clientHeight;
   }
 
   /** The model as it stands at this step. */

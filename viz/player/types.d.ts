@@ -50,7 +50,7 @@ interface Run {
   actions: Record<string, string>;
   curve: { title: string; series: Series[]; from_zero: boolean; percent: boolean };
   pseudocode: CodeLine[];
-  python: { lines: CodeLine[]; lit: { rows: number[]; last: number }[]; steps: number[] };
+  python: { lines: CodeLine[]; lit: { rows: number[]; called: number[]; last: number }[]; steps: number[] };
   formulas: Record<string, { math: string[]; text: string }>;
   results: string[][][];
   notes: Note[];
