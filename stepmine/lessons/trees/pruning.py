@@ -238,9 +238,8 @@ class Pruning(TreeLesson[Cutting, Pruned]):
                     "A leaf would do worse on the validation rows, so "
                     f"{self.called(now.nodes[0])} {bold('stays')}."
                 )
-        return (
-            f"Every split that is left helps the validation rows. With {leaves} it gets {scores}."
-        )
+        kept = "Every branch that is left helps" if now.splits[0] else "No branch helps"
+        return f"{kept} the validation rows. With {leaves} the tree gets {scores}."
 
     def curve(self) -> Curve:
         return self.chart.curve()
