@@ -1,5 +1,6 @@
 """A tree in words: its tests, its rules, and a case's path through it."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 
@@ -57,7 +58,7 @@ class Wording:
     def rounded(self, feature: int, threshold: float) -> tuple[str, int]:
         """A threshold in few digits that part the rows as it does, and its extra decimals.
 
-        It is rounded down where rounding up would take in a row that lies just above it.
+        It is rounded the other way where the nearest would pass a row that lies just beside it.
         """
         if (feature, threshold) not in self.thresholds:
             if feature not in self.sorted:
@@ -67,8 +68,8 @@ class Wording:
             for more in range(13):
                 places = self.decimals[feature] + more
                 near = round(threshold, places)
-                if near > threshold and bisect_right(values, near) > below:
-                    near = round(near - 10.0**-places, places)
+                if passed := bisect_right(values, near) - below:
+                    near = round(near - math.copysign(10.0**-places, passed), places)
                 if bisect_right(values, near) == below:
                     break
             self.thresholds[feature, threshold] = self.value(feature, near, more), more

@@ -106,11 +106,15 @@ def test_a_tree_is_listed_from_the_step_that_adds_it(lesson):
         assert len(done.lesson.fitted(step)) == 1 + added
 
 
-def test_a_threshold_a_hair_under_a_row_is_printed_short_and_under_it():
+def test_a_threshold_beside_a_row_is_printed_short_and_on_its_own_side():
     words = Wording(run("lesson=pruning&data=penguins").lesson.data)
     length, threshold = words.names.index("bill_length_mm"), np.nextafter(46.1, 0)
     assert words.threshold(length, threshold) == "46.099"
     assert words.threshold(length, 46.1) == "46.1"
+    thirds = Wording(
+        run("lesson=pruning&scale=minmax&test_share=0", "x,c\n0,a\n1,a\n3,b\n").lesson.data
+    )
+    assert thirds.threshold(0, 1 / 3) == "0.3334"
 
 
 @pytest.mark.parametrize("lesson", ["bagging", "random-forest", "gradient-boosting", "xgboost"])
@@ -132,11 +136,23 @@ def test_the_case_lies_in_its_region_on_a_categorys_axis(lesson, axes):
         }
 
 
-def test_a_class_that_the_slice_misses_is_named():
-    link = "lesson=decision-tree&data=penguins&axes=sex,bill_depth_mm"
-    assert any(note.startswith("No leaf for") for note in run(link).lesson.findings())
-    opened = run("lesson=decision-tree&data=penguins")
-    assert set(opened.lesson.view.says[opened.lesson.view.leaves]) == {0, 1, 2}
+@pytest.mark.parametrize("lesson", ["decision-tree", "pruning"])
+def test_penguins_show_gentoos_and_say_why_chinstraps_lie_in_another_colour(lesson):
+    def colours(done, species):
+        data, frame = done.lesson.data, done.draw()[-1]
+        places = done.lesson.plane.xy[:, data.y == (c := data.classes.index(species))].T
+        return np.mean([c in groups_under(frame, 1, *place) for place in places])
+
+    opened = run(f"lesson={lesson}&data=penguins")
+    assert colours(opened, "Gentoo") > 0.9 > 0.5 > colours(opened, "Chinstrap")
+    note = opened.lesson.findings()[0]
+    assert "island = Biscoe. Most “Chinstrap” rows" in note
+    assert colours(lifted(opened, note), "Chinstrap") > 0.9
+
+
+def test_a_slice_along_one_category_holds_only_cases_that_could_be():
+    lesson = run("lesson=xgboost&data=weather&rounds=1").lesson
+    assert ((lesson.grid.points > 0.5).sum(axis=1) == len(lesson.data.columns)).all()
 
 
 def test_no_branch_is_drawn_before_it_grows():

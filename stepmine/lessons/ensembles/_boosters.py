@@ -255,7 +255,8 @@ class Boosters(TreeEnsemble[Round, Boosted]):
 
     def findings(self) -> list[str]:
         model, last = self.recording.result, self.recording.steps[-1]
-        if last.label != "done" or model.kept < len(model.rounds):
+        settled = model.kept < len(model.rounds) or not self.stages[model.kept].train_error
+        if last.label != "done" or settled:
             return []
         before = last.state.F - model.rate * model.step(model.rounds[-1], self.rows.X)
         old, new = (self.loss.each(self.targets, F).mean() for F in (before, last.state.F))

@@ -135,7 +135,20 @@ class TreeEnsemble(Lesson[S, R]):
             case = plane.project(self.case.x).tolist()
             x, y = (centred(span, side, at) for span, at in zip(plane.ranges, case, strict=True))
             y = y if plane.d > 1 else grid.y
-        return Grid(plane, x, y)
+        grid = Grid(plane, x, y)
+        for f in self.words.flags.keys() & set(features):
+            self.one_category_each(grid.points, f)
+        return grid
+
+    def one_category_each(self, points: Floats, f: int) -> None:
+        """Along the axis of the 0/1 feature f, the column's other 0/1 features must give way."""
+        flags, shown = self.words.flags, self.plane.features or ()
+        column = [j for j in flags if flags[j][0] == flags[f][0]]
+        others = [j for j in column if j not in shown]
+        if others and self.plane.through[column].any():
+            points[np.ix_(points[:, f] > 0.5, others)] = 0
+            commonest = others[self.rows.X[:, others].sum(axis=0).argmax()]
+            points[points[:, column].max(axis=1) <= 0.5, commonest] = 1
 
     def drawn(self, scores: Floats, newest: bool) -> Mark:
         panel = 2 if newest else 1

@@ -5,7 +5,7 @@ import numpy as np
 from algos.arrays import Floats
 from algos.gradient_boosting import Member
 from algos.tree import Tree
-from algos.xgboost import gain
+from algos.xgboost import similarity
 from stepmine.lessons.rules import Wording, short
 from viz import marks, theme
 from viz.marks import Mark
@@ -18,6 +18,13 @@ CLEAR = 0.13  # the room that lettering takes above and below a node, for each l
 LEFTS, WIDTH, BOTTOM, TOP = (0.06, 0.58), 0.4, -0.92, -0.1  # of the two plots; heights per level
 
 Axis = tuple[str, Range]  # its title and its ends
+
+
+def gain_at(member: Member, index: int, l2: float) -> float:
+    """Of a split as it was grown; 0 if its three terms cancel to a millionth."""
+    G, H = member.sums[:, [*member.grown.nodes[index].children, index]]
+    left, right, both = similarity(G, H, l2).tolist()
+    return left + right - both if left + right - both > 1e-6 * both else 0.0
 
 
 def diagram(member: Member, tree: Tree, words: Wording, l2: float, levels: int) -> list[Mark]:
@@ -41,7 +48,7 @@ def diagram(member: Member, tree: Tree, words: Wording, l2: float, levels: int) 
                 column, level = words.flags[node.feature]
                 room = 24 >> node.depth
                 test = f"{short(column, room)} is not {short(level, room)}"
-            gained = num(gain(member.sums[:, node.children], l2), 3)
+            gained = num(gain_at(member, index, l2), 3)
             lettered.append((x, y, f"{test}\ngain {gained}", theme.INK))
             for child, side in zip(node.children, (-1, 1), strict=True):
                 waiting.append((child, end := x + side / 2 ** (node.depth + 2)))
@@ -50,7 +57,7 @@ def diagram(member: Member, tree: Tree, words: Wording, l2: float, levels: int) 
             sums = f"G {num(-r, 3)}" + (", " if node.depth < LEVELS else "\n") + f"H {num(H, 3)}"
             text = f"w = {num(member.values[index], 2)}\n{sums}"
             text += (
-                f"\ncut: gain {num(gain(member.sums[:, cut], l2), 3)}"
+                f"\ncut: gain {num(gain_at(member, index, l2), 3)}"
                 if cut and node.depth < LEVELS
                 else ""
             )

@@ -51,6 +51,7 @@ class Bagging(Bags):
             "data=moons&rows=1000&data.noise=2.5&test_share=0.6&rounds=50",
         ),
     }
+    file_defaults = {"rounds": "50"}
     functions = (bagging, bag)
     pseudocode = PSEUDOCODE
 

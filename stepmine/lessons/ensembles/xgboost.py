@@ -9,13 +9,13 @@ from algos import Step
 from algos.arrays import Floats
 from algos.gradient_boosting import Member, Round
 from algos.tree import Tree
-from algos.xgboost import PSEUDOCODE, gain, xgboost
+from algos.xgboost import PSEUDOCODE, xgboost
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.ensembles._boosters import Boosters
-from stepmine.lessons.ensembles._gains import LEVELS, Axis, diagram, plotted, scatter_axes
+from stepmine.lessons.ensembles._gains import LEVELS, Axis, diagram, gain_at, plotted, scatter_axes
 from stepmine.lessons.lesson import About, Preset
 from stepmine.lessons.rules import short
 from viz import marks, theme
@@ -97,7 +97,7 @@ class XGBoost(Boosters):
         top = (0.54, 1)
         return [
             *self.both(((0, 0.48), top), ((0.55 if self.regress else 0.51, 1), top)),
-            Panel((0, 1), (-self.levels - 0.2, 0.35), up=(0, 0.41), ticks=""),
+            Panel((0, 1), (-self.levels - 0.3, 0.35), up=(0, 0.41), ticks=""),
         ]
 
     def tree(self, step: Step[Round], member: Member) -> Tree:
@@ -182,7 +182,7 @@ class XGBoost(Boosters):
         if not root.children:
             return f"No allowed split has any gain, so the tree{whose} is {bold('a single leaf')}."
         if step.label == "fit":
-            best = num(gain(member.sums[:, root.children], self.params["l2"]), 3)
+            best = num(gain_at(member, 0, self.params["l2"]), 3)
             return f"The tree{whose} {self.shape(member.grown)}, and gains {bold(best)}."
         grown, left = (sum(bool(n.children) for n in t.nodes) for t in (member.grown, member.tree))
         if grown == left:
@@ -241,7 +241,7 @@ class XGBoost(Boosters):
 
     def weight(self, member: Member, index: int) -> Line:
         r, H = member.sums[:, index]
-        written = f"−{operand(num(-r))} / ({num(H)} + {num(self.params['l2'])})"
+        written = f"{'−' * bool(r)}{operand(num(-r))} / ({num(H)} + {num(self.params['l2'])})"
         return worked("w", written, member.values[index], strong=True)
 
     def leaf_lines(self, step: Step[Round], member: Member, x: Floats) -> list[Line]:
@@ -258,7 +258,7 @@ class XGBoost(Boosters):
                 )
                 return f"{left} + {right} − {both}"
 
-            gained = gain(member.sums[:, children], l2)
+            gained = gain_at(member, above[-1], l2)
             lines.append(worked("last gain", checkable(written, gained), gained))
         return [*lines, self.weight(member, leaf)]
 

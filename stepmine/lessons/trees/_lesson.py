@@ -28,7 +28,6 @@ S = TypeVar("S")
 R = TypeVar("R")
 
 MAX_CODES = 5
-MAX_COUNTED = 8  # classes that each get a column of counts
 
 
 class TreeLesson(Lesson[S, R]):
@@ -59,6 +58,11 @@ class TreeLesson(Lesson[S, R]):
     @abstractmethod
     def tree(self) -> Tree:
         """The largest tree of the run; every step shows a subtree of it."""
+
+    @property
+    def final(self) -> Mask:
+        """The nodes that split at the last step."""
+        return self.tree.branches > 0
 
     @property
     def growing(self) -> Mask:
@@ -108,11 +112,11 @@ class TreeLesson(Lesson[S, R]):
     def listed(self, splits: Mask) -> Sequence[Rows]:
         """A subtree's rules, and the nodes above them."""
         nodes, words = self.tree.nodes, self.words
-        classes = self.data.classes if len(self.data.classes) <= MAX_COUNTED else []
-        head = [str(self.data.target), "rows", *(f"rows of {name}" for name in classes)]
+        head = [str(self.data.target), "rows"] + ["wrong"] * (not self.tree.regression)
 
         def cells(index: int) -> list[str]:
-            counts = (sum(nodes[index].mass), *nodes[index].mass[: len(classes)])
+            mass = nodes[index].mass
+            counts = (sum(mass), sum(mass) - max(mass))[: len(head) - 1]
             return [words.says_in_full(nodes[index]), *(f"{count:.0f}" for count in counts)]
 
         def table(which: int) -> Rows:
@@ -141,12 +145,12 @@ class TreeLesson(Lesson[S, R]):
         return int((mixed & (self.tree.depths == limit) & (self.tree.mass.sum(1) >= enough)).sum())
 
     def findings(self) -> list[str]:
-        limit = self.params["max_depth"]
+        limit, sliced = self.params["max_depth"], self.view.findings(self.family.ends(self.final))
         if not 0 < limit < DEEPEST or not (count := self.held_back(limit)):
-            return self.view.findings()
+            return sliced
         leaves = counted(count, "leaf", "leaves")
         stopped = f"Depth {limit} stopped the growth at {leaves} whose rows still differ."
-        return [in_full(stopped), *self.view.findings()]
+        return [*sliced, in_full(stopped)]
 
     def notes(self) -> list[str]:
         notes = self.view.notes() + self.drawing.notes()

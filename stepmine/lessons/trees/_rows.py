@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from algos.arrays import Floats, Ints
 from stepmine.data.dataset import Dataset
+from stepmine.data.notes import Offer
 from stepmine.data.table import quoted
-from stepmine.lessons.case import Case
+from stepmine.lessons.case import CASE, Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.regions import slice_note
 from stepmine.lessons.responses import Responses, most_correlated
@@ -77,7 +78,7 @@ class View(ABC):
     def notes(self) -> list[str]:
         return self.rows.notes()
 
-    def findings(self) -> list[str]:
+    def findings(self, ends: Ints) -> list[str]:
         return []
 
 
@@ -134,19 +135,34 @@ class Regions(Scatter):
     def notes(self) -> list[str]:
         return self.rows.notes() + slice_note(self.plane)
 
-    def findings(self) -> list[str]:
-        """Without this, a class with leaves but no region looks like a mistake."""
-        if self.plane.d <= 2:
+    def findings(self, ends: Ints) -> list[str]:
+        """A class that the tree gets right but that lies in another's colour looks like a fault."""
+        tree, plane, X, y = self.tree, self.plane, self.rows.X, self.rows.y
+        if plane.features is None or plane.d <= 2:
             return []
-        named = self.says[self.tree.branches == 0]
-        hidden = np.setdiff1d(named, self.says[self.leaves]).tolist()
-        if not hidden:
+        says = self.says[ends]
+        right = says[tree.leaves(X)] == y
+        astray = right & (says[tree.leaves(plane.lift(plane.project(X), plane.through))] != y)
+        counts = np.bincount(y[astray], minlength=len(self.data.classes))
+        c = int(counts.argmax())
+        if 2 * counts[c] <= np.count_nonzero(y == c):
             return []
-        names = quoted(self.data.classes[c] for c in hidden)
-        return [
-            f"No leaf for {names} lies in this slice. Change the new case, or the view's features, "
-            "to see another."
-        ]
+        rows = X[astray & (y == c)]
+        leaves = ends[tree.leaves(rows)]
+        leaf = int(np.bincount(leaves).argmax())
+        typical = rows[leaves == leaf][0]
+        unseen = [f for f in self.rules.limits(leaf) if f not in plane.features]
+        held = " and ".join(
+            f"{self.data.names[f]} = {self.rules.words.value(f, self.case.x[f])}"
+            for f in unseen[:2]
+        )
+        name = quoted([self.data.classes[c]])
+        text = (
+            f"The colours hold for the new case's {held}{', …' * (len(unseen) > 2)}. Most {name} "
+            "rows differ there, so they lie in another colour though the tree gets them right."
+        )
+        case = CASE.write(self.case.encoding.decode(typical).items())
+        return [Offer(text, f"Slice through a {name} row", {"case": case})]
 
 
 class Steps(Scatter):

@@ -109,6 +109,10 @@ class Pruning(TreeLesson[Cutting, Pruned]):
         return self.recording.result.full
 
     @property
+    def final(self) -> Mask:
+        return self.recording.steps[-1].state.splits
+
+    @property
     def growing(self) -> Mask:
         return self.recording.result.growing
 
