@@ -212,7 +212,7 @@ class Visitor:
         if earlier := self.working:
             self.adopt(earlier)
             self.tab = None
-            if earlier.preset:
+            if earlier.preset or earlier.experiments[0].origin:
                 self.memory.choose({})
 
     @contextlib.contextmanager
