@@ -29,7 +29,10 @@ CONSTANTS = {0, 0.5, 1, 2, 100}  # of formulas
 
 
 def asked(name, which, kind):
-    """Each question, the frame and new case's arithmetic behind it, and all that can be read."""
+    """Each question, the frame and new case's arithmetic before it, and all that can be read.
+
+    The arithmetic has been seen, but the question takes its place while it is asked.
+    """
     run = screen_run(name, which)
     case, curve = run.workings(None), run.described["curve"]["series"]
     notes = [note["text"] for note in run.described["notes"] if not note.get("spoiler")]
@@ -37,7 +40,6 @@ def asked(name, which, kind):
         if question and question.kind == kind:
             frame, working = run.draw()[at], case and case[at]
             texts = [*frame_texts(frame), *(series["texts"][at] for series in curve), *notes]
-            texts += working_texts(working) if working else []
             yield question, frame, working, [*texts, question.prompt, *line_texts(question.given)]
 
 
@@ -55,8 +57,12 @@ def accepts(question, number):
 def test_a_number_is_not_on_screen_before_its_question(name, which):
     """Among many numbers one may match by chance, but not at most of a run's questions."""
     found = [
-        [n for n in numbers_in(texts) if significant(n) >= 3 and rounds_to(question.answer[0], n)]
-        for question, _, _, texts in asked(name, which, "number")
+        [
+            n
+            for n in numbers_in(texts + (working_texts(working) if working else []))
+            if significant(n) >= 3 and rounds_to(question.answer[0], n)
+        ]
+        for question, _, working, texts in asked(name, which, "number")
     ]
     assert sum(map(bool, found)) <= len(found) / 10, found
 
