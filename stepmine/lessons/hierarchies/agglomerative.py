@@ -280,16 +280,18 @@ class Agglomerative(Lesson[State, Cut]):
         rest = np.setdiff1d(np.arange(self.n), both)
         (_, gap, _), _, (to_a, to_b, _) = ruler.table([A, B, rest])
         known = (to_a, to_b, gap, len(A), len(B), np.array(len(rest), float))
-        values = {name: num(float(lance_williams(name, *known)), 3) for name in MEASURES}
-        options = sorted(set(values.values()), key=lambda text: float(text.replace("−", "-")))
+        right = float(lance_williams(self.linkage, *known))
+        values = (float(lance_williams(name, *known)) for name in MEASURES)
+        others = (v for v in values if abs(v - right) > 0.02 * right)  # the table has three digits
+        options = list(dict.fromkeys(num(value, 3) for value in sorted([right, *others])))
         if len(options) < 2:
             return None
         return Question(
             "choice",
             f"Next, {ruler.called(A)} and {ruler.called(B)} merge. With this linkage, "
             f"{bold('how far')} will their cluster be from {ruler.called(rest)}?",
-            [options.index(values[self.linkage])],
-            f"After the merge, {MEASURES[self.linkage].format(values[self.linkage])}.",
+            [options.index(num(right, 3))],
+            f"After the merge, {MEASURES[self.linkage].format(num(right, 3))}.",
             ruler.written(both, rest, ruler.gap(both, rest)),
             options=options,
         )
