@@ -2,6 +2,7 @@
 
 import operator
 import re
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -150,9 +151,13 @@ def test_penguins_show_gentoos_and_say_why_chinstraps_lie_in_another_colour(less
     assert colours(lifted(opened, note), "Chinstrap") > 0.9
 
 
-def test_a_slice_along_one_category_holds_only_cases_that_could_be():
-    lesson = run("lesson=xgboost&data=weather&rounds=1").lesson
-    assert ((lesson.grid.points > 0.5).sum(axis=1) == len(lesson.data.columns)).all()
+def test_along_a_categorys_axis_the_colours_are_those_of_cases_that_could_be():
+    link = "lesson=xgboost&data=weather&min_hessian=0&axes=outlook = overcast,humidity = normal"
+    opened = run(link).draw()[-1]
+    for outlook, humidity in product(("rainy", "overcast"), ("high", "normal")):
+        moved = run(f"{link}&case=outlook:{outlook},humidity:{humidity}", max_steps=4)
+        said = named_group(moved.workings(None)[-1].lines)
+        assert groups_under(opened, *case_marker(moved.draw()[-1])) == {said}
 
 
 def test_no_branch_is_drawn_before_it_grows():

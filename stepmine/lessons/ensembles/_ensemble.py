@@ -129,6 +129,8 @@ class TreeEnsemble(Lesson[S, R]):
                 np.concatenate([tree.thresholds[tree.features == f] for tree in self.trees()])
             ).tolist()
         ]
+        flagged = [f for f in features if f in self.words.flags]
+        cuts += [(f, 0.5) for f in flagged]  # a tree may test only the column's other categories
         grid = Grid.over(plane, cuts if len(cuts) <= 2 * side else None)
         x, y = grid.x, grid.y
         if len(cuts) > 2 * side or len(grid.points) > side**2 or not features:
@@ -136,7 +138,7 @@ class TreeEnsemble(Lesson[S, R]):
             x, y = (centred(span, side, at) for span, at in zip(plane.ranges, case, strict=True))
             y = y if plane.d > 1 else grid.y
         grid = Grid(plane, x, y)
-        for f in self.words.flags.keys() & set(features):
+        for f in flagged:
             self.one_category_each(grid.points, f)
         return grid
 
@@ -146,7 +148,7 @@ class TreeEnsemble(Lesson[S, R]):
         column = [j for j in flags if flags[j][0] == flags[f][0]]
         others = [j for j in column if j not in shown]
         if others and self.plane.through[column].any():
-            points[np.ix_(points[:, f] > 0.5, others)] = 0
+            points[:, others] *= points[:, [f]] <= 0.5
             commonest = others[self.rows.X[:, others].sum(axis=0).argmax()]
             points[points[:, column].max(axis=1) <= 0.5, commonest] = 1
 
