@@ -12,6 +12,8 @@ from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from tests.helpers import LESSONS, PRESETS, preset_run
 from viz import theme
+from viz.marks import panel_of
+from viz.table import cell_text
 
 # Real data off the presets: categories and gaps, mixed units, a number to predict, no number.
 REAL = [
@@ -50,6 +52,9 @@ def line_texts(lines):
 def frame_texts(frame):
     """What can be read without hovering."""
     texts = [frame.heading, frame.sentence, *(key.text for key in frame.legend)]
+    for mark in (mark for mark in frame.marks if mark.get("mark") == "table"):
+        cells = [*mark["head"], *(cell for row in mark["rows"] for cell in row["cells"])]
+        texts += [mark["caption"], *map(cell_text, cells)]
     labels = (text for mark in frame.marks for text in mark.get("text", ()))
     return texts + [html.unescape(text.replace("<br>", " ")) for text in labels]
 
@@ -86,14 +91,14 @@ def case_marker(frame):
     """The new case's panel, x and y."""
     for mark in frame.marks:
         if mark.get("meta", {}).get("drag") == "the new case":
-            return int(mark.get("xaxis", "x1")[1:] or 1), mark["x"][0], mark["y"][0]
+            return panel_of(mark), mark["x"][0], mark["y"][0]
     return None
 
 
 def groups_under(frame, panel, x, y):
     """The groups whose colours the top field has at a place or next to it; None if it has none."""
     for mark in reversed(frame.marks):
-        if mark.get("mark") != "field" or mark["panel"] != panel or "colors" not in mark:
+        if mark.get("mark") != "field" or panel_of(mark) != panel or "colors" not in mark:
             continue
         cells = []
         for edges, size, at in zip((mark["y"], mark["x"]), mark["shape"], (y, x), strict=False):

@@ -1,27 +1,107 @@
 """Any frame as an ordinary Plotly figure, for notebooks and for validating marks in tests."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from viz import theme
-from viz.marks import Mark
-from viz.scene import Layout
+from viz.layout import Layout, layout, named
+from viz.marks import Mark, panel_of
+from viz.scene import Panel, Panels, Range, Row
+from viz.table import cell_text
+from viz.text import chart_text
+
+WIDTH, HEIGHT = 900, 640
+TICKS, TITLE, GAP = 44, 24, 8  # pixels; no browser is at hand to measure them
 
 
-def figure(layout: Layout, marks: Sequence[Mark]) -> Any:
-    traces = []
-    for mark in marks:
-        if "mark" not in mark:
-            traces.append(mark)
-            continue
-        n = "" if mark["panel"] == 1 else str(mark["panel"])
-        traces += [
-            trace | {"xaxis": "x" + n, "yaxis": "y" + n} for trace in DENSE[mark["mark"]](mark)
+def figure(panels: Panels, marks: Sequence[Mark]) -> Any:
+    plan: Layout = layout(panels) | {"annotations": [], "plot_bgcolor": theme.PAPER}
+    about, traces = plan.pop("meta")["panels"], []
+    if not isinstance(panels, list | Panel):
+        plan |= {"width": WIDTH, "height": HEIGHT, "margin": dict.fromkeys("lrtb", GAP)}
+        for name, (across, up) in _domains(panels, (0, 1), (0, 1)):
+            n = about[name]["axes"]
+            plan[f"xaxis{n}"]["domain"], plan[f"yaxis{n}"]["domain"] = across, up
+    for name, panel in named(panels).items():
+        n, own = about[name]["axes"], [mark for mark in marks if panel_of(mark) == name]
+        x, y = plan[f"xaxis{n}"], plan[f"yaxis{n}"]
+        if panel.title:
+            place = {"x": x["domain"][0], "y": y["domain"][1], "xref": "paper", "yref": "paper"}
+            style = {"xanchor": "left", "yanchor": "bottom", "showarrow": False}
+            plan["annotations"].append({"text": chart_text(panel.title)} | place | style)
+        if any(mark.get("mark") == "table" for mark in own):
+            traces += _tables(own, x["domain"], y["domain"])
+        else:
+            traces += [t | {"xaxis": "x" + n, "yaxis": "y" + n} for m in own for t in _traces(m)]
+    return go.Figure(traces, plan)
+
+
+def _domains(panels: Any, across: Range, up: Range) -> Iterator[tuple[str, tuple[Range, Range]]]:
+    """Each panel's part of the figure, less its ticks and titles."""
+    if isinstance(panels, Panel):
+        left = GAP + TICKS * ("y" in panels.ticks) + TITLE * bool(panels.y_title)
+        below = GAP + TITLE * (("x" in panels.ticks) + bool(panels.x_title))
+        above = GAP + TITLE * bool(panels.title)
+        x = min(across[0] + left / WIDTH, sum(across) / 2), across[1] - GAP / WIDTH
+        y = min(up[0] + below / HEIGHT, sum(up) / 2), up[1] - above / HEIGHT
+        yield panels.name, (x, y)
+        return
+    ends = np.cumsum([0, *panels.shares]) / sum(panels.shares)
+    row = isinstance(panels, Row)
+    edges = np.interp(ends, (0, 1), across if row else up[::-1]).tolist()
+    for part, a, b in zip(panels.parts, edges, edges[1:], strict=False):
+        yield from _domains(part, (a, b), up) if row else _domains(part, across, (b, a))
+
+
+def _traces(mark: Mark) -> Iterator[Mark]:
+    if mark.get("mark") in DENSE:
+        yield from DENSE[mark["mark"]](mark)
+    elif mark.get("mark") != "highlight":
+        yield {key: value for key, value in mark.items() if key != "panel"}
+
+
+def _tables(marks: Sequence[Mark], across: Range, up: Range) -> Iterator[Layout]:
+    """Plotly's tables have no bars or markers, so a cell has only its text and its colour."""
+    tables = [mark for mark in marks if mark.get("mark") == "table"]
+    lights = [mark for mark in marks if mark.get("mark") == "highlight"]
+    lit = {row for mark in lights for row in [*mark["rows"], *(r for r, _ in mark["cells"])]}
+    edges, first = np.linspace(up[1], up[0], len(tables) + 1), 0
+    for mark, top, bottom in zip(tables, edges, edges[1:], strict=False):
+        rows = [_spread(row["cells"], row.get("tint")) for row in mark["rows"]]
+        rows = [
+            [(text, "#d6e7f1" if r in lit else fill) for text, fill in row]
+            for r, row in enumerate(rows, first)
         ]
-    return go.Figure(traces, layout | {"plot_bgcolor": theme.PAPER})
+        first += len(rows)
+        columns = list(zip_longest(_spread(mark["head"], None), *rows, fillvalue=("", theme.PAPER)))
+        heads = [column[0][0] for column in columns]
+        if mark["caption"] and heads:
+            heads[0] = f"{chart_text(mark['caption'])}<br>{heads[0]}"
+        texts, fills = ([[cell[i] for cell in column[1:]] for column in columns] for i in (0, 1))
+        style = {"line": {"color": theme.FAINT}, "font": {"color": theme.INK}}
+        yield {
+            "type": "table",
+            "domain": {"x": across, "y": (bottom, top)},
+            "header": {"values": heads, "fill": {"color": theme.PAPER}} | style,
+            "cells": {"values": texts, "fill": {"color": fills}, "height": 24} | style,
+        }
+
+
+def _spread(cells: Sequence[Any], tint: int | None) -> list[tuple[str, str]]:
+    """A text and a colour for each column."""
+    spread = []
+    for cell in cells:
+        style = {} if isinstance(cell, str) else cell
+        group = style.get("tint", style.get("group", tint))
+        fill = "rgba({},{},{},0.25)".format(*theme.rgb(theme.colour(group or 0)))
+        texts = [chart_text(cell_text(cell)).replace("\n", "<br>")]
+        texts += [""] * (style.get("span", 1) - 1)
+        spread += [(text, theme.PAPER if group is None else fill) for text in texts]
+    return spread
 
 
 def _groups(mark: Mark, n: int) -> Any:

@@ -18,6 +18,7 @@ from viz.text import chart_text
 Mark = dict[str, Any]
 Array = NDArray[Any]
 
+MAIN = "main"  # the name of the panel that a mark is on unless it names another
 STYLES = 224  # a multiple of the 56 pairs of colour and shape that fits in a byte
 
 
@@ -59,7 +60,7 @@ def points(
     names: Sequence[str] | None = None,
     tips: Sequence[str] | None = None,
     span: tuple[int, int] | None = None,
-    panel: int = 1,
+    panel: str | int = MAIN,
     uid: str | None = None,
 ) -> Mark:
     """`group` gives colour and shape, and `names` says what each group is called on hover.
@@ -97,7 +98,7 @@ def segments(
     dashed: bool = False,
     span: tuple[int, int] | None = None,
     reads: tuple[str, Array] | None = None,
-    panel: int = 1,
+    panel: str | int = MAIN,
     uid: str | None = None,
 ) -> Mark:
     """`ends` is (n, 4): x0, y0, x1, y1. Those that a longer `span` adds grow from their start.
@@ -131,7 +132,7 @@ def field(
     scale: tuple[float, float] | None = None,
     smooth: bool = False,
     enlarges: bool = False,
-    panel: int = 1,
+    panel: str | int = MAIN,
 ) -> Mark:
     """A grid of bytes (h, w) looked up in `colors` (entries, 4), or an image (h, w, 3).
 
@@ -139,7 +140,7 @@ def field(
     reorder the grid. `outline` draws a line where value // outline changes. With `ids` (h,), a
     click follows that row's item, and hover reads a cell on `scale`, the values of 0 and 255.
     `smooth` blends an even grid's values between cells. Hovering over a field that `enlarges`
-    shows it in place of the first panel's first field.
+    shows it in place of the main panel's first field.
     """
     return _mark(
         "field",
@@ -160,21 +161,25 @@ def field(
 
 
 def areas(
-    polygons: Sequence[ArrayLike], groups: Sequence[int], *, opacity: float = 0.1, panel: int = 1
+    polygons: Sequence[ArrayLike],
+    groups: Sequence[int],
+    *,
+    opacity: float = 0.1,
+    panel: str | int = MAIN,
 ) -> Mark:
     """Filled polygons, each (corners, 2)."""
     outlines = [_floats(polygon) for polygon in polygons]
     return _mark("areas", polygons=outlines, groups=list(groups), opacity=opacity, panel=panel)
 
 
-def _trace(x: ArrayLike, y: ArrayLike, panel: int, uid: str | None, **fields: Any) -> Mark:
+def _trace(x: ArrayLike, y: ArrayLike, panel: str | int, uid: str | None, **fields: Any) -> Mark:
     trace = {"type": "scatter", "x": _floats(x), "y": _floats(y), "hoverinfo": "skip", **fields}
-    if panel > 1:
-        trace |= {"xaxis": f"x{panel}", "yaxis": f"y{panel}"}
-    return trace | ({"uid": uid} if uid else {})
+    return trace | {"panel": panel} | ({"uid": uid} if uid else {})
 
 
-def centres(xy: Array, names: Sequence[str], *, drag: str | None = None, panel: int = 1) -> Mark:
+def centres(
+    xy: Array, names: Sequence[str], *, drag: str | None = None, panel: str | int = MAIN
+) -> Mark:
     """A large lettered marker per group. With `drag`, a noun, the viewer can move them."""
     groups = range(len(xy))
     size = 27 if len(xy) <= 12 else 20
@@ -196,7 +201,7 @@ def centres(xy: Array, names: Sequence[str], *, drag: str | None = None, panel: 
     )
 
 
-def handles(xy: Array, names: Sequence[str], drag: str, *, panel: int = 1) -> Mark:
+def handles(xy: Array, names: Sequence[str], drag: str, *, panel: str | int = MAIN) -> Mark:
     """Draggable markers that belong to no group, such as a query or the ends of a line."""
     marker = {
         "color": theme.INK,
@@ -220,7 +225,7 @@ def line(
     width: float = 2,
     dashed: bool = False,
     fill: float = 0,
-    panel: int = 1,
+    panel: str | int = MAIN,
     uid: str | None = None,
 ) -> Mark:
     """NaN breaks the line. `fill` is the opacity of what it encloses."""
@@ -246,7 +251,7 @@ def labels(
     size: int = 13,
     position: str = "middle center",
     clip: bool = True,
-    panel: int = 1,
+    panel: str | int = MAIN,
     uid: str | None = None,
 ) -> Mark:
     """Text at points. A newline starts another line."""
@@ -269,7 +274,7 @@ def labels(
 
 
 def bars(
-    edges: Array, heights: Array, group: int = -1, *, opacity: float = 0.4, panel: int = 1
+    edges: Array, heights: Array, group: int = -1, *, opacity: float = 0.4, panel: str | int = MAIN
 ) -> Mark:
     """A histogram, as one filled outline."""
     outline = np.column_stack(
@@ -278,12 +283,8 @@ def bars(
     return areas([outline], [group], opacity=opacity, panel=panel)
 
 
-def on_first_panel(mark: Mark, panel: int) -> Mark | None:
-    """A mark of that panel, moved to the first; None for a mark of any other."""
-    if "mark" in mark:
-        return mark | {"panel": 1} if mark["panel"] == panel else None
-    own = int(mark.get("xaxis", "x1")[1:] or 1)
-    return mark | {"xaxis": "x", "yaxis": "y"} if own == panel else None
+def panel_of(mark: Mark) -> str:
+    return MAIN if mark["panel"] == 1 else str(mark["panel"])
 
 
 def ellipse(centre: Array, covariance: Array, deviations: float) -> Array:

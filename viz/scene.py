@@ -1,15 +1,13 @@
 """What the player is told about a run: its panels, frames, curve and arithmetic."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal
 
 from viz import theme
-from viz.marks import Mark
-from viz.text import chart_text
+from viz.marks import MAIN, Mark
 
 Range = tuple[float, float]
-Layout = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -21,54 +19,40 @@ class Panel:
     x_title: str = ""
     y_title: str = ""
     title: str = ""
-    across: Range = (0, 1)  # the part of the picture that it takes
+    across: Range = (0, 1)  # the part of the picture that it takes, in a plain list of panels
     up: Range = (0, 1)
+    _: KW_ONLY
+    name: str = MAIN  # what its marks give as `panel`
     equal: bool = False  # a unit is as long on both axes
     tight: bool = False  # get that by shrinking the panel rather than by showing more
     ticks: Literal["xy", "x", "y", ""] = "xy"
-    same_as: int = 0  # the panel whose zoom this one shares
+    x_names: Mapping[float, str] = field(default_factory=dict)  # ticks with these texts instead
+    y_names: Mapping[float, str] = field(default_factory=dict)
+    same_as: str | int = ""  # the panel whose zoom this one shares
+    tabular: bool = False  # see `table_panel` in viz/table.py
 
 
-def layout(*panels: Panel) -> Layout:
-    """Plotly's layout. Marks name their panel by its place here, counting from 1."""
-    result: Layout = {
-        "margin": {"l": 54, "r": 10, "t": 24 if any(p.title for p in panels) else 6, "b": 42},
-        "font": {"color": theme.MUTED, "size": 13},
-        "showlegend": False,
-        "annotations": [],
-    }
-    for number, panel in enumerate(panels, 1):
-        n = "" if number == 1 else str(number)
-        for name, other, span, title, domain in (
-            ("x", "y", panel.x, panel.x_title, panel.across),
-            ("y", "x", panel.y, panel.y_title, panel.up),
-        ):
-            axis = {
-                "range": [float(end) for end in span],
-                "domain": domain,
-                "anchor": other + n,
-                "title": {"text": chart_text(title), "standoff": 6, "font": {"size": 14}},
-                "showticklabels": name in panel.ticks,
-                "showgrid": False,
-                "zeroline": False,
-                "showline": bool(panel.ticks or panel.same_as),
-                "mirror": True,
-                "linecolor": theme.FAINT,
-                "exponentformat": "e",
-                "minexponent": 4,
-                "nticks": 8,
-                "constrain": "domain" if panel.tight else "range",
-            }
-            if panel.same_as:
-                axis["matches"] = name + ("" if panel.same_as == 1 else str(panel.same_as))
-            result[f"{name}axis{n}"] = axis
-        if panel.equal:
-            result[f"yaxis{n}"]["scaleanchor"] = "x" + n
-        if panel.title:
-            place = {"x": 0, "y": 1, "xref": f"x{n} domain", "yref": f"y{n} domain"}
-            style = {"xanchor": "left", "yanchor": "bottom", "showarrow": False}
-            result["annotations"].append({"text": chart_text(panel.title)} | place | style)
-    return result
+class Split:
+    """Parts that divide a space by their `shares`, or else equally.
+
+    A share includes the part's ticks and titles, for which the browser leaves the room. Choose
+    them for a laptop: in a small picture the panels stack, the main one first.
+    """
+
+    def __init__(self, *parts: "Panel | Split", shares: Sequence[float] = ()) -> None:
+        self.parts, self.shares = parts, list(shares) or [1] * len(parts)
+        assert len(self.shares) == len(parts)
+
+
+class Row(Split):
+    """From left to right."""
+
+
+class Column(Split):
+    """From top to bottom."""
+
+
+Panels = Panel | Split | list[Panel]
 
 
 @dataclass(frozen=True)
@@ -129,7 +113,7 @@ class Working:
 class Question:
     """Asked before a step in Predict mode. The kind says what `answer` holds.
 
-    place: x and y on the first panel. `tolerance` has an element for each coordinate that is asked
+    place: x and y on the main panel. `tolerance` has an element for each coordinate that is asked
     for, so only one where y means nothing. pick: the ids of which any one is right;
     its one option, if it has one, is a button for saying that there is none.
     all: the ids that must all be picked. number: the value, to within `tolerance`.

@@ -19,7 +19,7 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import SAMPLE_STREAM, Settings
 from stepmine.lessons.case import Case
 from stepmine.lessons.plane import Plane
-from viz.scene import Curve, Frame, Panel, Question, Working
+from viz.scene import Curve, Frame, Panels, Question, Working
 
 S = TypeVar("S")
 R = TypeVar("R")
@@ -152,7 +152,7 @@ class Lesson(ABC, Generic[S, R]):
         raise BadInput("Nothing can be moved in this lesson, so it takes no edits.")
 
     @abstractmethod
-    def panels(self) -> list[Panel]: ...
+    def panels(self) -> Panels: ...
 
     @abstractmethod
     def frames(self) -> Iterator[Frame]:

@@ -23,9 +23,10 @@ from stepmine.lessons.questions import fair
 from stepmine.lessons.results import abridged, summaries
 from stepmine.lessons.tracing import Tracer
 from viz import code
+from viz.layout import layout
 from viz.marks import Mark
 from viz.message import as_bytes
-from viz.scene import Curve, Frame, Question, Working, layout
+from viz.scene import Curve, Frame, Question, Working
 from viz.text import num, percent
 
 MAX_MODEL_CELLS = 300_000  # over all steps
@@ -121,7 +122,7 @@ class Run:
 
         for kept, frame in zip(self.lesson.recording.steps, self.draw(), strict=True):
             if kept.number == step:
-                return figure(layout(*self.lesson.panels()), frame.marks)
+                return figure(self.lesson.panels(), frame.marks)
         raise BadInput(f"Step {step} was not recorded: pass it in `keep`.")
 
     def draw(self, check: Callable[[], None] = lambda: None) -> list[Frame]:
@@ -160,7 +161,7 @@ class Run:
             "story": experiment.digest(*VIEW, *length),  # the same story keeps the viewer's step
             "view": experiment.digest(*set(unrelated) - {"lesson"}),  # and the same view the zoom
             "preset": experiment.preset,
-            "layout": layout(*lesson.panels()),
+            "layout": layout(lesson.panels()),
             "marks": [mark for _, mark in pool.values()],
             "frames": frames,
             "actions": lesson.actions,

@@ -14,9 +14,9 @@ from stepmine.lessons.plane import Plane, padded
 from stepmine.lessons.results import metric_name, metric_text
 from stepmine.lessons.run import Run
 from viz import export, theme
-from viz.marks import on_first_panel
+from viz.layout import layout, named
+from viz.marks import MAIN, panel_of
 from viz.message import pack
-from viz.scene import layout
 from viz.text import num
 
 Setup = Experiment | Comparison
@@ -61,16 +61,16 @@ def pane_notes(notes: Sequence[Sequence[dict[str, Any]]]) -> list[dict[str, Any]
 
 def narrowed(run: Run) -> dict[str, Any]:
     """Only the panel with the data in it: three panes leave no room for a lesson's others."""
-    described, panels = run.described, run.lesson.panels()
+    described, panels = run.described, named(run.lesson.panels())
     if len(panels) == 1:
         return described
     plane: Plane | None = getattr(run.lesson, "plane", None)
     ranges = plane and tuple(plane.ranges)
-    number = next((n for n, panel in enumerate(panels, 1) if (panel.x, panel.y) == ranges), 1)
-    panel = replace(panels[number - 1], across=(0, 1), up=(0, 1), title="", same_as=0)
+    name = next((name for name, panel in panels.items() if (panel.x, panel.y) == ranges), MAIN)
+    panel = replace(panels[name], name=MAIN, across=(0, 1), up=(0, 1), title="", same_as="")
     if plane and plane.d > 1 and [panel.x_title, panel.y_title] == plane.titles:
         panel = replace(panel, x=padded(plane.xy[0]), y=padded(plane.xy[1]))  # alike in all panes
-    kept = [on_first_panel(mark, number) for mark in described["marks"]]
+    kept = [m | {"panel": MAIN} if panel_of(m) == name else None for m in described["marks"]]
     return described | {
         "layout": layout(panel),
         "view": described["view"] + " alone",

@@ -99,15 +99,16 @@ class Tab:
             "c => [...c._fullLayout.xaxis.range, ...c._fullLayout.yaxis.range]"
         )
 
-    def pixel(self, x, y, panel=1):
+    def pixel(self, x, y, panel="main"):
         """Where Plotly puts a point of a panel, on the screen."""
         return self.locator(".sm-scene .sm-chart").first.evaluate(
-            """(c, [x, y, n]) => {
+            """(c, [x, y, panel]) => {
+              const n = c.layout.meta.panels[panel].axes;
               const { left, top } = c.getBoundingClientRect();
               const [xaxis, yaxis] = [c._fullLayout[`xaxis${n}`], c._fullLayout[`yaxis${n}`]];
               return [left + xaxis._offset + xaxis.l2p(x), top + yaxis._offset + yaxis.l2p(y)];
             }""",
-            [float(x), float(y), panel if panel > 1 else ""],
+            [float(x), float(y), "main" if panel == 1 else panel],
         )
 
     def drag(self, start, end):

@@ -23,7 +23,6 @@ from stepmine.ui.server import FILES
 from tests.helpers import LESSONS, PRESETS, brief, check_drawn, preset_run, same
 from viz import code
 from viz.figure import figure
-from viz.scene import layout
 
 RESERVED = {"lesson", "preset", "step", "seed", "embed", "embed_options", "case", *VIEW}
 # Early endings need special data, so each lesson's own tests reach those.
@@ -63,7 +62,7 @@ def test_every_preset_draws(name, preset):
     assert done.experiment.preset == preset
     frames = list(done.lesson.frames())
     for frame in (frames[0], frames[len(frames) // 2], frames[-1]):
-        assert figure(layout(*done.lesson.panels()), frame.marks).data  # Plotly validates it
+        assert figure(done.lesson.panels(), frame.marks).data  # Plotly validates it
 
 
 @each_lesson

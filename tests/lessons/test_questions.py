@@ -3,6 +3,7 @@
 import pytest
 
 from tests.helpers import LESSONS, preset_run, run
+from viz.layout import named
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -21,7 +22,7 @@ def test_a_place_is_asked_for_on_the_axes_that_have_a_scale(name):
     far_off = "&means=45;50&variances=100;100" * (name == "em")  # it asks only about long moves
     strip = f"lesson={name}&data=faithful&features=waiting&seed=2{far_off}"
     for done in (preset_run(name), run(strip)):
-        panel = done.lesson.panels()[0]
+        panel = named(done.lesson.panels())["main"]
         places = [q for q in done.questions if q and q.kind == "place"]
         assert places
         for question in places:

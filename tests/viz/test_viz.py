@@ -10,7 +10,8 @@ from viz import code, marks, theme
 from viz.figure import figure
 from viz.message import pack
 from viz.plotly_core import plotly_js
-from viz.scene import Panel, layout
+from viz.scene import Column, Panel, Row
+from viz.table import Cell, table, table_panel
 from viz.text import chart_text, letter, num, percent
 
 
@@ -94,9 +95,9 @@ def test_many_small_pictures_and_edges_make_one_figure():
     tile = np.arange(16).reshape(4, 4)
     tiles = [marks.field(tile, (i, i + 0.8), (0, 1), theme.shades()) for i in range(24)]
     edges = marks.segments(np.array([[0, 0, 1, 1], [1, 0, 2, 1]]), [0, 1], width=np.array([1.0, 3]))
-    assert [
-        trace.type for trace in figure(layout(Panel((0, 24), (0, 1))), [*tiles, edges]).data
-    ] == ["heatmap"] * 24 + ["scatter"] * 2
+    assert [trace.type for trace in figure(Panel((0, 24), (0, 1)), [*tiles, edges]).data] == [
+        "heatmap"
+    ] * 24 + ["scatter"] * 2
 
 
 def test_any_step_is_a_plotly_figure():
@@ -111,3 +112,16 @@ def test_the_browser_is_sent_plotly_s_core_alone_with_its_licence():
     assert b'name:"scatter"' in script
     assert b'name:"choropleth"' not in script
     assert b"Licensed under the MIT license" in script
+
+
+def test_a_figure_has_its_panels_in_order_and_its_tables():
+    panels = Row(
+        Panel((0, 1), (0, 1), name="left"), Column(Panel((2, 3), (0, 1)), table_panel("t"))
+    )
+    rows = [["<b>", Cell("0.5", bar=0.5)], [Cell("both", span=2)]]
+    drawn = figure(panels, [marks.line([0], [0], panel="left"), table(["a", "b"], rows, panel="t")])
+    line, listed = drawn.data
+    assert (line.xaxis, drawn.layout.xaxis.range) == ("x2", (2, 3))
+    assert drawn.layout.xaxis2.domain[1] < 0.5 < drawn.layout.xaxis.domain[0]
+    assert listed.domain.y[1] < 0.5 < drawn.layout.yaxis.domain[0]
+    assert [list(column) for column in listed.cells.values] == [["&lt;b&gt;", "both"], ["0.5", ""]]

@@ -23,9 +23,9 @@ export class Cursor {
     scene.root.append(this.root);
   }
 
-  /** Where it was left, or else in the middle of the first panel. */
+  /** Where it was left, or else in the middle of the main panel. */
   start() {
-    const { left, right, top, bottom } = this.scene.box(1);
+    const { left, right, top, bottom } = this.scene.box("main");
     this.moveTo(Number.isNaN(this.at.x) ? { x: (left + right) / 2, y: (top + bottom) / 2 } : this.at);
   }
 
@@ -43,7 +43,7 @@ export class Cursor {
     const { scene, pointer, at } = this;
     const [arrow, key, hit] = [ARROWS[event.key], event.key.toLowerCase(), pointer.hit(at)];
     const pixels = event.repeat ? 16 : 6;
-    if (arrow && event.shiftKey) scene.pan(hit?.panel ?? 1, arrow[0] / 10, -arrow[1] / 10);
+    if (arrow && event.shiftKey) scene.pan(hit?.panel ?? "main", arrow[0] / 10, -arrow[1] / 10);
     else if (arrow) this.moveTo({ x: at.x + arrow[0] * pixels, y: at.y + arrow[1] * pixels });
     else if (key === "n" || key === "p") this.moveTo(this.neighbour(key === "n" ? 1 : -1) ?? at);
     else if (key in ZOOMS) scene.zoom(ZOOMS[key], hit);

@@ -9,7 +9,7 @@ const LEADING = 1.3;
 const nth = (value, i) => (typeof value === "object" ? value[i] : value);
 
 /** @param {Mark} trace */
-export const panelOf = (trace) => Number(trace.xaxis?.slice(1) || 1);
+export const panelOf = (trace) => (trace.panel === 1 ? "main" : String(trace.panel));
 
 /** @param {Mark} trace @param {number[][]} at */
 function line({ line: { color, width, dash }, fillcolor }, at) {

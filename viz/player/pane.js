@@ -7,6 +7,8 @@ import { Handles } from "./handles.js";
 import { Pointer } from "./pointer.js";
 import { Scene } from "./scene.js";
 
+const touch = matchMedia("(pointer: coarse)");
+
 export class Pane {
   title = el("h2", { class: "sm-title" });
   legend = el("div", { class: "sm-legend" });
@@ -28,13 +30,18 @@ export class Pane {
     scene.onView = () => {
       this.handles.place();
       this.pointer.refresh();
+      this.advise();
+    };
+    scene.onRow = ({ id, option, move }, panel) => {
+      if (move && this.handles.enabled) on.drop(move[0], move[1], move[2]);
+      else on.click({ id, option, panel, lines: [] });
     };
     scene.surface.canvas.role = "img";
     /** @type {[string, string, number?][]} */
     const zooms = [["+", "Zoom in", 1.5], ["−", "Zoom out", 1 / 1.5], ["⌂", "Show everything"]];
     const buttons = zooms.map(([sign, title, by]) => button(sign, () => (by ? scene.zoom(by) : scene.showAll()), { title, "aria-label": title }));
     const foot = el("div", { class: "sm-foot" }, this.hint, el("span", { class: "sm-zoom" }, ...buttons));
-    this.root = el("div", { class: "sm-pane" }, this.title, this.legend, scene.root, foot, this.caption);
+    this.root = el("div", { class: "sm-pane" }, this.title, this.legend, scene.window, foot, this.caption);
   }
 
   /** @param {Run} run @param {Theme} theme @param {boolean} editable */
@@ -49,14 +56,21 @@ export class Pane {
     this.handles.held = null;
     this.handles.enabled = editable;
     this.title.textContent = this.title.title = run.title;
-    this.hint.textContent = `${editable ? run.hint + " · scroll" : "Scroll"} to zoom`;
     this.scene.load(run.layout, sameView);
+    this.root.classList.toggle("sm-axisless", !this.scene.plots.length);
     /** @type {string[] | undefined} */
     let names;
     this.pointer.name = (id) => {
       names ??= new TextDecoder().decode(run.names).split("\n");
       return `${run.item.noun} ${id}` + (names[id - 1] ? `: ${names[id - 1]}` : "");
     };
+  }
+
+  advise() {
+    const { scene } = this;
+    const zoom = touch.matches || !scene.plots.length ? "" : `${scene.stacked ? "Ctrl and scroll" : "scroll"} to zoom`;
+    const hint = [this.handles.enabled && this.run.hint, zoom].filter(Boolean).join(" · ").replace(/^./, (first) => first.toUpperCase());
+    if (hint !== this.hint.textContent) this.hint.textContent = this.hint.title = hint;
   }
 
   get frame() {

@@ -1,6 +1,7 @@
 // The step on screen as an SVG or PNG: the player's own canvas and chart, with legend and sentence.
 
 import { el, svg, swatch, unmarked } from "./dom.js";
+import { tableAsSvg } from "./table_picture.js";
 
 const FONT = { "font-family": "sans-serif", "font-size": 15 };
 const LEADING = 20;
@@ -67,7 +68,8 @@ async function paneAsSvg({ scene, frame, run }, x, legendTop, wordsTop) {
   // An inner svg cuts off what would reach into the next pane.
   return svg("svg", { x, width, ...FONT },
     svg("image", { href: scene.surface.canvas.toDataURL(), width, height }), chart,
-    svg("g", { "font-family": scene.layout.font.family }, scene.overlay.root.cloneNode(true)), ...legend,
+    svg("g", { "font-family": scene.layout.font.family }, scene.overlay.root.cloneNode(true)),
+    ...[...scene.tables.values()].filter(({ root }) => !root.hidden).map(tableAsSvg), ...legend,
     ...lines.map(({ words, weight }, i) => svg("text", { x: MARGIN, y: wordsTop + 14 + LEADING * i, fill: theme.ink, "font-weight": weight }, words)));
 }
 

@@ -224,7 +224,9 @@ export class Player {
     for (const pane of panes) {
       pane.seek(number);
       const marks = pane.frame.marks.map((i) => pane.run.marks[i]);
-      pane.show([...(working?.marks ?? []), ...predict.marks(at, marks)], panes.length > 1);
+      const tables = aside.follow === null ? [] : marks.filter((mark) => mark.mark === "table");
+      const followed = tables.map(({ panel }) => ({ mark: "highlight", ids: [aside.follow], panel }));
+      pane.show([...(working?.marks ?? []), ...followed, ...predict.marks(at, marks)], panes.length > 1);
     }
     const { run, frame } = panes[0];
     side.sentence.ariaLive = this.playing && this.transport.interval < 1000 ? "off" : "polite";

@@ -2,6 +2,7 @@
 
 import { el, unescaped } from "./dom.js";
 import { cellUnder } from "./field.js";
+import { panelOf } from "./overlay.js";
 import { nearestPoint } from "./points.js";
 import { nearestSegment } from "./surface.js";
 
@@ -43,12 +44,17 @@ export class Pointer {
     root.addEventListener("pointerleave", () => this.hover(null));
     // Plotly covers the page while the button is down, so the release is heard on the window.
     chart.addEventListener("pointerdown", (/** @type {PointerEvent} */ down) => {
+      const pressed = new AbortController();
       const release = (/** @type {PointerEvent} */ up) => {
-        const hit = Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 5 && this.hit(spot(down));
+        pressed.abort();
+        const hit = up.type === "pointerup" && Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) < 5 && this.hit(spot(down));
         if (hit) onClick(hit);
       };
-      if (down.button === 0) addEventListener("pointerup", release, { once: true, capture: true });
+      if (down.button === 0) for (const end of /** @type {const} */ (["pointerup", "pointercancel"])) addEventListener(end, release, { signal: pressed.signal, capture: true });
     }, true);
+    // Kept from Plotly, these scroll: a swipe unless the viewer has zoomed in, and the wheel over stacked panels.
+    root.addEventListener("touchstart", (event) => scene.zoomed || event.stopPropagation(), { capture: true, passive: true });
+    root.addEventListener("wheel", (event) => scene.stacked && !event.ctrlKey && event.stopPropagation(), { capture: true, passive: true });
   }
 
   /** @param {Spot | null} at */
@@ -57,7 +63,7 @@ export class Pointer {
     const hit = at && this.hit(at);
     const lines = hit?.lines ?? [];
     const covers = (/** @type {Float64Array} */ edges, value = NaN) => value >= edges[0] && value <= edges[edges.length - 1];
-    const magnified = this.scene.dense.findIndex((mark) => mark.enlarges && mark.panel === hit?.panel && covers(mark.x, hit?.x) && covers(mark.y, hit?.y));
+    const magnified = this.scene.dense.findIndex((mark) => mark.enlarges && panelOf(mark) === hit?.panel && covers(mark.x, hit?.x) && covers(mark.y, hit?.y));
     if (magnified !== this.scene.magnified) Object.assign(this.scene, { magnified }).paint();
     this.tip.hidden = !lines.length;
     this.scene.root.classList.toggle("sm-pointing", lines.length > 0);
@@ -88,10 +94,10 @@ export class Pointer {
   hit({ x: px, y: py, touch }) {
     const { scene } = this;
     if (!scene.chart.layout) return null;
-    for (let panel = 1; panel <= scene.axes.length / 2; panel++) {
+    for (const panel of scene.plots) {
       const box = scene.box(panel);
       if (px < box.left || px > box.right || py < box.top || py > box.bottom) continue;
-      const marks = scene.dense.filter((mark) => mark.panel === panel && isReadable(mark));
+      const marks = scene.dense.filter((mark) => panelOf(mark) === panel && isReadable(mark));
       const found = this.point(marks, box, px, py, touch ? 22 : 12) ?? this.cell(marks, box, px, py) ?? this.segment(marks, box, px, py);
       return { panel, x: (px - box.x0) / box.sx, y: (py - box.y0) / box.sy, lines: [], ...found };
     }
@@ -108,7 +114,7 @@ export class Pointer {
     const id = mark.ids?.[index];
     if (mark.tips) return { id, lines: mark.tips[index].split("\n") };
     const where = /** @type {const} */ ([["x", box.sx], ["y", box.sy]]).flatMap(([axis, unit]) => {
-      const { title, showticklabels } = this.scene.home[`${axis}axis${mark.panel > 1 ? mark.panel : ""}`];
+      const { title, showticklabels } = this.scene.home[this.scene.axis(axis, mark.panel)];
       return showticklabels && title.text.trim() ? [`${unescaped(title.text)}: ${readable(mark[axis][index], 1 / unit)}`] : [];
     });
     const group = mark.names?.[mark.group?.[index]];

@@ -52,9 +52,10 @@ export class Predict {
   }
 
   /** @param {Hit} hit */
-  click({ id, x = 0, y = 0, panel }) {
+  click({ id, x, y = 0, panel, option }) {
     const kind = this.question?.kind;
-    if (kind === "place" && panel === 1) this.submit([x, y]);
+    if (kind === "place" && x !== undefined && panel === "main") this.submit([x, y]);
+    if (kind === "choice" && option !== undefined) this.submit([option]);
     if (kind === "pick" && id !== undefined) this.submit([id]);
     if (kind === "all" && id !== undefined) {
       this.guess = this.guess.includes(id) ? this.guess.filter((other) => other !== id) : [...this.guess, id];
@@ -76,14 +77,15 @@ export class Predict {
   /** The viewer's guess in the picture. @param {number} at @param {Mark[]} marks @returns {Mark[]} */
   marks(at, marks) {
     const question = this.question ?? (at === this.answered ? this.questions?.[at] : null);
-    const ring = { mark: "points", radius: 11, color: this.theme.accent, hollow: true, panel: 1 };
+    const ring = { mark: "points", radius: 11, color: this.theme.accent, hollow: true, panel: "main" };
     if (question?.kind === "place" && this.guess.length) {
       const [x, y = question.answer[1]] = this.guess;
       const to = question.tolerance.length > 1 ? question.answer[1] : y;
-      return [{ ...ring, x: [x], y: [y] }, { mark: "segments", ends: [x, y, question.answer[0], to], color: ring.color, width: 2, dashed: true, panel: 1 }];
+      return [{ ...ring, x: [x], y: [y] }, { mark: "segments", ends: [x, y, question.answer[0], to], color: ring.color, width: 2, dashed: true, panel: "main" }];
     }
     if (question?.kind !== "pick" && question?.kind !== "all") return [];
-    return marks.filter((mark) => mark.mark === "points" && mark.ids).map((mark) => {
+    return marks.filter((mark) => mark.mark === "table" || (mark.mark === "points" && mark.ids)).map((mark) => {
+      if (mark.mark === "table") return { mark: "highlight", ids: this.guess, panel: mark.panel };
       const found = this.guess.map((id) => mark.ids.indexOf(id)).filter((i) => i >= 0);
       return { ...ring, panel: mark.panel, x: found.map((i) => mark.x[i]), y: found.map((i) => mark.y[i]) };
     });

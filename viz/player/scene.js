@@ -1,10 +1,12 @@
 // One picture: a Plotly chart for axes and zoom, between a canvas of dense marks and the small ones.
 
+import { arrange } from "./arrange.js";
 import { el, same } from "./dom.js";
 import { drawField } from "./field.js";
-import { Overlay } from "./overlay.js";
+import { Overlay, panelOf } from "./overlay.js";
 import { drawPoints } from "./points.js";
 import { Surface, drawAreas, drawSegments } from "./surface.js";
+import { Table } from "./table.js";
 
 /** @type {Record<string, typeof drawPoints>} */
 const DRAW = { points: drawPoints, segments: drawSegments, field: drawField, areas: drawAreas };
@@ -16,6 +18,12 @@ export class Scene {
   chart = /** @type {any} */ (el("div", { class: "sm-chart", "aria-hidden": true }));
   overlay = new Overlay();
   root = el("div", { class: "sm-scene" }, this.surface.canvas, this.chart, this.overlay.root);
+  /** The room in view. Stacked panels reach below it. */
+  window = el("div", { class: "sm-window" }, this.root);
+  view = { width: 0, height: 0 };
+  /** @type {Record<string, Rect>} where each panel's tables go */ rooms = {};
+  /** @type {Map<string, Table>} by panel */ tables = new Map();
+  /** @type {Mark[]} tables and their highlights */ tabular = [];
   /** @type {Mark[]} */ traces = [];
   /** @type {Mark[]} */ dense = [];
   /** @type {Record<string, any>} */ layout = {};
@@ -26,31 +34,50 @@ export class Scene {
   stale = true;
   plotted = "";
   onView = () => {};
+  /** @type {(row: Mark, panel: string) => void} */ onRow = () => {};
 
   /** @param {PlotlyLibrary} Plotly @param {Theme} theme */
   constructor(Plotly, theme) {
     this.Plotly = Plotly;
     this.theme = theme;
     this.resizes = new ResizeObserver(() => {
-      const { clientWidth, clientHeight } = this.root;
-      if (!this.chart.layout || !clientWidth || (clientWidth === this.layout.width && clientHeight === this.layout.height)) return;
+      const { clientWidth, clientHeight } = this.window;
+      if (!this.chart.layout || !clientWidth || (clientWidth === this.view.width && clientHeight === this.view.height)) return;
       this.load(this.home, true);
       this.redraw();
     });
-    this.resizes.observe(this.root);
+    this.resizes.observe(this.window);
   }
 
   get axes() {
     return Object.keys(this.home).filter((key) => /^[xy]axis/.test(key));
   }
 
+  /** The names of the panels that have axes to point at. */
+  get plots() {
+    return Object.keys(this.home.meta.panels).filter((name) => !this.home.meta.panels[name].tabular);
+  }
+
+  get stacked() {
+    return this.layout.height > this.view.height;
+  }
+
+  /** Plotly's name for one of a panel's axes. @param {string} axis x or y @param {string} panel */
+  axis(axis, panel) {
+    return `${axis}axis${this.home.meta.panels[panelOf({ panel })].axes}`;
+  }
+
   /** @param {Record<string, any>} home @param {boolean} keepZoom */
   load(home, keepZoom) {
     const old = this.layout;
+    if (home !== this.home) this.dropTables(home);
     this.home = home;
-    this.layout = { ...structuredClone(home), ...CLEAR, dragmode: "pan", width: this.root.clientWidth, height: this.root.clientHeight };
+    this.view = { width: this.window.clientWidth, height: this.window.clientHeight };
+    this.layout = { ...structuredClone(home), ...CLEAR, dragmode: "pan", ...this.view };
     this.layout.font.family = getComputedStyle(this.root).fontFamily;
-    this.zoomed &&= keepZoom;
+    this.rooms = arrange(this.layout);
+    this.window.style.setProperty("--below", `${this.layout.height - this.view.height}px`);
+    this.zoomed &&= keepZoom && this.axes.every((axis) => old[axis]);
     if (this.zoomed) for (const axis of this.axes) this.layout[axis].range = [...old[axis].range];
     this.stale = true;
   }
@@ -58,16 +85,41 @@ export class Scene {
   /** Each layer is redrawn only if it changed. @param {Mark[]} marks */
   draw(marks) {
     const traces = marks.filter((mark) => !mark.mark);
-    const dense = marks.filter((mark) => mark.mark);
+    const dense = marks.filter((mark) => mark.mark in DRAW);
     if (this.stale) this.plot();
+    this.tabulate(marks.filter((mark) => mark.mark === "table" || mark.mark === "highlight"));
     this.overlay.draw(traces, this, this.stale);
     const changed = this.stale || !same(dense, this.dense);
     [this.traces, this.dense, this.stale] = [traces, dense, false];
     if (changed) this.paint();
   }
 
+  /** @param {Mark[]} marks */
+  tabulate(marks) {
+    this.tabular = marks;
+    for (const [panel, room] of Object.entries(this.rooms)) {
+      const [tables, highlights] = ["table", "highlight"].map((kind) => marks.filter((mark) => mark.mark === kind && panelOf(mark) === panel));
+      const known = this.tables.get(panel);
+      if (!known && !tables.length) continue;
+      const table = known ?? new Table(this.theme, (row) => this.onRow(row, panel));
+      if (!known) this.root.append(table.root);
+      if (!known || this.stale) table.place(room, this.layout.font.size);
+      this.tables.set(panel, table);
+      table.show(tables, highlights);
+    }
+  }
+
+  /** A table outlives its run, with its focus and scrolling, if its panel and colours do. @param {Record<string, any>} home */
+  dropTables(home) {
+    for (const [panel, table] of this.tables) {
+      if (home.meta.panels[panel] && table.theme.paper === this.theme.paper) continue;
+      table.root.remove();
+      this.tables.delete(panel);
+    }
+  }
+
   redraw() {
-    this.draw([...this.traces, ...this.dense]);
+    this.draw([...this.traces, ...this.dense, ...this.tabular]);
     this.onView();
   }
 
@@ -94,8 +146,8 @@ export class Scene {
 
   enlarged() {
     const small = this.dense[this.magnified];
-    const large = small?.enlarges && this.dense.find((mark) => mark.mark === "field" && mark.panel === 1);
-    return large ? this.dense.map((mark) => (mark === large ? { ...small, x: large.x, y: large.y, panel: 1 } : mark)) : this.dense;
+    const large = small?.enlarges && this.dense.find((mark) => mark.mark === "field" && panelOf(mark) === "main");
+    return large ? this.dense.map((mark) => (mark === large ? { ...small, x: large.x, y: large.y, panel: "main" } : mark)) : this.dense;
   }
 
   paint() {
@@ -104,9 +156,9 @@ export class Scene {
     this.surface.flush();
   }
 
-  /** @param {number} panel @param {number} ratio pixels to a CSS pixel @returns {Box} */
+  /** @param {string} panel @param {number} ratio pixels to a CSS pixel @returns {Box} */
   box(panel, ratio = 1) {
-    const [x, y] = ["xaxis", "yaxis"].map((axis) => this.chart._fullLayout[axis + (panel > 1 ? panel : "")]);
+    const [x, y] = ["x", "y"].map((axis) => this.chart._fullLayout[this.axis(axis, panel)]);
     const sx = (ratio * x._length) / (x.range[1] - x.range[0]);
     const sy = (-ratio * y._length) / (y.range[1] - y.range[0]);
     const [left, top] = [ratio * x._offset, ratio * y._offset];
@@ -117,25 +169,25 @@ export class Scene {
     };
   }
 
-  /** @param {number} factor @param {Hit | null} about a place that holds still; else the first panel's middle */
+  /** @param {number} factor @param {Hit | null} about a place that holds still; else the main panel's middle */
   zoom(factor, about = null) {
-    this.reframe(about?.panel ?? 1, (axis, low, high) => {
+    this.reframe(about?.panel ?? "main", (axis, low, high) => {
       const still = about?.[axis] ?? (low + high) / 2;
       return [low, high].map((end) => still + (end - still) / factor);
     });
   }
 
-  /** @param {number} panel @param {number} x @param {number} y as shares of what is in view */
+  /** @param {string} panel @param {number} x @param {number} y as shares of what is in view */
   pan(panel, x, y) {
     this.reframe(panel, (axis, low, high) => [low, high].map((end) => end + { x, y }[axis] * (high - low)));
   }
 
   /** New ranges for a panel and those that share its zoom.
-   * @param {number} panel @param {(axis: "x" | "y", low: number, high: number) => number[]} change */
+   * @param {string} panel @param {(axis: "x" | "y", low: number, high: number) => number[]} change */
   reframe(panel, change) {
     const leader = (/** @type {string} */ name) => this.home[name].matches ?? name.replace("axis", "");
     for (const axis of /** @type {const} */ (["x", "y"])) {
-      const name = `${axis}axis${panel > 1 ? panel : ""}`;
+      const name = this.axis(axis, panel);
       const [low, high] = this.chart._fullLayout[name].range;
       for (const other of this.axes) if (leader(other) === leader(name)) this.layout[other].range = change(axis, low, high);
     }

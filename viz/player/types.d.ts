@@ -87,4 +87,8 @@ interface Box {
 }
 /** A place in a scene, in CSS pixels. */
 interface Spot { x: number; y: number; touch?: boolean }
-interface Hit { id?: number; x?: number; y?: number; panel: number; lines: string[] }
+interface Hit { id?: number; x?: number; y?: number; option?: number; panel: string; lines: string[] }
+interface Rect { left: number; top: number; width: number; height: number }
+interface Cell extends Rect { name: string }
+/** A panel's name, or a row or column of trees. */
+type Tree = string | { row: boolean; parts: Tree[]; shares: number[] };

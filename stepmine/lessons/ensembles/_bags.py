@@ -95,7 +95,7 @@ class Bags(TreeEnsemble[Bag, Forest]):
     def frames(self) -> Iterator[Frame]:
         legend = [*self.rows.legend(), Key("area = draws, grey = out of bag", swatch="none")]
         legend += [Key("lines: recent trees", swatch="none")] * self.regress
-        faint = {"line": {"color": theme.GREY, "width": 1}, "xaxis": "x", "yaxis": "y"}
+        faint = {"line": {"color": theme.GREY, "width": 1}, "panel": "main"}
         earlier = {t: s.newest | faint for t, s in self.stages.items() if self.regress and s.newest}
         sample = [self.small]
         for before, step in self.pairs():

@@ -11,7 +11,6 @@ from stepmine.lessons.plane import padded
 from stepmine.lessons.regression._shared import (
     GOOD,
     RESIDUAL,
-    box,
     level,
     observed,
     straight,
@@ -20,7 +19,8 @@ from stepmine.lessons.regression._shared import (
 from stepmine.lessons.responses import TRAIN, Responses
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Panel
+from viz.scene import Column, Panel, Row
+from viz.table import Cell, TableRow, table, table_panel
 from viz.text import num
 
 MAX_SQUARES, SAMPLED, MAX_RESIDUALS = 40, 15, 1500
@@ -57,23 +57,19 @@ class Squares:
         across, up = self.residuals(line, which)
         return across.clip(*self.span), up.clip(-PINNED * self.reach, PINNED * self.reach)
 
-    def panels(self, best: Linear, sums: Sequence[float]) -> list[Panel]:
-        """`sums` are the heights that the stacked bar must have room for."""
+    def panels(self, best: Linear, sums: Sequence[float]) -> Column:
+        """`sums` are the lengths that the bars must have room for."""
         across, up = self.residuals(best, self.rows.train)
         reach = 1.15 * max(float(np.abs(up).max()), 1e-3 * float(np.ptp(self.rows.y))) or 1.0
         self.span, self.reach = padded(across), reach
         self.top = min(max(sums), 2.5 * self.total) or 1.0
         against = self.rows.plane.titles[0] if self.single else "prediction"
-        return [
-            self.rows.panel(up=(0.46, 1)),
-            Panel(self.span, (-reach, reach), against, "residual", across=(0, 0.6), up=(0, 0.3)),
-            Panel(
-                (0, 1), (0, 1), title="Sums of squares", across=(0.64, 1), up=(0, 0.27), ticks=""
-            ),
-        ]
+        residuals = Panel(self.span, (-reach, reach), against, "residual", name="residuals")
+        below = Row(residuals, table_panel("sums", "Sums of squares"), shares=(5, 3))
+        return Column(self.rows.panel(), below, shares=(5, 3))
 
     def backdrop(self) -> list[Mark]:
-        return [unobserved(self.rows), level(self.span, 0, panel=2)]
+        return [unobserved(self.rows), level(self.span, 0, panel="residuals")]
 
     def means(self) -> Mark:
         """Cross-hairs, because the new case often covers the point itself."""
@@ -111,11 +107,11 @@ class Squares:
                 radius=0.7 * marks.point_radius(len(self.plotted)),
                 rgb=shades[beyond.astype(int)].T.copy(),
                 ids=(rows.data.rows[self.plotted] + 1).astype(np.uint32),
-                panel=2,
+                panel="residuals",
                 uid="residuals",
             ),
             *self.overflow(int(beyond.sum())),
-            *self.bars(self.explained(line), residual),
+            self.bars(self.explained(line), residual),
         ]
 
     def overflow(self, count: int) -> list[Mark]:
@@ -125,44 +121,28 @@ class Squares:
             [self.reach],
             [text],
             color=theme.MUTED,
-            position="top right",
-            clip=False,
-            panel=2,
+            position="bottom right",
+            panel="residuals",
         )
         return [label] * bool(count)
 
-    def bars(self, explained: float, residual: float) -> list[Mark]:
-        total, middle, end = np.array([self.total, explained, explained + residual]) / self.top
-        boxes = [
-            box((0, total), (0.56, 0.76)),
-            box((0, middle), (0.32, 0.52)),
-            box((middle, end), (0.32, 0.52)),
+    def bars(self, explained: float, residual: float) -> Mark:
+        sums = (
+            ("total", self.total, -1),
+            ("explained", explained, GOOD),
+            ("residual", residual, RESIDUAL),
+        )
+        rows = [
+            TableRow([name, Cell(num(value), bar=value / self.top, tint=group, depth=0.7)])
+            for name, value, group in sums
         ]
-        texts = [
-            f"total {num(self.total)}",
-            f"explained {num(explained)}",
-            f"residual {num(residual)}",
-        ]
-        colours = [theme.INK, theme.colour(GOOD), theme.colour(RESIDUAL)]
-        return [
-            marks.areas(boxes, [-1, GOOD, RESIDUAL], opacity=0.85, panel=3),
-            marks.labels(
-                [0] * 3,
-                [0.87, 0.19, 0.02],
-                texts,
-                color=colours,
-                size=15,
-                position="middle right",
-                clip=False,
-                panel=3,
-            ),
-        ]
+        return table([], rows, panel="sums")
 
     def ring(self, line: Linear, i: int) -> list[Mark]:
         below = self.pinned(line, np.array([i]))
         return [
             self.rows.ring(i),
-            marks.points(*below, radius=9, color=theme.INK, hollow=True, panel=2),
+            marks.points(*below, radius=9, color=theme.INK, hollow=True, panel="residuals"),
         ]
 
     def notes(self) -> list[str]:

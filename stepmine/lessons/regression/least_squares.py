@@ -24,7 +24,7 @@ from stepmine.lessons.regression._least_squares_text import ABOUT, PRESETS, form
 from stepmine.lessons.regression._squares import Squares
 from stepmine.lessons.responses import Responses
 from viz import theme
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, num, percent, settled
 
 HEADINGS = {
@@ -88,14 +88,14 @@ class LeastSquares(Lesson[Fit, Solution]):
         return least_squares(self.rows.X, self.rows.y, Linear(new[0] - ends[0] @ w, w))
 
     @cached_property
-    def layout(self) -> list[Panel]:
+    def layout(self) -> Panels:
         assert self.case
         best, first = self.recording.result.line, self.recording.steps[0].state
         self.rows.include(self.case.x, best.predict(self.case.x[None])[0])
         guessed = first.squares + self.picture.explained(first.line)
         return self.picture.panels(best, [self.picture.total, guessed])
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return self.layout
 
     @cached_property
