@@ -15,6 +15,7 @@ from stepmine.data.dataset import PREPARATION, TEST_SHARE, Dataset, prepare
 from stepmine.data.files import File
 from stepmine.data.generators import SHAPES
 from stepmine.data.notes import Offer
+from stepmine.data.roles import holds_classes
 from stepmine.data.sources import Settings, load, source_parameters
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.links import Link
@@ -69,15 +70,19 @@ def for_task(lesson: type[AnyLesson], settings: Settings, task: str) -> Link:
 
 
 def task_following_data(lesson: type[AnyLesson], settings: Settings, file: File | None) -> Link:
-    """Classes are classified, and a target with too many values to be classes is regressed on."""
+    """Classes are classified and measurements regressed on; a few whole numbers can be either."""
     if (shape := SHAPES.get(settings["data"])) and not (settings["target"] or settings["bins"]):
         return for_task(lesson, settings, "regress" if shape.regression else "classify")
     now = lesson.needs_for(settings).task
     with contextlib.suppress(BadInput):  # the run says what is wrong
         table = load(settings, file)
-        target = settings["target"] or table.target or list(table.kinds)[-1]
-        classes = table.kinds[table.find(target)] == "category"
-        for task in ("classify", "regress") if classes or now == "classify" else (now, "classify"):
+        named = settings["target"] or table.target
+        target = table.find(named or list(table.kinds)[-1])
+        if table.kinds[target] == "category" or target in map(table.find, dict(settings["bins"])):
+            now = "classify"
+        elif named and not holds_classes(table, target) and table.frame[target].nunique() > 10:
+            now = "regress"
+        for task in dict.fromkeys((now, "classify", "regress")):
             if runs(lesson, {**settings, **(changes := for_task(lesson, settings, task))}, file):
                 return changes
     return {}

@@ -185,6 +185,7 @@ def test_the_task_follows_the_target(name):
     link, file = {"lesson": name, "data": "upload"}, File("houses.csv", HOUSES.encode())
     priced = Experiment.of(link | {"target": "price"}, file)
     assert priced.prepared().data.response is not None
+    assert priced.changed({"target": "rooms"}).prepared().data.response is not None
     assert priced.changed({"target": "town"}).prepared().data.classes == ["a", "b"]
     assert Experiment.of({"lesson": name, "data": "diabetes"}).prepared().data.response is not None
     assert Experiment.of({"lesson": name}).changed({"data": "wave"}).prepared().data.target == "y"
@@ -198,6 +199,15 @@ def test_the_data_follows_the_task(name, source):
         there = first.changed({key: text})
         assert there.link[key] == text
         start(there)
+
+
+@pytest.mark.parametrize(("step", "task"), [(0.1, "regress"), (1, "classify")])
+def test_decimals_are_measurements_even_if_they_have_few_values(step, task):
+    text = "depth,magnitude\n" + "".join(
+        f"{i * 7 % 97},{4 + step * (i % 20):g}\n" for i in range(200)
+    )
+    link = "lesson=knn&data=upload&target=magnitude"
+    assert Experiment.of(link, File("quakes.csv", text.encode())).settings["task"] == task
 
 
 def wide_apart(rows):
