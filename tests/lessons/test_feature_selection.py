@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from stepmine.lessons.experiment import Experiment
 from tests.helpers import run
 
 
@@ -47,3 +48,11 @@ def test_a_constant_column_does_not_shift_the_names():
         "a,b,c,class\n" + rows.replace(",p", ".5,p"),
     ).lesson
     assert np.array(lesson.data.names)[lesson.last.chosen].tolist() == ["c"]
+
+
+def test_a_search_that_would_be_too_long_gives_up_its_check_and_then_its_folds():
+    first = Experiment.of("lesson=feature-selection&preset=leak")
+    assert first.controls["method"].values == ["forward", "backward", "filter"]
+    for method, folds in (("forward", 5), ("backward", 4)):
+        settings = first.changed({"method": method}).settings
+        assert (settings["keep"], settings["folds"], settings["check"]) == (5, folds, "test")

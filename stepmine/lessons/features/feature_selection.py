@@ -40,7 +40,7 @@ from stepmine.lessons.models import (
     without_folds,
 )
 from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.suiting import offered_values
+from stepmine.lessons.suiting import nearest_allowed, offered_values
 from stepmine.lessons.unprepared import Unprepared
 from viz import theme
 from viz.marks import Mark
@@ -136,14 +136,18 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
 
     @classmethod
     def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
+        """Where a search would fit too many models, the later of these settings give way."""
         found, params = dict(super().allowed(settings, data)), parameters(feature_selection)
-        chosen: dict[str, Any] = {key: settings[key] for key in params}
-        for key, param in params.items():
-            values = (
-                range(1, int(param.high) + 1) if isinstance(param, Whole) else offered_values(param)
-            )
-            sizes = {v: search_fits(len(data.names), **{**chosen, key: v}) for v in values}
-            found[key] = [value for value, fits in sizes.items() if fits <= MAX_FITS]
+        plan: dict[str, Any] = {"keep": settings["keep"], "folds": 2, "check": "test"}
+        for key in ("method", "keep", "folds", "check"):
+            param, value = params[key], settings[key]
+            whole = isinstance(param, Whole) and range(int(param.low), int(param.high) + 1)
+            fits = {
+                other: search_fits(len(data.names), **{**plan, key: other})
+                for other in whole or offered_values(param)
+            }
+            found[key] = [other for other, count in fits.items() if count <= MAX_FITS]
+            plan[key] = value if value in found[key] else nearest_allowed(param, value, found[key])
         return found
 
     @classmethod
