@@ -65,7 +65,7 @@ def in_parts(*tables: Numbers) -> OnDemand:
 
 def scaling(data: Dataset) -> list[Numbers]:
     """What it takes to bring a case to the model's scaled features, if they are scaled."""
-    if data.scale == "none" or data.encoding is None:
+    if data.scale == "none" or data.encoding is None or data.encoding.names() != data.names:
         return []
     values = np.array([(f.centre, f.unit) for f in data.encoding.how.features])
     return [("Scaled = (value − centre) / unit", data.names, ["centre", "unit"], values)]
@@ -91,9 +91,4 @@ def covariance_table(title: str, data: Dataset, matrix: Floats, spreads: Floats)
 
 
 def scaling_table(data: Dataset) -> list[Rows]:
-    """If the features are scaled, how a row's own values become those that a model reads."""
-    if data.scale == "none" or data.encoding is None or data.encoding.names() != data.names:
-        return []
-    numbers = [(f.centre, f.unit) for f in data.encoding.how.features]
-    title = "Scaled value = (value − centre) / unit"
-    return [numbers_table(title, data.names, ["centre", "unit"], numbers)]
+    return [numbers_table(*numbers) for numbers in scaling(data)]

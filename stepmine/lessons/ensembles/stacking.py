@@ -23,6 +23,7 @@ from stepmine.lessons.ensembles._stacking_text import ABOUT, FORMULAS
 from stepmine.lessons.lesson import Outcome, Preset, Rows
 from stepmine.lessons.models import without_folds
 from stepmine.lessons.networks._tables import network_tables, unit_names
+from stepmine.lessons.tables import in_parts
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, num, percent
@@ -305,7 +306,7 @@ class Stacking(PanelLesson[Filling, Stack]):
             return [*tables, self.regression_table(meta.weights, "probability")]
         outputs = [self.classes.name(c) for c in range(self.K == 2, self.K)]
         names = [self.columns("probability"), *unit_names(meta.network.sizes[1:-1]), outputs]
-        return tables + network_tables(meta.network, names)
+        return [*tables, *in_parts(*network_tables(meta.network, names))]
 
     def outcome(self) -> Outcome:
         stack, (table, test) = self.recording.result, self.scores

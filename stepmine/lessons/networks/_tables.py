@@ -6,18 +6,17 @@ import numpy as np
 
 from algos.arrays import Floats
 from algos.network import Network
-from stepmine.lessons.lesson import Rows
-from stepmine.lessons.tables import numbers_table
+from stepmine.lessons.tables import Numbers
 
 
 def layer_table(
     title: str, sources: Sequence[str], units: Sequence[str], weights: Floats, biases: Floats
-) -> Rows:
+) -> Numbers:
     """A column for each unit: its `weights` (sources, units), then its bias."""
-    return numbers_table(title, [*sources, "bias"], units, np.vstack([weights, biases]))
+    return title, [*sources, "bias"], units, np.vstack([weights, biases])
 
 
-def network_tables(network: Network, names: Sequence[Sequence[str]]) -> list[Rows]:
+def network_tables(network: Network, names: Sequence[Sequence[str]]) -> list[Numbers]:
     """`names` has those of the inputs, then those of each layer's units."""
     layers = zip(network.weights, network.biases, network.functions, strict=True)
     return [

@@ -1,6 +1,6 @@
 """Back-propagation: one example through a tiny network, with every number on the board."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -25,7 +25,7 @@ from stepmine.lessons.networks._board import MOST, Board, Edge, Unit
 from stepmine.lessons.networks._tables import network_tables
 from stepmine.lessons.networks._words import formulas, sentence
 from stepmine.lessons.networks._working import TERMS, Writer, written
-from stepmine.lessons.tables import scaling_table
+from stepmine.lessons.tables import in_parts, scaling
 from viz import marks, theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, num
@@ -305,14 +305,14 @@ class Backprop(Lesson[Pass, Perceptron]):
         named = np.array(self.data.classes, dtype=object)[predicted]
         return Outcome(True, metrics, named, {"prediction": named})
 
-    def fitted(self, step: Step[Pass]) -> list[Rows]:
+    def fitted(self, step: Step[Pass]) -> Sequence[Rows]:
         names = [
             [f"unit {self.writer.number(c, j)}" for j in range(n)]
             for c, n in enumerate(self.writer.sizes, -1)
         ]
         names[0] = [f"{unit}: {x}" for unit, x in zip(names[0], self.data.names, strict=True)]
         network = step.state.moved or step.state.network
-        return network_tables(network, names) + scaling_table(self.data)
+        return in_parts(*network_tables(network, names), *scaling(self.data))
 
     def offers(self) -> list[str]:
         offers = units.scaling_offer(self.data, self.settings["scale"])

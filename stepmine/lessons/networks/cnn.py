@@ -1,6 +1,6 @@
 """A convolutional network: a filter slides over one image, then all the filters learn."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -31,6 +31,7 @@ from stepmine.lessons.networks._watched import (
     total,
 )
 from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.tables import in_parts
 from viz.scene import Frame, Line, Question, Working
 from viz.text import bold, num
 
@@ -312,7 +313,7 @@ class Cnn(ExampleLesson[State, ConvNet]):
             wrong=[0, bias, z - bias],
         )
 
-    def fitted(self, step: Step[State]) -> list[Rows]:
+    def fitted(self, step: Step[State]) -> Sequence[Rows]:
         network, (down, across, F, _) = step.state.network, self.seen(step).pooled.shape
         pixels = [f"row {i + 1}, column {j + 1}" for i, j in np.ndindex(network.window)]
         filters = [f"filter {f + 1}" for f in range(F)]
@@ -328,7 +329,9 @@ class Cnn(ExampleLesson[State, ConvNet]):
         ]
         pooled = [Layers.cell_name(f, r, c) for r, c, f in np.ndindex(down, across, F)]
         title, classes = "Pooled value to score", self.class_names[: len(network.offsets)]
-        return [*tables, layer_table(title, pooled, classes, network.dense, network.offsets)]
+        return in_parts(
+            *tables, layer_table(title, pooled, classes, network.dense, network.offsets)
+        )
 
     def notes(self) -> list[str]:
         notes = [*super().notes(), self.reading]

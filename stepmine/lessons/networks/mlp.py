@@ -1,6 +1,6 @@
 """The multilayer perceptron: its prediction beside the network, with a map in every unit."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -28,7 +28,7 @@ from stepmine.lessons.networks._maps import Maps
 from stepmine.lessons.networks._presets import PRESETS
 from stepmine.lessons.networks._tables import network_tables, unit_names
 from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import numbers_table, scaling_table
+from stepmine.lessons.tables import in_parts, scaling
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
@@ -297,13 +297,13 @@ class MLP(Lesson[Epoch, Perceptron]):
         metrics = {"epochs": last.state.number} | {name: score.loss for name, score in losses}
         return self.rows.outcome(self.recording.result, not self.warnings(), metrics)
 
-    def fitted(self, step: Step[Epoch]) -> list[Rows]:
+    def fitted(self, step: Step[Epoch]) -> Sequence[Rows]:
         model = step.state.model
         tables = network_tables(model.network, self.names)
         if self.regress:
             title, numbers = "Prediction = mean + deviation × output", [model.mean, model.spread]
-            tables.append(numbers_table(title, ["mean", "deviation"], self.names[-1], numbers))
-        return tables + scaling_table(self.data)
+            tables.append((title, ["mean", "deviation"], self.names[-1], np.c_[numbers]))
+        return in_parts(*tables, *scaling(self.data))
 
     def offers(self) -> list[str]:
         done = self.params["epochs"]

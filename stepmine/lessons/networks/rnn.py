@@ -1,6 +1,6 @@
 """A recurrent network unrolled: the state goes forward in time, and the gradient comes back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -31,7 +31,7 @@ from stepmine.lessons.networks._watched import (
     total,
 )
 from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import scaling_table
+from stepmine.lessons.tables import in_parts, scaling
 from viz.scene import Frame, Key, Line, Panel, Question, Working
 from viz.text import bold, num
 
@@ -271,15 +271,15 @@ class Rnn(ExampleLesson[State, Recurrent]):
             )
         return None
 
-    def fitted(self, step: Step[State]) -> list[Rows]:
+    def fitted(self, step: Step[State]) -> Sequence[Rows]:
         net, (units,) = step.state.network, unit_names([self.H])
         sources = ["u: from x", *(f"W: from {unit}" for unit in units)]
         classes = self.class_names[: len(net.c)]
-        return [
+        return in_parts(
             layer_table("Next state: tanh", sources, units, np.vstack([net.u, net.W]), net.b),
             layer_table("V: last state to score", units, classes, net.V, net.c),
-            *scaling_table(self.data),
-        ]
+            *scaling(self.data),
+        )
 
     def findings(self) -> list[str]:
         chaos = (
