@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from algos import Step, Steps
 from algos.arrays import Ints
-from algos.hmm import PSEUDOCODE, Estimate, backward, baum_welch, forward, hmm, viterbi
+from algos.hmm import PSEUDOCODE, RARE, Estimate, backward, baum_welch, forward, hmm, viterbi
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -314,6 +314,8 @@ class HMM(Lesson[Estimate, Estimate]):
 
     def fitted(self, step: Step[Estimate]) -> list[Rows]:
         (initial, transitions, normals), names = step.state.chain, letters(self.k)
+        # A probability held at its floor stands for 0.
+        initial, transitions = (np.where(p > RARE, p, 0) for p in (initial, transitions))
         name = self.data.names[0] + ", scaled" * (self.data.scale != "none")
         numbers = [initial, normals.means[:, 0], normals.covariances[:, 0, 0]]
         rows = ["chance of starting there", f"mean of {name}", f"variance of {name}"]
