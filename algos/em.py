@@ -44,13 +44,8 @@ Start = Annotated[
     str,
     Choice(
         "Start",
-        "Fit the first components to k-means' clusters, or centre wide ones on random points. "
-        "Units sway k-means, so it can be run on standardised features; EM keeps the units.",
-        {
-            "kmeans": "From k-means",
-            "standardised": "From k-means, standardised",
-            "random": "Random points",
-        },
+        "Fit the first components to k-means' clusters, or centre wide ones on random points.",
+        {"kmeans": "From k-means", "random": "Random points"},
         advanced=True,
     ),
 ]
@@ -228,9 +223,8 @@ def first_mixture(
     wide = np.repeat(np.diag(Xt.var(axis=1))[None], k, axis=0)
     centres = random_points(X, k, rng) if means is None else as_start(means, "means", k, d)
     mixture = Mixture(np.full(k, 1 / k), centres, wide)
-    if means is None and start != "random":
-        units = np.sqrt(variances_of(Xt)) if start == "standardised" else 1
-        labels = fit(kmeans(X / units, rng, k=k, max_rounds=30)).labels
+    if means is None and start == "kmeans":
+        labels = fit(kmeans(X, rng, k=k, max_rounds=30)).labels
         mixture = weighted_fit(Xt, members(labels, k), mixture)
     if variances is not None:
         mixture = mixture._replace(covariances=typed_covariances(variances, k, d))

@@ -141,14 +141,19 @@ def test_a_rise_is_claimed_only_when_the_printed_number_rises():
     assert claims == {True, False}
 
 
-def test_a_files_units_do_not_decide_its_clusters_and_are_kept():
+def test_a_files_units_do_not_decide_its_clusters():
     X, y = classic("wine")
     text = pd.DataFrame(X).add_prefix("f").to_csv(index=False)
     done = run("lesson=em", text, max_steps=2)
     assert adjusted_rand(y, done.outcome.labels) > 0.85
     assert fitted_numbers(done, "Means").max() > 1000
-    assert adjusted_rand(y, run("lesson=em&start=kmeans", text, max_steps=2).outcome.labels) < 0.7
-    assert run("lesson=em&covariance=spherical", text, max_steps=2).lesson.data.scale == "standard"
+    assert adjusted_rand(y, run("lesson=em&scale=none", text, max_steps=2).outcome.labels) < 0.7
+
+
+def test_a_typed_start_keeps_a_files_units():
+    text = pd.DataFrame(classic("faithful")[0], columns=["a", "b"]).to_csv(index=False)
+    assert run("lesson=em", text, max_steps=2).lesson.data.scale == "standard"
+    assert run("lesson=em&means=2,55;4,80", text, max_steps=2).lesson.data.scale == "none"
 
 
 @pytest.mark.parametrize("change", [{"k": "3"}, {"means": "50;70;90"}])

@@ -41,11 +41,7 @@ from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
 from viz.text import bold, letter, num, percent
 
 EXPECTING = ("expect", "converged", "limit")
-STARTS = {
-    "kmeans": "from k-means' clusters",
-    "standardised": "from the clusters that k-means finds on standardised features",
-    "random": "on random points",
-}
+STARTS = {"kmeans": "from k-means' clusters", "random": "on random points"}
 
 
 class EM(Lesson[Estimate, Estimate]):
@@ -62,7 +58,7 @@ class EM(Lesson[Estimate, Estimate]):
     )
     # A normal distribution on a 0/1 feature collapses at once.
     needs = Needs("cluster", categories="skip")
-    file_defaults = {"start": "standardised", "tolerance": "0.0001"}
+    file_defaults = {"tolerance": "0.0001"}
     presets = {
         "works": Preset(
             "Stretched clusters",
@@ -108,8 +104,9 @@ class EM(Lesson[Estimate, Estimate]):
 
     @classmethod
     def needs_for(cls, settings: Settings) -> Needs:
-        """Only circles depend on the units. The floor is a share of each feature's variance."""
-        return replace(cls.needs, distances=settings["covariance"] == "spherical")
+        """Circles depend on the units. Ellipses do not, but a file's start and view would."""
+        swayed = settings["covariance"] == "spherical" or settings["data"] == "upload"
+        return replace(cls.needs, distances=swayed)
 
     @classmethod
     def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
