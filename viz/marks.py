@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from viz import theme
+from viz.names import spellings
 from viz.text import chart_text
 
 Mark = dict[str, Any]
@@ -245,32 +246,69 @@ def line(
 def labels(
     x: ArrayLike,
     y: ArrayLike,
-    texts: Sequence[str],
+    texts: Sequence[str | Sequence[str]],
     *,
     color: str | Sequence[str] = theme.INK,
     size: int = 13,
     position: str = "middle center",
+    gap: int = 0,
+    room: tuple[float, float] | None = None,
+    rank: int = 0,
+    plate: str | Sequence[str] | None = None,
+    outline: Sequence[str] | None = None,
     clip: bool = True,
     panel: str | int = MAIN,
     uid: str | None = None,
 ) -> Mark:
-    """Text at points. A newline starts another line."""
-    # The first group's blue is too dim for text on a dark page, where the accent is lightened.
-    legible = {theme.COLOURS[0]: theme.ACCENT}
-    color = (
-        legible.get(color, color) if isinstance(color, str) else [legible.get(c, c) for c in color]
-    )
+    """Text at points, given whole: the browser measures it. A newline starts another line.
+
+    A text may come with shorter `spellings` of itself. `position` is Plotly's, or "around" for any
+    free corner, `gap` pixels from the point. `room` is each label's width and height in the axes'
+    units, 0 for any width or one line; text wraps in it, and stands upright if that fits more.
+    Where labels would meet, the higher `rank` stays, then the later mark, then its earlier label;
+    the other is read by hovering or zooming. `plate` and `outline` colour a box behind each.
+    """
+    if plate is None:
+        # The first group's blue is too dim for text on a dark page, where the accent is lightened.
+        legible = {theme.COLOURS[0]: theme.ACCENT}.get
+        color = legible(color, color) if isinstance(color, str) else [legible(c, c) for c in color]
+    spelt = [[text] if isinstance(text, str) else text for text in texts]
+    meta = {
+        "shorter": any(len(own) > 1 for own in spelt) and [own[1:] for own in spelt],
+        "around": position == "around",
+        "standoff": gap,
+        "room": room,
+        "rank": rank,
+        "fillcolor": plate,
+        "linecolor": outline,
+    }
     return _trace(
         x,
         y,
         panel,
         uid,
         mode="text",
-        text=[chart_text(text).replace("\n", "<br>") for text in texts],
-        textposition=position,
+        text=[chart_text(own[0]).replace("\n", "<br>") for own in spelt],
+        textposition=position.replace("around", "top right"),
         textfont={"color": color, "size": size},
         cliponaxis=clip,
+        meta={key: value for key, value in meta.items() if value},
     )
+
+
+def names(
+    x: ArrayLike, y: ArrayLike, texts: Sequence[str], *, among: Sequence[str] = (), **options: Any
+) -> Mark:
+    """Labels that may be shortened, though never to read like each other or one `among`."""
+    rivals = frozenset([*texts, *among])
+    return labels(x, y, [spellings(text, rivals) for text in texts], **options)
+
+
+def crosses(x: ArrayLike, y: ArrayLike, size: float, *, upright: bool = False) -> Mark:
+    """× or + at each point, this many pixels across."""
+    stroke = {"color": theme.INK, "width": 1 + size / 12}
+    marker = {"symbol": "cross-thin" if upright else "x-thin", "size": size, "line": stroke}
+    return _trace(x, y, MAIN, None, mode="markers", marker=marker | {"color": theme.INK})
 
 
 def bars(

@@ -24,7 +24,7 @@ from viz.text import fixed, num, percent
 AXES = Names("View", "Two features to draw, or principal for the principal plane.", default=())
 PRINCIPAL = ("principal",)
 MAX_DRAWN = 100_000
-LABELLED = 20  # so few points carry their row's name
+LABELLED, MAX_NAMED = 20, 100  # so few points carry their row's number, or its own name
 
 
 class Plane:
@@ -127,12 +127,12 @@ class Plane:
         return marks.points(self.x, self.y, group, ids=self.ids, **options)
 
     def row_labels(self, y: Floats | None = None) -> list[Mark]:
-        if len(self.ids) > LABELLED:
+        if len(self.ids) > (MAX_NAMED if self.data.table.label else LABELLED):
             return []
-        names = [f"\u2002{self.name(i)[:20]}" for i in range(len(self.ids))]
+        up = self.y if y is None else y
         return [
-            marks.labels(
-                self.x, self.y if y is None else y, names, color=theme.MUTED, position="top right"
+            marks.names(
+                self.x, up, self.names, color=theme.MUTED, position="around", gap=4, rank=-1
             )
         ]
 
@@ -152,6 +152,11 @@ class Plane:
         """The row's own name if it has one, else its number."""
         table, row = self.data.table, int(self.data.rows[i])
         return str(table.cells[table.label].iloc[row]) if table.label else str(row + 1)
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of the rows that are drawn."""
+        return [self.name(i) for i in np.arange(len(self.data.rows))[self.shown]]
 
     def row(self, i: int) -> str:
         """As a sentence calls it."""
@@ -208,15 +213,6 @@ def measured(data: Dataset) -> list[int]:
         return list(range(len(data.names)))
     levels, features = data.encoding.levels, data.encoding.how.features
     return [j for j, feature in enumerate(features) if levels[feature.column] is None]
-
-
-def feature_name(name: str, most: int = 18) -> str:
-    """Shortened. Of a 0/1 feature such as "island = Dream", the category is kept first."""
-    column, equals, level = name.partition(" = ")
-    if len(name) > most and equals:
-        room = most - len(level) - 2
-        name = f"{column[:room]}{'…' * (len(column) > room)}={level}" if room > 1 else level
-    return name if len(name) <= most else name[: most - 1] + "…"
 
 
 def axis_title(data: Dataset, j: int) -> str:

@@ -9,9 +9,9 @@ from algos.posteriors import softmax
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.plane import measured
-from stepmine.lessons.rules import short
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Panel
 from viz.text import num, percent
 
@@ -32,16 +32,17 @@ class RowTable:
         self.columns = list(cases[-1])
         across = np.linspace(7, CLASS, min(COLUMNS, len(self.columns)) + 1)[:-1]
         cells = [
-            (x, y, short(row[name], 10))
+            (x, y, short(row[name], 10, data.table.cells[name]))
             for x, name in zip(across, self.columns, strict=False)
             for y, row in zip(self.heights, cases, strict=True)
         ]
         numbers = [*(str(row + 1) for row in data.rows[: self.count]), "new"]
         cells += [(0, y, text) for y, text in zip(self.heights, numbers, strict=True)]
-        own = [short(data.classes[c], 8) for c in self.y]
+        own = [short(data.classes[c], 8, data.classes) for c in self.y]
         cells += [(CLASS + 3, y, text) for y, text in zip(self.heights, own, strict=False)]
         xs, ys, texts = zip(*cells, strict=True)
-        heads = [short(name, 11) for name in [*self.columns[:COLUMNS], str(data.target)]]
+        titles = [*self.columns[:COLUMNS], str(data.target)]
+        heads = [short(name, 11, titles) for name in titles]
         self.fixed = [
             marks.segments(np.array([(0, y, 100, y) for y in (-0.5, -self.count - 0.5)]), width=1),
             *(self.points(held) for held in (False, True)),
@@ -83,7 +84,7 @@ class RowTable:
         """The name of a class for each of `X`, crossed where it is not the row's own."""
         wrong = [*(classes[:-1] != self.y).tolist(), False]
         return [
-            "✗ " * miss + short(self.data.classes[c], 8)
+            "✗ " * miss + short(self.data.classes[c], 8, self.data.classes)
             for c, miss in zip(classes, wrong, strict=True)
         ]
 

@@ -22,11 +22,6 @@ MAX_NAMED = 4
 Limit = tuple[float, float] | list[int]  # a feature's bounds, or its categories that are left
 
 
-def short(text: str, most: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
 def in_full(text: str) -> Offer:
     """A note on the depth limit, with a button that lifts it."""
     return Offer(text, "Grow in full", {"max_depth": str(DEEPEST)})

@@ -10,6 +10,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.lessons.classes import Classes, most_telling
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.regions import Grid
+from viz.names import short
 
 MAX_CODES = 4  # that an axis title spells out
 
@@ -28,7 +29,9 @@ def tree_classes(data: Dataset, axes: tuple[str, ...], rng: Generator) -> Classe
     classes = Classes(data, axes, rng)
     for a, f in enumerate(classes.plane.features or ()):
         if levels := data.levels.get(f):
-            codes = [f"{code} {name[:12]}" for code, name in enumerate(levels[:MAX_CODES])]
+            codes = [
+                f"{code} {short(name, 12, levels)}" for code, name in enumerate(levels[:MAX_CODES])
+            ]
             classes.plane.titles[a] += f" ({', '.join(codes + ['…'] * (len(levels) > MAX_CODES))})"
     return classes
 

@@ -107,7 +107,8 @@ def test_worksheets_have_scipys_heights():
 def test_the_leaves_names_lie_inside_the_trees_panel():
     lesson = run("lesson=agglomerative&preset=six").lesson
     low, _ = lesson.panels()[1].y
-    assert low < min(lesson.view.names[-1]["y"]) < 0
+    names = lesson.view.names[-1]
+    assert low <= min(names["y"]) - names["meta"]["room"][1] < 0
 
 
 def test_a_merge_is_looped_and_captioned_above_all_the_points():

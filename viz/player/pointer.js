@@ -61,7 +61,7 @@ export class Pointer {
   hover(at) {
     this.at = at;
     const hit = at && this.hit(at);
-    const lines = hit?.lines ?? [];
+    const lines = hit?.lines.length ? hit.lines : at ? this.scene.overlay.read(at) : [];
     const covers = (/** @type {Float64Array} */ edges, value = NaN) => value >= edges[0] && value <= edges[edges.length - 1];
     const magnified = this.scene.dense.findIndex((mark) => mark.enlarges && panelOf(mark) === hit?.panel && covers(mark.x, hit?.x) && covers(mark.y, hit?.y));
     if (magnified !== this.scene.magnified) Object.assign(this.scene, { magnified }).paint();
@@ -79,8 +79,9 @@ export class Pointer {
     if (this.at) this.hover(this.at);
   }
 
-  /** A place in view for each point, segment and small map that hovering reads. @returns {Generator<Spot>} */
+  /** A place in view for each point, segment, small map and label that hovering reads. @returns {Generator<Spot>} */
   *spots() {
+    yield* this.scene.overlay.abridged;
     for (const mark of this.scene.dense) {
       const box = this.scene.box(mark.panel);
       for (const [across, up] of places(mark)) {

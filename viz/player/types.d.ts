@@ -92,3 +92,10 @@ interface Rect { left: number; top: number; width: number; height: number }
 interface Cell extends Rect { name: string }
 /** A panel's name, or a row or column of trees. */
 type Tree = string | { row: boolean; parts: Tree[]; shares: number[] };
+
+interface Edges { left: number; top: number; right: number; bottom: number }
+/** What the labels of one trace have in common. `room` is each one's, in pixels. */
+interface Setting { bounds: Edges; room: { across: number; up: number }; family: string; shrink: number; turned: boolean }
+/** One way to write a label. `short` is its text, unless that is whole. */
+interface Form extends Edges { lines: string[]; em: number; turned: boolean; align: number; padX: number; short: string }
+interface Label extends Spot { i: number; whole: string; forms: Form[] }

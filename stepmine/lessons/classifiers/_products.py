@@ -17,7 +17,7 @@ from stepmine.lessons.classifiers._sums import (
     normalised,
 )
 from stepmine.lessons.classifiers._tables import FACTORS, factor, fraction
-from stepmine.lessons.rules import short
+from viz.names import short
 from viz.scene import Line
 from viz.text import num, settled
 
@@ -32,7 +32,9 @@ class Product:
         self.shown = likeliest(model.usable(self.logs[-1:].T)[:, 0], count)
 
     def line(self, c: int, expression: str, value: float) -> Line:
-        return worked(short(self.data.classes[c], 12), expression, value, group=c)
+        return worked(
+            short(self.data.classes[c], 12, self.data.classes), expression, value, group=c
+        )
 
     def priors(self) -> list[Line]:
         sizes = self.model.sizes
@@ -44,7 +46,8 @@ class Product:
         table, name, x = self.model.tables[j], self.data.names[j], self.x[[j]]
         logs = table.log_factors(x)[:, 0]
         if isinstance(table, Normals):
-            lines = [remark(f"Heights at {short(name, 16)} = {num(x[0])}, from x − μ and σ:")]
+            name = short(name, 16, self.data.names)
+            lines = [remark(f"Heights at {name} = {num(x[0])}, from x − μ and σ:")]
             for c in self.shown:
                 sigma = math.sqrt(table.variances[c])
                 gap = num(settled(x[0] - table.means[c], max(abs(x[0]), sigma)))
@@ -82,7 +85,7 @@ class Product:
                 lines.append(remark(f"{self.data.classes[c]}: a factor is 0, so the product is 0."))
             else:
                 written = " + ".join(operand(exponent(log)) for log in parts)
-                name = f"ln, {short(self.data.classes[c], 12)}"
+                name = f"ln, {short(self.data.classes[c], 12, self.data.classes)}"
                 lines.append(worked(name, written, total, group=c))
         return lines
 

@@ -10,7 +10,6 @@ from algos.logistic import Logistic
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.classifiers._sums import likeliest
-from stepmine.lessons.plane import feature_name
 from stepmine.lessons.rectangles import box
 from viz import marks, theme
 from viz.marks import Mark
@@ -121,15 +120,15 @@ class Weights:
         self.reach = 1.05 * max(least, *(float(np.abs(w[:, 1:]).max()) for w in history)) or 1.0
         self.up = -np.arange(len(self.features), dtype=float)
         self.few = len(self.features) <= 4
-        texts = [feature_name(names[j], 20 if self.few else 11) for j in self.features]
         self.left = -self.reach * (1.05 if self.few else 2.4)
         self.fixed = [
             marks.segments(np.array([0, 1, 0, -99]), color=theme.MUTED, width=1, panel=3),
-            marks.labels(
-                np.full(len(texts), self.left),
+            marks.names(
+                np.full(len(self.up), self.left),
                 self.up + 0.3 * self.few,
-                [f" {text}" for text in texts],
-                size=13 if self.few else 11,
+                [names[j] for j in self.features],
+                gap=3,
+                room=(2.1 * self.reach if self.few else 1.4 * self.reach, 0),
                 position="middle right",
                 panel=3,
             ),

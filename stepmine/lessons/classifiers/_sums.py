@@ -10,8 +10,8 @@ from algos.posteriors import softmax
 from stepmine.lessons.arithmetic import checkable, operand, remark, summed, worked
 from stepmine.lessons.classifiers._weights import without_noise
 from stepmine.lessons.digits import digits_for
-from stepmine.lessons.plane import Plane, feature_name
-from stepmine.lessons.rules import short
+from stepmine.lessons.plane import Plane
+from viz.names import short
 from viz.scene import Line
 from viz.text import fixed, num, settled
 
@@ -36,7 +36,7 @@ class Linear:
         self.data = plane.data
         self.own = plane.features or [0, 1]
         self.others = [j for j in range(plane.d) if j not in self.own]
-        names = ", ".join(feature_name(plane.data.names[j], 18) for j in self.own)
+        names = ", ".join(short(plane.data.names[j], 18, plane.data.names) for j in self.own)
         self.footnote = [remark(f"Terms: {names}, the rest, b.")] * bool(self.others)
 
     def line(self, name: str, w: Floats, x: Floats, b: float, group: int | None = None) -> Line:
@@ -60,7 +60,7 @@ def posterior(scores: Floats, names: Sequence[str]) -> Line:
     terms = [f"exp({exponent(lead)})" for lead in leads[:count]]
     below = summed(["1", *terms], round(float(np.exp(leads[count:]).sum()), 5))
     value = float(softmax(scores)[c])
-    return worked(f"P({short(names[c], 12)})", f"1 / ({below})", value, group=c, strong=True)
+    return worked(f"P({short(names[c], 12, names)})", f"1 / ({below})", value, group=c, strong=True)
 
 
 def product_terms(logs: Floats) -> list[str]:
@@ -77,7 +77,7 @@ def normalised(logs: Floats, names: Sequence[str]) -> Line:
         return posterior(logs, names)
     written = f"{num(math.exp(logs[best]))} / ({' + '.join(product_terms(logs))})"
     share = float(softmax(logs)[best])
-    return worked(f"P({short(names[best], 12)})", written, share, group=best, strong=True)
+    return worked(f"P({short(names[best], 12, names)})", written, share, group=best, strong=True)
 
 
 def exponent(value: float) -> str:

@@ -1,7 +1,5 @@
 """Naive Bayes' picture: a card for each feature's table or bells, and the product beneath."""
 
-import re
-
 import numpy as np
 
 from algos.arrays import Floats
@@ -12,9 +10,9 @@ from stepmine.lessons.classifiers._contours import edges_of
 from stepmine.lessons.classifiers._sums import from_log, likeliest
 from stepmine.lessons.plane import padded
 from stepmine.lessons.rectangles import box
-from stepmine.lessons.rules import short
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.text import num, percent
 
 CATEGORIES, FACTORS = 5, 4  # shown on a card, and in the product
@@ -64,7 +62,9 @@ class Cards:
         if (j, filled) not in self.drawn:
             table, corner = self.model.tables[j], self.corner(j)
             rule = np.tile(corner, 2) + np.array([0.02, -0.21, 0.96, -0.21])
-            name = short(self.data.names[j], 12 if isinstance(table, Counts) else 26)
+            name = short(
+                self.data.names[j], 12 if isinstance(table, Counts) else 26, self.data.names
+            )
             self.drawn[j, filled] = [
                 marks.segments(rule, color=theme.MUTED, width=1, panel=self.panel),
                 self.text(j, [(0.02, -0.12, name)], theme.INK, 15, "middle right"),
@@ -101,11 +101,19 @@ class Cards:
         up = rows_of(len(codes))
         heights = (up[1:] + up[:-1]) / 2
         names = [
-            (0.02, y, short(self.data.levels[j][v], 11))
+            (0.02, y, short(self.data.levels[j][v], 11, self.data.levels[j]))
             for y, v in zip(heights, codes, strict=True)
         ]
         heads = [
-            (x, -0.12, short(self.data.classes[c], 12 // self.columns if len(middles) > 2 else 9))
+            (
+                x,
+                -0.12,
+                short(
+                    self.data.classes[c],
+                    12 // self.columns if len(middles) > 2 else 9,
+                    self.data.classes,
+                ),
+            )
             for x, c in zip(middles, self.shown, strict=True)
         ]
         size = 14 if len(middles) < 3 else 11
@@ -187,12 +195,7 @@ class Cards:
     def heading(self, j: int) -> str:
         """The new case's category, or else the feature's name, cut to fit a narrow column."""
         name, value = self.data.names[j], self.data.levels.get(j, [])[round(self.case[j]) :][:1]
-        if value or len(name) < 10:
-            return short(value[0], 9) if value else name
-        first, *others = re.findall(r"[^\W\d_]+|\d+", name) or [name]
-        if not others:
-            return short(first, 9)
-        return f"{first[:3]}. {others[-1][-4:] if others[-1].isdigit() else others[0][:3] + '.'}"
+        return short(value[0], 9, self.data.levels[j]) if value else short(name, 9, self.data.names)
 
     def product(self, used: int, logs: Floats | None, final: bool) -> list[Mark]:
         """The new case's line for each class, on a panel 100 wide. `logs` (K,) is the product."""
@@ -233,7 +236,7 @@ class Cards:
             marks.labels(
                 np.zeros(len(rows)),
                 rows,
-                [short(self.data.classes[c], 10) for c in self.shown],
+                [short(self.data.classes[c], 10, self.data.classes) for c in self.shown],
                 color=[theme.colour(c) for c in self.shown],
                 size=16,
                 position="middle right",

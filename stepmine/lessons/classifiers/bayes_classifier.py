@@ -24,10 +24,10 @@ from stepmine.lessons.classifiers._contours import boundaries
 from stepmine.lessons.classifiers._sums import WRITABLE, exponent, from_log, likeliest, normalised
 from stepmine.lessons.classifiers._truth import true_normals, why_unknown
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.rules import short
 from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Curve, Key, Line, Panel, Question, Series
 from viz.text import bold, num, percent
 
@@ -221,7 +221,10 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         squared, volumes = mahalanobis(x[:, None], self.model.normals)
         lines = [remark("exp(−D² / 2), over the bell's volume:")]
         for c in classes:
-            name, log = short(self.data.classes[c], 12), -squared[c, 0] / 2 - volumes[c]
+            name, log = (
+                short(self.data.classes[c], 12, self.data.classes),
+                -squared[c, 0] / 2 - volumes[c],
+            )
             half = f"−{exponent(squared[c, 0])} / 2"
             if max(abs(log), abs(volumes[c])) < WRITABLE:
                 written = f"exp({half}) / {from_log(volumes[c])}"
@@ -235,7 +238,7 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         logs, priors = self.model.log_densities(x[None])[:, 0], self.model.normals.weights
         lines = [remark("Prior × density:")]
         for c in (c for c in likeliest(self.model.scores(x[None])[:, 0]) if priors[c]):
-            name, prior = short(self.data.classes[c], 12), num(priors[c])
+            name, prior = short(self.data.classes[c], 12, self.data.classes), num(priors[c])
             if abs(logs[c]) < WRITABLE:
                 written = f"{prior} × {from_log(logs[c])}"
                 lines.append(worked(name, written, priors[c] * math.exp(logs[c]), group=c))

@@ -19,10 +19,10 @@ from stepmine.lessons.classifiers._sums import Linear, likeliest, posterior
 from stepmine.lessons.digits import difference
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.plane import padded
-from stepmine.lessons.rules import short
 from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Curve, Key, Line, Panel, Question, Series
 from viz.text import bold, num, percent
 
@@ -156,7 +156,11 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
             yield [*scene, *self.ellipses(step.state), centres, *self.cloud], keys
 
     def words(self, step: Step[Estimate]) -> tuple[str, str]:
-        now, name, feature = step.state, self.classes.name, short(self.data.names[self.j], 20)
+        now, name, feature = (
+            step.state,
+            self.classes.name,
+            short(self.data.names[self.j], 20, self.data.names),
+        )
         if step.label == "means":
             c = int(self.sizes.argmax())
             return "Means", (
@@ -247,7 +251,7 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
         model, names = self.model, self.data.classes
         scores, b = model.scores(x[None])[:, 0], model.intercepts - model.weights @ model.centre
         lines = [
-            self.linear.line(short(names[c], 10), model.weights[c], x, b[c], c)
+            self.linear.line(short(names[c], 10, names), model.weights[c], x, b[c], c)
             for c in likeliest(scores)
             if self.sizes[c]
         ]
@@ -290,7 +294,11 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
     def part(self, label: str, x: Floats, mean: Floats, c: int) -> list[Line]:
         """What a training row adds to its class's mean, or to its scatter."""
         n, own = self.sizes[c], self.linear.own
-        x, mean, names = x[own], mean[own], [short(self.data.names[j], 14) for j in own]
+        x, mean, names = (
+            x[own],
+            mean[own],
+            [short(self.data.names[j], 14, self.data.names) for j in own],
+        )
         if label == "means":
             return [remark("Its class's mean: (its value + the others') / rows")] + [
                 worked(name, f"({num(v)} + {operand(num(n * m - v, 5))}) / {n}", m)

@@ -30,8 +30,8 @@ from stepmine.lessons.classifiers._sigmoid import Curves, Sigmoid, Weights
 from stepmine.lessons.classifiers._sums import Linear, exponent, likeliest, posterior
 from stepmine.lessons.classifiers._weights import weight_tables
 from stepmine.lessons.lesson import About, Outcome, Preset, Rows
-from stepmine.lessons.rules import short
 from viz import marks, theme
+from viz.names import short
 from viz.scene import Curve, Key, Line, Panel, Question, Series
 from viz.text import bold, fixed, num, percent
 
@@ -231,7 +231,7 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
         scores, names = Logistic(weights).scores(x[None])[:, 0], self.data.classes
         if self.K > 2:
             lines = [
-                self.linear.line(short(names[c], 10), weights[c, 1:], x, weights[c, 0], c)
+                self.linear.line(short(names[c], 10, names), weights[c, 1:], x, weights[c, 0], c)
                 for c in likeliest(scores, 2 if self.linear.others else 3)
             ]
             return [*lines, *self.linear.footnote, posterior(scores, names)]
@@ -239,7 +239,7 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
         return [
             self.linear.line("z", weights[0, 1:], x, weights[0, 0]),
             *self.linear.footnote,
-            worked(f"P({short(names[1], 12)})", sigmoid, softmax(scores)[1], group=1),
+            worked(f"P({short(names[1], 12, names)})", sigmoid, softmax(scores)[1], group=1),
         ]
 
     def arithmetic(self, x: Floats, i: int | None) -> Iterator[list[Line]]:

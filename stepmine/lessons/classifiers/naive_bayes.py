@@ -26,10 +26,10 @@ from stepmine.lessons.classifiers._sums import SHOWN, from_log
 from stepmine.lessons.classifiers._tables import CATEGORIES, FACTORS, Cards, factor, fraction
 from stepmine.lessons.digits import digits_for
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.rules import short
 from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Curve, Key, Line, Panel, Question
 from viz.text import bold, num, percent
 
@@ -160,8 +160,9 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
     def value(self, j: int) -> str:
         name = self.data.names[j]
         number = self.plane.value(j, self.new.x[j])
-        text = self.new.values()[name] if j in self.data.levels else number
-        return bold(f"{short(name, 20)} = {short(text, 16)}")
+        levels = self.data.levels.get(j)
+        text = short(self.new.values()[name], 16, levels) if levels else number
+        return bold(f"{short(name, 20, self.data.names)} = {text}")
 
     def words(self, step: Step[Progress]) -> tuple[str, str]:
         used, logs = step.state
@@ -214,7 +215,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
     def tabled(self, j: int) -> str:
         table, feature, name = (
             self.model.tables[j],
-            short(self.data.names[j], 20),
+            short(self.data.names[j], 20, self.data.names),
             self.classes.name,
         )
         if isinstance(table, Normals):
@@ -227,9 +228,9 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
                 f"{bold(num(deviation, 3))}."
             )
         c, v = self.cards.example(j, table)
-        added = self.params["smoothing"]
+        added, levels = self.params["smoothing"], self.data.levels[j]
         return (
-            f"Count {bold(feature)} in each class. {quoted([short(self.data.levels[j][v], 16)])} "
+            f"Count {bold(feature)} in each class. {quoted([short(levels[v], 16, levels)])} "
             f"is in {table.counts[c, v]:,} of the {self.model.sizes[c]:,} {name(c)} rows"
             + (f"; with {num(added)} added to each count, " if added else ": ")
             + f"{bold(factor(table, c, v))}."

@@ -1,5 +1,7 @@
 """What the outliers lesson draws of its scores: names, the ranking and the threshold."""
 
+from typing import Any
+
 import numpy as np
 
 from algos.arrays import Floats, Ints
@@ -10,33 +12,25 @@ from viz import marks, theme
 from viz.marks import Mark
 
 LISTED, NAMED = 15, 6
-CROWDED = 0.06  # names nearer than this share of the plane would overlap
 RANKING = 2  # its panel
 
 
 class Ranking:
     def __init__(self, plane: Plane, scores: Floats, ranking: Ints) -> None:
         self.plane, self.scores, self.ranking = plane, scores, ranking
+        self.names = [plane.name(i) for i in ranking[:LISTED]]
 
     def named(self, state: Screening, radii: Floats, ranks: Ints) -> list[Mark]:
-        """Names for the top rows and the latest flagged, inside if they fit."""
-        plane, drawn = self.plane, []
-        room, free = CROWDED * np.ptp(plane.ranges, axis=1).max(), np.ones(len(ranks), bool)
-        # The row that the sentence names comes first, so that no other crowds it out.
-        for rank in (max(state.flagged - 1, 0), *range(min(state.flagged, NAMED))):
-            found = np.flatnonzero((ranks == rank) & free)
-            if not len(found):
-                continue
-            at, i = int(found[0]), int(self.ranking[rank])
-            name, x, y = plane.name(i)[:7], [plane.x[at]], [plane.y[at]]
-            inside = radii[at] >= 4 * len(name) + 2
-            free &= np.hypot(plane.x - x, plane.y - y) > room * (1 if inside else 2)
-            if inside:
-                ink = theme.lettering(int(state.clustering.labels[i]))
-                drawn.append(marks.labels(x, y, [name], color=ink))
-            else:
-                clear = "\u2002" * int(radii[at] / 6.5 + 1)
-                drawn.append(marks.labels(x, y, [name + clear], position="middle left", clip=False))
+        """Names for the latest flagged row, which the sentence names, and then the top ones."""
+        plane, drawn = self.plane, list[Mark]()
+        for rank in dict.fromkeys([max(state.flagged - 1, 0), *range(min(state.flagged, NAMED))]):
+            for at in np.flatnonzero(ranks == rank):
+                i = int(self.ranking[rank])
+                name, x, y = plane.name(i), [plane.x[at]], [plane.y[at]]
+                look: dict[str, Any] = {"position": "around", "gap": int(0.7 * radii[at]) + 1}
+                if radii[at] >= 4 * len(name) + 2:  # inside its marker
+                    look = {"color": theme.lettering(int(state.clustering.labels[i]))}
+                drawn.append(marks.names(x, y, [name], among=self.names, rank=-len(drawn), **look))
         return drawn
 
     def bars(self, state: Screening) -> list[Mark]:
@@ -44,7 +38,6 @@ class Ranking:
         scores, groups = self.scores[top], state.clustering.labels[top].tolist()
         places = np.arange(1, len(top) + 1)
         bars = [box((0, s), (y - 0.36, y + 0.36)) for s, y in zip(scores, places, strict=True)]
-        names = [self.plane.name(i)[:7] + "\u2009" for i in top]
         cut = state.flagged
         return [
             marks.areas(bars[:cut], groups[:cut], opacity=0.95, panel=RANKING),
@@ -57,8 +50,14 @@ class Ranking:
                 ids=(self.plane.data.rows[top] + 1).astype(np.uint32),
                 panel=RANKING,
             ),
-            marks.labels(
-                0 * places, places, names, position="middle left", clip=False, panel=RANKING
+            marks.names(
+                0 * places,
+                places,
+                self.names,
+                position="middle left",
+                gap=3,
+                clip=False,
+                panel=RANKING,
             ),
         ]
 

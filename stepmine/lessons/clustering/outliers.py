@@ -142,7 +142,7 @@ class Outliers(Lesson[Screening, Screening]):
                 old, centres = centres, plane.project(state.refitted)
                 scene.append(marks.segments(np.hstack([old, centres]), width=3))
                 left = old[(old != centres).any(axis=1)]
-                crosses = [marks.labels(left[:, 0], left[:, 1], ["×"] * len(left), size=26)]
+                crosses = [marks.crosses(left[:, 0], left[:, 1], 15)]
                 legend += [Key("× before the refit", swatch="none")] * bool(len(left))
             scene += [small_centres(centres, 0.7), *crosses]
             heading = step.label.capitalize()

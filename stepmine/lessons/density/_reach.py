@@ -79,7 +79,7 @@ class Reach:
         """The last picture. Under each cross is a dot, so that it can be clicked."""
         *clustered, noise, border = self.points(len(self.result.order))
         x, y = self.plane.xy[:, self.noise]
-        crosses = marks.labels(x, y, ["×"] * len(x), size=round(8 + 3 * noise["radius"]))
+        crosses = marks.crosses(x, y, 4 + 1.5 * noise["radius"])
         return [*clustered, border, noise | {"radius": 0.5}, crosses]
 
 

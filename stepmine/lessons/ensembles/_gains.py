@@ -6,9 +6,10 @@ from algos.arrays import Floats
 from algos.gradient_boosting import Member
 from algos.tree import Tree
 from algos.xgboost import similarity
-from stepmine.lessons.rules import Wording, short
+from stepmine.lessons.rules import Wording
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Range
 from viz.text import num
 
@@ -42,12 +43,13 @@ def diagram(member: Member, tree: Tree, words: Wording, l2: float, levels: int) 
         if node.children and node.depth == levels:
             lettered.append((x, y, "…", theme.MUTED))
         elif node.children:
-            name = short(words.names[node.feature], 24 >> node.depth)
+            name = short(words.names[node.feature], 24 >> node.depth, words.names)
             test = f"{name} ≤ {words.threshold(node.feature, node.threshold)}"
             if node.feature in words.flags:
                 column, level = words.flags[node.feature]
                 room = 24 >> node.depth
-                test = f"{short(column, room)} is not {short(level, room)}"
+                columns, levels = zip(*words.flags.values(), strict=True)
+                test = f"{short(column, room, columns)} is not {short(level, room, levels)}"
             gained = num(gain_at(member, index, l2), 3)
             lettered.append((x, y, f"{test}\ngain {gained}", theme.INK))
             for child, side in zip(node.children, (-1, 1), strict=True):

@@ -13,7 +13,6 @@ from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import worked
 from stepmine.lessons.ensembles._bags import Bags
 from stepmine.lessons.lesson import About, Preset, Rows
-from stepmine.lessons.rules import short
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Panel, Question
@@ -100,13 +99,13 @@ class RandomForest(Bags):
 
     @cached_property
     def lettering(self) -> list[Mark]:
-        names = [short(self.data.names[f], 16) for f in self.listed]
+        names = [self.data.names[f] for f in self.listed]
         heights, across = -np.arange(len(names)), FIRST_SPLIT + SPACING * np.arange(SPLITS)
         heads = ["split", *map(str, range(1, SPLITS + 1)), "importance"]
         lines = np.array([(FIRST_SPLIT - 0.03, y, BARS, y) for y in heights])
         return [
             marks.segments(lines, color=theme.FAINT, width=1, panel=3),
-            marks.labels(0 * heights + 0.345, heights, names, position="middle left", panel=3),
+            marks.names(0 * heights + 0.345, heights, names, position="middle left", panel=3),
             marks.labels(
                 [0.29, *across, 0.85], [0.9] * len(heads), heads, color=theme.MUTED, panel=3
             ),

@@ -17,9 +17,9 @@ from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.ensembles._boosters import Boosters
 from stepmine.lessons.ensembles._gains import LEVELS, Axis, diagram, gain_at, plotted, scatter_axes
 from stepmine.lessons.lesson import About, Preset
-from stepmine.lessons.rules import short
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Key, Line, Panel, Question
 from viz.text import bold, num
 
@@ -127,7 +127,10 @@ class XGBoost(Boosters):
             reach = float(np.abs(self.targets - self.recording.result.start).max()) or 1.0
             return [("F", self.plane.ranges[1]), ("g = F − y", (-reach, reach)), ("h = 1", (0, 2))]
         c, most = (1, 0.25) if self.K == 2 else (0, 0.5)
-        name, hessian = short(self.data.classes[c], 20), f"h = {'2' * (self.K > 2)}p(1 − p)"
+        name, hessian = (
+            short(self.data.classes[c], 20, self.data.classes),
+            f"h = {'2' * (self.K > 2)}p(1 − p)",
+        )
         return [(f"p({name})", (0, 1)), ("g = p − y", (-1, 1)), (hessian, (0, most))]
 
     @cached_property

@@ -4,7 +4,7 @@ import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.pca import Axes
-from stepmine.lessons.plane import Plane, feature_name
+from stepmine.lessons.plane import Plane
 from stepmine.lessons.rectangles import box
 from viz import marks, theme
 from viz.marks import Mark
@@ -190,13 +190,13 @@ class Picture:
     ) -> list[Mark]:
         """A line for each feature: its name and its number, over a bar from `start` to its end."""
         up, edge = -np.arange(len(features)), np.ones(len(features))
-        names = [feature_name(self.plane.data.names[f], 15) for f in features]
+        names = [self.plane.data.names[f] for f in features]
         tracks = [box(-1, y - 0.42, 1, y + 0.42) for y in up]
         bars = [box(start, y - 0.42, end, y + 0.42) for y, end in zip(up, ends, strict=True)]
         return [
             marks.areas(tracks, [-1] * len(up), opacity=0.1, panel=3),
             marks.areas(bars, (ends < start).astype(int).tolist(), opacity=0.45, panel=3),
             marks.labels([-1], [1], [title], color=theme.MUTED, position="middle right", panel=3),
-            marks.labels(-0.97 * edge, up, names, position="middle right", panel=3),
+            marks.names(-0.97 * edge, up, names, position="middle right", panel=3),
             marks.labels(0.97 * edge, up, texts, position="middle left", panel=3),
         ]

@@ -1,6 +1,7 @@
 """Feature selection's sentences, formulas and arithmetic."""
 
 from collections.abc import Mapping
+from typing import SupportsIndex
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from algos.feature_selection import BINS, Choosing, information
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.lesson import Rows
+from viz.names import short
 from viz.scene import Line
 from viz.text import bold, fixed, num, percent
 
@@ -68,6 +70,10 @@ def sentence(
 ) -> str:
     """`r` is the correlation of the first two features chosen."""
     now, count = step.state, int(step.state.chosen.sum())
+
+    def called(j: SupportsIndex) -> str:
+        return bold(short(names[j], 40, names))
+
     match step.label:
         case "start":
             none = "None is chosen yet." if forward else "The search starts with all of them."
@@ -76,7 +82,7 @@ def sentence(
             assert now.entropies is not None
             bits = information(now.entropies)
             return (
-                f"Each feature is scored alone. {bold(names[bits.argmax()][:40])} tells most about "
+                f"Each feature is scored alone. {called(bits.argmax())} tells most about "
                 f"the class: {bold(num(bits.max(), 2) + ' bits')}."
             )
         case "rank":
@@ -94,7 +100,7 @@ def sentence(
             score = best(now.trials[-1])
             tied = np.count_nonzero(now.trials[-1].mean(axis=1) > score - 1e-12) > 1
             return (
-                f"{bold(names[now.changed[-1]][:40])} is {'added' if forward else 'dropped'}"
+                f"{called(now.changed[-1])} is {'added' if forward else 'dropped'}"
                 f"{', in a tie' * bool(tied)}. With {counted(count, 'feature')} the search scores "
                 f"{bold(percent(score))}."
             )

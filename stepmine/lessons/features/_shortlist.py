@@ -7,6 +7,7 @@ from algos.feature_selection import Choosing, information
 from stepmine.lessons.classes import Classes
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Panel
 
 MAX_SHOWN, MAX_BLANK, LEVELS = 20, 10, 12
@@ -50,7 +51,6 @@ class Board:
         order = self.order(now)
         y, chosen = -np.arange(len(order), dtype=float), now.chosen[order]
         names = [self.names[j] for j in order]
-        short = [(name if len(name) <= 18 else name[:17] + "…") for name in names]
         bands = [box(-0.8, -0.01, at, 0.46) for at in y[chosen]]
         x, ids = np.full(len(y), -0.05), (order + 1).astype(np.uint32)
         return [
@@ -59,7 +59,7 @@ class Board:
             *(self.rounds(now, order) if now.entropies is None else self.bars(order)),
             *self.picks(now, order),
             marks.points(x, y, np.where(chosen, 0, -1), radius=5.5, ids=ids, tips=names),
-            marks.labels(x - 0.045, y, short, size=self.size, position="middle left"),
+            marks.names(x - 0.045, y, names, size=self.size, position="middle left"),
         ]
 
     def blanks(self, now: Choosing) -> list[Mark]:
@@ -155,7 +155,10 @@ def leading(now: Choosing, forward: bool) -> list[int]:
 
 def scatter(classes: Classes, pair: list[int]) -> list[Mark]:
     """The training rows on one or two features, each stretched over the panel."""
-    X, names = classes.X[:, pair], [classes.data.names[j][:22] for j in pair]
+    X, names = (
+        classes.X[:, pair],
+        [short(classes.data.names[j], 22, classes.data.names) for j in pair],
+    )
     spread = np.arange(len(X))[:, None] * [0.618, 0.755][: len(pair)] % 1
     X = X + 0.5 * spread * [j in classes.data.levels for j in pair]  # or a category is one line
     xy = ((X - X.min(axis=0)) / np.maximum(np.ptp(X, axis=0), 1e-300)).T

@@ -34,13 +34,7 @@ def matrix_marks(ruler: Ruler, tree: Dendrogram, k: int, newest: int = -1) -> li
         marks.field(tinted, (0, 1), (0, 1), colors.astype(np.uint8), panel=3),
         marks.segments(np.array(lines), color=theme.FAINT, width=1, panel=3),
         marks.points(margin - 0.025, middles, group, radius=4, panel=3),
-        marks.labels(np.tile(middles, k), np.repeat(middles, k), texts, size=14 - k // 3, panel=3),
-        marks.labels(
-            margin - 0.05, middles, clipped(names, 7), position="middle left", clip=False, panel=3
-        ),
-        marks.labels(middles, margin - 0.055, clipped(names, 36 // k), panel=3),
+        marks.labels(np.tile(middles, k), np.repeat(middles, k), texts, size=14, panel=3),
+        marks.names(margin - 0.05, middles, names, position="middle left", clip=False, panel=3),
+        marks.names(middles, margin - 0.055, names, room=(1 / k, 0), panel=3),
     ]
-
-
-def clipped(names: list[str], most: int) -> list[str]:
-    return [name if len(name) <= most else name[: most - 1] + "…" for name in names]

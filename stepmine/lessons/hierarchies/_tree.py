@@ -7,7 +7,7 @@ import numpy as np
 from algos.arrays import Floats, Ints
 from algos.dendrogram import Dendrogram
 from stepmine.lessons.cluster_keys import hover_names
-from stepmine.lessons.plane import LABELLED, Plane
+from stepmine.lessons.plane import LABELLED, MAX_NAMED, Plane
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Panel
@@ -35,14 +35,25 @@ class TreeView:
         self.right = (1.14 if self.beside else 1.06) * self.n  # leaves room for a handle
         self.outlines: dict[tuple[int, int], Floats] = {}
         self.names = plane.row_labels()
-        if self.named:
-            texts = [plane.name(i)[: max(3, 72 // self.n)] for i in range(self.n)]
-            under = self.floor - 0.115 * self.top
-            self.names.append(marks.labels(self.leaf_x, under, texts, clip=False, panel=2))
+        self.under = 0.0  # the room for the leaves' names, as a share of the tree's height
+        if self.n <= (MAX_NAMED if plane.data.table.label else LABELLED):
+            self.under = 0.2 if max(map(len, plane.names)) <= 3 else 0.6
+            room = (1, self.under * self.top)
+            self.names.append(
+                marks.names(
+                    self.leaf_x,
+                    self.floor,
+                    plane.names,
+                    position="bottom center",
+                    gap=8,
+                    room=room,
+                    panel=2,
+                )
+            )
 
     def panels(self, title: str, width: float = 1, captioned: bool = False) -> list[Panel]:
         """The points above the tree, or beside it if its leaves fit in half the width."""
-        low = -0.19 if self.named else -0.04 if self.beside else -0.08
+        low = -(self.under or (0.04 if self.beside else 0.08))
         across, up = (-0.03 * self.n, self.right), (low * self.top, 1.14 * self.top)
         points, tree = self.plane.panel(equal=True), Panel(across, up, y_title=title, ticks="y")
         x, y = (np.array(self.plane.ranges) + np.outer(self.margin(), [-0.5, 0.5])).tolist()

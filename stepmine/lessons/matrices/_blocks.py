@@ -11,6 +11,7 @@ from algos.coclustering import CoClustering, lift
 from stepmine.lessons.matrices._counts import NAMED, Counted, changed, cluster_name, is_one_way
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Panel
 from viz.text import fixed, letter, num
 
@@ -123,7 +124,7 @@ class Blocks:
         if self.written:
             x, y = np.tile(columns.at, self.shape[0]), np.repeat(rows.at, self.shape[1])
             for panel, grid in ((P, p), (Q, q)):
-                texts = [short(value) for value in grid[rows.cell][:, columns.cell].ravel()]
+                texts = [share_text(value) for value in grid[rows.cell][:, columns.cell].ravel()]
                 scene.append(marks.labels(x, y, texts, size=14, panel=panel, uid=f"cells{panel}"))
         for side, axis in enumerate(axes):
             moved = changed(state) if moving and side == state.side else None
@@ -174,10 +175,10 @@ class Blocks:
             y = -0.072 - 0.052 * (axis.cell % self.tiers)
         else:
             x = x - 0.026 - self.indent * (axis.cell % self.row_tiers)
-        written = marks.labels(
+        written = marks.names(
             x,
             y,
-            [name[: 9 if side else 7] for name in names],
+            names,
             color=[theme.INK if m else theme.MUTED for m in moved]
             if moved is not None
             else theme.MUTED,
@@ -198,7 +199,7 @@ class Blocks:
         strength = 0.62 if numbered and not self.written else 1
         scene = [self.shaded(strength * table / table.max(), np.arange(k), TABLE)]
         if numbered:
-            texts = [short(value) for value in table.ravel()]
+            texts = [share_text(value) for value in table.ravel()]
             scene.append(marks.labels(np.tile(x, k), y.repeat(width), texts, size=14, panel=TABLE))
         if k <= 9:
             names = [letter(j) for j in range(k)]
@@ -213,7 +214,7 @@ class Blocks:
         topics = self.counted.topics(state, TOPICS, 6)
         y, texts = (np.arange(len(topics)) + 0.5) * TOPICS / max(len(topics), 4), []
         for topic in topics:
-            words = [word[:20] for word in topic.columns]
+            words = [short(word, 20, self.counted.names[1]) for word in topic.columns]
             while len(", ".join(words)) > 38:
                 words.pop()
             texts.append(f"{topic.name}: {', '.join(words) or '–'}")
@@ -242,7 +243,7 @@ class Blocks:
         return [f"Each drawn cell is the mean of about {rows} × {columns} cells of the table."]
 
 
-def short(share: float) -> str:
+def share_text(share: float) -> str:
     """.054 for 0.054, so that it fits a cell."""
     text = fixed(share, 3)
     return "≈0" if share and text == "0" else text.removeprefix("0") or "0"

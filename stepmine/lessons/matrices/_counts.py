@@ -11,6 +11,7 @@ from algos.coclustering import CoClustering, as_joint, lift, mutual_information
 from stepmine.data.matrices import Counts
 from stepmine.data.table import quoted
 from stepmine.lessons.arithmetic import enough_digits, operand, remark, worked
+from viz.names import short
 from viz.scene import Line
 from viz.text import letter, num
 
@@ -68,9 +69,8 @@ class Counted:
 
     def called(self, side: int, i: int) -> str:
         name = self.names[side][i]
-        short = name if len(name) <= 28 else name[:26].rstrip() + "…"
         numbered = name == str(self.kept[side][i] + 1)
-        return f"{SIDES[side]} {name if numbered else quoted([short])}"
+        return f"{SIDES[side]} {name if numbered else quoted([short(name, 28, self.names[side])])}"
 
     def topics(self, state: CoClustering, most: int, words: int) -> list[Topic]:
         """The `most` column clusters that hold most information; one-way, the row clusters."""

@@ -19,7 +19,7 @@ from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.matrices._vat_presets import PRESETS
-from stepmine.lessons.plane import LABELLED, Plane
+from stepmine.lessons.plane import LABELLED, MAX_NAMED, Plane
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
@@ -93,12 +93,19 @@ class VAT(Lesson[Ordering, Ordering]):
     def steps(self, rng: Generator) -> Steps[Ordering, Ordering]:
         return vat(self.D, **self.params)
 
+    @property
+    def margin(self) -> float:
+        """The room for the rows' names, as a share of the matrix's side."""
+        if self.n > (MAX_NAMED if self.data.table.label else LABELLED):
+            return 0
+        return 0.08 if max(map(len, self.plane.names)) <= 3 else 0.22
+
     def panels(self) -> list[Panel]:
         return [
             self.plane.panel(equal=True, across=(0, 0.35), up=(0.12, 0.88), title="Spanning tree"),
             Panel(
-                (-0.09 * (self.n <= LABELLED), 1),
-                (1, -0.06 * (self.n <= LABELLED)),
+                (-self.margin, 1),
+                (1, -self.margin),
                 title="Distance matrix",
                 across=(0.37, 1),
                 equal=True,
@@ -183,14 +190,13 @@ class VAT(Lesson[Ordering, Ordering]):
     def written_in(
         self, values: Floats, rows: Ints, order: marks.Array, largest: float
     ) -> list[Mark]:
-        if self.n > LABELLED:
+        if not self.margin:
             return []
         middles, edge = (np.arange(self.n) + 0.5) / self.n, np.full(self.n, -0.01)
-        names = [self.plane.name(i)[:7] for i in rows[order]]
-        short = [name[: max(2, 48 // self.n)] for name in names]
+        names, room = [self.plane.name(i) for i in rows[order]], (1 / self.n, self.margin)
         written = [
-            marks.labels(edge, middles, names, position="middle left", clip=False, panel=2),
-            marks.labels(middles, edge, short, position="top center", clip=False, panel=2),
+            marks.names(edge, middles, names, position="middle left", panel=2),
+            marks.names(middles, edge, names, position="top center", room=room, panel=2),
         ]
         if self.n <= NUMBERED:
             cells = values[order][:, order].ravel()

@@ -8,6 +8,7 @@ from stepmine.lessons.clusters import letters
 from stepmine.lessons.plane import padded
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Panel
 from viz.text import fixed, num
 
@@ -33,7 +34,7 @@ class Sequence:
         )
 
     def panels(self) -> list[Panel]:
-        k, name, low = self.k, self.name[:24], (0, 0.32)
+        k, name, low = self.k, short(self.name, 24, ()), (0, 0.32)
         across, up = (self.edges[0], self.edges[-1]), (self.span[0], self.lanes[-1])
         time = "place after shuffling" if self.shuffled else "row"
         title = f"Each state's probability, above the values of {name}"

@@ -12,9 +12,9 @@ from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.neighbours._ballot import Ballot
 from stepmine.lessons.responses import Responses
-from stepmine.lessons.rules import short
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Key, Panel
 from viz.text import num
 
@@ -55,7 +55,7 @@ class DistanceTable:
     def text(
         self, x: float, y: float, text: str, color: str = theme.INK
     ) -> tuple[float, float, str, str]:
-        return x, y, short(text, self.width if x < RIGHT else 9), color
+        return x, y, short(text, self.width if x < RIGHT else 9, ()), color
 
     def marks(self, step: Step[Poll], ballot: Ballot | None) -> list[Mark]:
         now, shared, data = step.state, self.shared, self.shared.data

@@ -168,7 +168,7 @@ class BallTree(TreeSearch[Ball]):
         ends = self.plane.project(np.array([self.query, self.nodes[at].region.centre]))
         return [
             marks.segments(ends.ravel(), width=2, dashed=True),
-            marks.labels(ends[1:, 0], ends[1:, 1], ["+"], size=24),
+            marks.crosses(ends[1:, 0], ends[1:, 1], 12, upright=True),
         ]
 
     def verdict(self, now: Search) -> str:

@@ -7,10 +7,11 @@ import numpy as np
 from algos.arrays import Floats
 from algos.backprop import Pass
 from algos.network import Network
-from stepmine.lessons.networks._units import edges, shortened
+from stepmine.lessons.networks._units import edges
 from stepmine.lessons.networks._working import Writer
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.text import num
 
 MOST = 5  # units drawn in a layer
@@ -46,7 +47,7 @@ class Board:
             self.circles(self.units, theme.GREY, hollow=True)
             | {"ids": ids, "tips": [f"unit {number}" for number in ids]},
         ]
-        self.captions = {(-1, i): shortened(name, 14) for i, name in enumerate(inputs[:MOST])}
+        self.captions = {(-1, i): short(name, 14, inputs) for i, name in enumerate(inputs[:MOST])}
         self.outputs = outputs
 
     def at(self, unit: Unit) -> tuple[float, float]:

@@ -1,13 +1,12 @@
 """The perceptron from its inputs down to its output, each unit a small map of its own value."""
 
-import re
 from itertools import chain, pairwise
 
 import numpy as np
 
 from algos.arrays import Floats
 from algos.network import Network
-from stepmine.lessons.networks._units import edges, shortened
+from stepmine.lessons.networks._units import edges
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Panel
@@ -30,20 +29,14 @@ def as_bytes(signed: Floats) -> marks.Array:
     return np.asarray(signed.clip(-1, 1) * 127.49 + 128, dtype=np.uint8)
 
 
-def fitted(name: str, count: int) -> str:
-    """A word to a line, cut to the room that one of `count` neighbours has."""
-    room = 39 // count
-    words = [name] if len(name) <= room else re.split(r"[\s_=]+", name.strip(" _="))[:2]
-    return "\n".join(shortened(word, room) for word in words)
-
-
 class Diagram:
     def __init__(self, sizes: list[int], inputs: list[str], outputs: list[str]) -> None:
         self.sizes = sizes
         self.counts = [*(min(size, MOST) for size in sizes[:-1]), min(sizes[-1], MOST_OUTPUTS)]
         self.halves = [min(30, 0.44 * WIDTH / n, 125 / len(sizes)) for n in self.counts]
+        self.above = 34 if self.counts[0] < 4 else 110  # for the inputs' names
         self.heights = np.linspace(
-            HEIGHT - 32 - self.halves[0], 20 + self.halves[-1], len(sizes)
+            HEIGHT - self.above - 2 - self.halves[0], 38 + self.halves[-1], len(sizes)
         ).tolist()
         self.places = [(np.arange(n) + 0.5) * WIDTH / n for n in self.counts]
         rows = list(zip(self.places, self.heights, self.halves, strict=True))
@@ -76,11 +69,11 @@ class Diagram:
 
     def captions(self, layer: int, names: list[str], side: int) -> Mark:
         n = self.counts[layer]
-        return marks.labels(
+        return marks.names(
             self.places[layer],
             np.full(n, self.heights[layer] + side * (self.halves[layer] + 2 - side)),
-            [fitted(name, n) for name in names[:n]],
-            size=13 if n < 4 else 11,
+            names[:n],
+            room=(WIDTH / n, self.above if side > 0 else 36),
             position="top center" if side > 0 else "bottom center",
             clip=False,
             panel=PANEL,

@@ -6,7 +6,8 @@ from algos.arrays import Floats
 from algos.mlp import Perceptron
 from algos.network import class_probabilities
 from stepmine.lessons.arithmetic import checkable, remark, worked
-from stepmine.lessons.networks._units import activated, shortened, surprise, term, weighted
+from stepmine.lessons.networks._units import activated, surprise, term, weighted
+from viz.names import short
 from viz.scene import Line
 from viz.text import num
 
@@ -45,10 +46,10 @@ def example(
             gap = checkable(lambda d: f"½ × ({num(sums[0], d)} − {term(aim, d)})²", loss)
             lines.append(worked("loss", gap, loss))
     else:
-        name = f"p({shortened(classes[unit if len(outputs) > 1 else 1], 12)})"
+        name = f"p({short(classes[unit if len(outputs) > 1 else 1], 12, classes)})"
         lines.append(activated(name, network.functions[-1], sums, unit, outputs[unit]))
         given = int(class_probabilities(values[-1]).argmax())
-        verdict = f"The likeliest class is “{shortened(classes[given], 40)}”."
+        verdict = f"The likeliest class is “{short(classes[given], 40, classes)}”."
         lines.append(Line("", verdict, group=given, strong=True))
         if target is not None:
             own = float(np.vdot(class_probabilities(values[-1]), class_probabilities(target)))

@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algos.arrays import Floats
-from stepmine.lessons.networks._units import shortened
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel
@@ -127,12 +126,12 @@ def probability_bars(room: Tile, p: Floats, names: Sequence[str], truth: int) ->
     ]
     bars = [t._replace(width=t.width * p[c]).corners() for t, c in zip(tracks, shown, strict=True)]
     y = [track.top - track.height / 2 for track in tracks]
-    words = [shortened(names[c], 8) for c in shown]
+    words = [names[c] for c in shown]
     return [
         marks.areas(bars, [RIGHT if c == truth else -1 for c in shown], opacity=0.6),
         outlines(tracks, theme.FAINT),
         captions([(room.left, room.top + 14, "Probabilities")]),
-        marks.labels([room.left + 4] * len(y), y, words, position="middle right"),
+        marks.names([room.left + 4] * len(y), y, words, position="middle right"),
         marks.labels(
             [room.left + room.width - 4] * len(y),
             y,

@@ -22,10 +22,6 @@ def signs(name: str) -> list[Key]:
     return [Key(f"{name} ≥ 0", 1, "line"), Key("< 0", 0, "line")]
 
 
-def shortened(name: str, room: int) -> str:
-    return name if len(name) <= room else name[: room - 1] + "…"
-
-
 def term(value: float, digits: int = 4) -> str:
     return operand(num(value, digits))
 

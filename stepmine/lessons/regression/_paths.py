@@ -7,10 +7,11 @@ import numpy as np
 from algos.arrays import Floats
 from algos.penalised import Problem
 from algos.regularisation import Penalised
-from stepmine.lessons.plane import feature_name, padded
+from stepmine.lessons.plane import padded
 from stepmine.lessons.regression._shared import GOOD, RESIDUAL, box, decades, level
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Key, Panel
 from viz.text import num
 
@@ -30,7 +31,7 @@ class Paths:
         self.drawn[:NAMED].sort()  # in the table's order, so that two runs colour alike
         self.W, self.names = (
             W[:, self.drawn],
-            [feature_name(names[j], 11) for j in self.drawn[:NAMED]],
+            [short(names[j], 11, names) for j in self.drawn[:NAMED]],
         )
         self.groups = np.where(np.arange(len(self.drawn)) < NAMED, np.arange(len(self.drawn)), -1)
         x = np.broadcast_to(self.across[:, None], self.W.shape)
@@ -111,7 +112,7 @@ class Constraint:
         return free
 
     def panel(self, names: Sequence[str]) -> Panel:
-        titles = [*(f"weight of {feature_name(names[j], 14)}" for j in self.pair), "squared error"]
+        titles = [*(f"weight of {short(names[j], 14, names)}" for j in self.pair), "squared error"]
         span, both = (-self.reach, self.reach), len(self.pair) == 2
         shape = ("diamond" if self.lasso else "disc") if both else "interval"
         return Panel(

@@ -23,7 +23,6 @@ from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.case import Case
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.plane import feature_name
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._bowl import Bowl
 from stepmine.lessons.regression._gradient_descent_text import ABOUT, PRESETS, formulas
@@ -31,6 +30,7 @@ from stepmine.lessons.regression._shared import term
 from stepmine.lessons.responses import TEST, Responses
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, num
 
@@ -119,7 +119,9 @@ class GradientDescent(Lesson[Position, Linear]):
         if abs(start - rows.y.mean()) < 2 * np.ptp(rows.y):
             rows.include(x, start)
         name = (
-            "slope" if self.plane.d == 1 else f"weight of {feature_name(self.data.names[self.j])}"
+            "slope"
+            if self.plane.d == 1
+            else f"weight of {short(self.data.names[self.j], 18, self.data.names)}"
         )
         return [rows.panel(across=(0, 0.4), title="The line"), self.bowl.panel(name)]
 
@@ -173,7 +175,9 @@ class GradientDescent(Lesson[Position, Linear]):
         loss, least = bold(num(now.loss)), num(self.least)
         b, w = num(now.theta[0]), num(now.theta[1 + self.j])
         weight = (
-            "slope" if self.plane.d == 1 else f"“{feature_name(self.data.names[self.j])}” weight"
+            "slope"
+            if self.plane.d == 1
+            else f"“{short(self.data.names[self.j], 18, self.data.names)}” weight"
         )
         if now.gradient is None:
             return (

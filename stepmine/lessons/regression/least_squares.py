@@ -18,12 +18,13 @@ from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.case import Case
 from stepmine.lessons.digits import difference
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.plane import feature_name, measured
+from stepmine.lessons.plane import measured
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._least_squares_text import ABOUT, PRESETS, formulas
 from stepmine.lessons.regression._squares import Squares
 from stepmine.lessons.responses import Responses
 from viz import theme
+from viz.names import short
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, num, percent, settled
 
@@ -149,7 +150,10 @@ class LeastSquares(Lesson[Fit, Solution]):
     def sentence(self, step: Step[Fit]) -> str:
         now, total = step.state, self.picture.total
         now = now._replace(squares=settled(now.squares, total))
-        squares, name = bold(num(now.squares)), feature_name(self.data.names[now.feature])
+        squares, name = (
+            bold(num(now.squares)),
+            short(self.data.names[now.feature], 24, self.data.names),
+        )
         match step.label:
             case "guess" if not step.edited:
                 return (
@@ -249,7 +253,8 @@ class LeastSquares(Lesson[Fit, Solution]):
         skipped, numbers = self.recording.result.redundant, measured(self.data)
         offered = [*(self.plane.features or []), *numbers, *range(self.plane.d)]
         j = next((j for j in offered if j not in skipped), 0)
-        name, target = feature_name(self.data.names[j]), feature_name(str(self.data.target), 14)
+        names = [*self.data.names, str(self.data.target)]
+        name, target = short(names[j], 24, names), short(names[-1], 14, names)
         unit = "1" if self.settings["scale"] == "none" else "1 scaled unit"
         change = bold(
             f"{num(abs(line.weights[j]), 3)} {'lower' if line.weights[j] < 0 else 'higher'}"

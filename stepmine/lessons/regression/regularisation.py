@@ -17,12 +17,12 @@ from stepmine.data.sources import Settings
 from stepmine.data.table import counted, find
 from stepmine.lessons.case import Case
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
-from stepmine.lessons.plane import feature_name
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._paths import MAX_PATHS, NAMED, Constraint, Paths
 from stepmine.lessons.responses import Responses, most_correlated
 from stepmine.lessons.tables import numbers_table
 from viz import theme
+from viz.names import short
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
 from viz.text import bold, num
 
@@ -174,7 +174,7 @@ class Regularisation(Lesson[Penalised, Penalised]):
                 f"At {alpha} the weight vector has length {length}, with {self.zeros(now)}. {error}"
             )
         entered = [
-            feature_name(self.data.names[j])
+            short(self.data.names[j], 18, self.data.names)
             for j in np.flatnonzero((now.w != 0) & (before.state.w == 0))
         ]
         news = f" {bold(' and '.join(entered))} just came in." * (0 < len(entered) < 3)
@@ -226,7 +226,7 @@ class Regularisation(Lesson[Penalised, Penalised]):
         """With the weights of the picture, which are those of the centred and scaled features."""
         problem, j = self.constraint.problem, int(np.abs(state.w).argmax())
         z = (x - problem.x_mean) / problem.unit
-        name = f"z of {feature_name(self.data.names[j], 12)}"
+        name = f"z of {short(self.data.names[j], 12, self.data.names)}"
         return [
             shared.scaling(name, x[j], problem.x_mean[j], problem.unit[j]),
             *shared.predicted(Linear(problem.y_mean, state.w), z),

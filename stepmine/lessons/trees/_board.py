@@ -12,11 +12,12 @@ import numpy as np
 
 from algos.tree import Growth
 from stepmine.data.table import counted
-from stepmine.lessons.rules import Rules, short
+from stepmine.lessons.rules import Rules
 from stepmine.lessons.trees._lettering import tally
 from stepmine.lessons.trees._survey import Candidate, Surveyor, Sweep
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Panel
 from viz.text import fixed, num
 
@@ -93,9 +94,15 @@ def table(survey: Surveyor, now: Growth) -> list[Mark]:
         y, best = row_height(survey, place), c.split.feature in now.tied
         name = survey.words.names[c.split.feature]
         if best and len(now.tied) > 1:  # the pick's marker goes below
-            text.put(2, y + line, short(name, 13))
+            text.put(2, y + line, short(name, 13, survey.words.names))
         else:
-            text.put(2, y, "\n".join(textwrap.wrap(short(name, 24).replace("_", " "), 12)[:2]))
+            text.put(
+                2,
+                y,
+                "\n".join(
+                    textwrap.wrap(short(name, 24, survey.words.names).replace("_", " "), 12)[:2]
+                ),
+            )
         shown = len(c.sizes) if len(c.sizes) <= 3 else 2
         width = CELL * 3 / min(len(c.sizes), 3)
         for b in range(shown):
@@ -106,7 +113,11 @@ def table(survey: Surveyor, now: Growth) -> list[Mark]:
                 bars.append(box(edges[k], edges[k + 1], y, line / 2))
                 groups.append(k)
             middle, counts = left + width / 2, tally(mass.tolist())
-            branch = short(survey.branch(c.split, b), int(width / 5.2))
+            branch = short(
+                survey.branch(c.split, b),
+                int(width / 5.2),
+                survey.words.levels.get(c.split.feature, ()),
+            )
             text.put(middle, y + line, branch, small, "center", theme.MUTED)
             text.put(middle, y, counts, 13 if len(counts) < width / 6 else 10, "center")
             text.put(middle, y - line, brief(c.impurities[b]), small, "center")
@@ -181,7 +192,7 @@ def sweeps(survey: Surveyor, now: Growth) -> list[Mark]:
             marks.points(rug, 0 * rug + base - 5 - lanes, groups, radius=2.6, panel=PANEL),
             marks.points([peak[0]], [peak[1]], radius=5, color=theme.ACCENT, panel=PANEL),
         ]
-        name = short(survey.words.names[f], 24)
+        name = short(survey.words.names[f], 24, survey.words.names)
         text.put(2, top - 8, f"{name} {survey.branch(c.split, 0)} gains {num(c.gain, 3)}")
     return scene + text.marks()
 

@@ -7,9 +7,10 @@ import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.tree import Node
-from stepmine.lessons.rules import Wording, short
+from stepmine.lessons.rules import Wording
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 
 PANEL = 2
 WIDTH = 583
@@ -49,9 +50,13 @@ class Lettering:
             node = self.nodes[i]
             if node.children and (test := self.fitted(self.spellings(node), i)):
                 tests[i] = test
-            says = self.words.says(node)
-            brief = [short(says, 7), short(says, 4)] * (self.words.data.response is None)
-            if sum(node.mass) >= least and (verdict := self.fitted([short(says, 16), *brief], i)):
+            says, classes = self.words.says(node), self.words.data.classes
+            brief = [short(says, most, classes) for most in (7, 4)] * (
+                self.words.data.response is None
+            )
+            if sum(node.mass) >= least and (
+                verdict := self.fitted([short(says, 16, classes), *brief], i)
+            ):
                 verdicts[i] = verdict
         return tests, verdicts
 
@@ -63,7 +68,9 @@ class Lettering:
             b = i - parent.children[0]
             if parent.groups:
                 name = self.words.categories(parent.feature, parent.groups[b])
-                names = [short(name, most) for most in (22, 12, 6)]
+                names = [
+                    short(name, most, self.words.levels[parent.feature]) for most in (22, 12, 6)
+                ]
             else:
                 names = [("yes", "no")[b]] * (parent.depth == 0)
             top, bottom = self.edges[i].reshape(2, 2)
@@ -86,7 +93,7 @@ class Lettering:
     def spellings(self, node: Node) -> list[str]:
         name = self.words.names[node.feature]
         end = "" if node.groups else f" ≤ {self.words.threshold(node.feature, node.threshold)}"
-        return [short(name, most) + end for most in (24, 12, 8)]
+        return [short(name, most, self.words.names) + end for most in (24, 12, 8)]
 
     def fitted(self, texts: list[str], i: int) -> Text | None:
         """The first of these that fits on node i."""

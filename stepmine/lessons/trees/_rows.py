@@ -16,10 +16,11 @@ from stepmine.lessons.case import CASE, Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.regions import slice_note
 from stepmine.lessons.responses import Responses, most_correlated
-from stepmine.lessons.rules import Rules, Wording, short
+from stepmine.lessons.rules import Rules, Wording
 from stepmine.lessons.tree_plane import numeric, tree_classes, tree_grid
 from viz import marks, theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Key, Panel
 
 PLACE: dict[str, Any] = {"across": (0, 0.45), "up": (0, 0.5)}
@@ -213,7 +214,7 @@ class Listing(View):
         columns = [[str(data.target), *(target_of(self.rows, i) for i in rows.tolist())]]
         for f in self.features:
             columns.append([data.names[f], *(words.value(f, v) for v in data.X[rows, f].tolist())])
-        return [[name, *(short(cell, 10) for cell in cells)] for name, *cells in columns]
+        return [[name, *(short(cell, 10, cells) for cell in cells)] for name, *cells in columns]
 
     def heights(self, count: int) -> Floats:
         return HEIGHT - self.pitch * (np.arange(count) + 1.7)
@@ -234,7 +235,7 @@ class Listing(View):
         for c, (name, *cells) in enumerate(self.columns(rows)):
             x = np.full(len(rows) + 1, self.lefts[c] + 14 * (c == 0))
             room = int((self.widths[c] - 14 * (c == 0) - 3) / 6.2)
-            head = short(name, max(4, room - (len(name) > room)))  # … is two letters wide
+            head = short(name, max(4, room - (len(name) > room)), self.data.names)
             scene.append(
                 marks.labels(
                     x,

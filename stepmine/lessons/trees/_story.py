@@ -10,9 +10,9 @@ from algos.impurity import TIE, impurity
 from algos.tree import Growth, is_pure
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import MAX_TERMS, remark
-from stepmine.lessons.rules import short
 from stepmine.lessons.trees._board import PICK, in_view, swept
 from stepmine.lessons.trees._survey import Surveyor
+from viz.names import short
 from viz.scene import Question
 from viz.text import bold, num, percent
 
@@ -23,7 +23,7 @@ class Story:
         self.tree, self.words = survey.tree, survey.words
 
     def name(self, feature: int) -> str:
-        return short(self.words.names[feature], 24)
+        return short(self.words.names[feature], 24, self.words.names)
 
     def sentence(self, step: Step[Growth], train: float, test: float | None) -> str:
         """A comparison is kept on one line."""

@@ -12,7 +12,8 @@ from algos.levels import Level
 from algos.splits import Search, Terms
 from algos.tree import Growth, Node, Tree
 from stepmine.lessons.arithmetic import MAX_TERMS, enough_digits, summed, worked
-from stepmine.lessons.rules import Wording, short
+from stepmine.lessons.rules import Wording
+from viz.names import short
 from viz.scene import Line
 from viz.text import num
 
@@ -182,14 +183,12 @@ class Surveyor:
                     "÷ split info", f"{num(c.gain)} / {num(c.information)}", c.score, strong=True
                 )
             )
-        room = most - 1 - len(ending)
+        room, called = most - 1 - len(ending), [self.branch(c.split, b) for b in range(count)]
         shown = sorted(sorted(range(count), key=lambda b: (b != first, not c.impurities[b]))[:room])
         return [
             self.written("before", sums.sum(axis=1), c.before, digits),
             *(
-                self.written(
-                    short(self.branch(c.split, b), 14), sums[:, b], c.impurities[b], digits
-                )
+                self.written(short(called[b], 14, called), sums[:, b], c.impurities[b], digits)
                 for b in shown
             ),
             *ending,

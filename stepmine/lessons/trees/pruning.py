@@ -29,7 +29,7 @@ from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.case import Case
 from stepmine.lessons.lesson import About, Outcome, Rows
-from stepmine.lessons.rules import Rules, short
+from stepmine.lessons.rules import Rules
 from stepmine.lessons.suiting import offered_values
 from stepmine.lessons.trees._chart import Chart, Stage
 from stepmine.lessons.trees._drawing import Drawing, tree_panel
@@ -38,6 +38,7 @@ from stepmine.lessons.trees._pruning_text import FORMULAS, PRESETS
 from stepmine.lessons.trees._rows import row_title
 from viz import theme
 from viz.marks import Mark
+from viz.names import short
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Working
 from viz.text import bold, num, percent
 
@@ -190,9 +191,9 @@ class Pruning(TreeLesson[Cutting, Pruned]):
 
     def called(self, node: int) -> str:
         split = self.tree.nodes[node]
-        return bold(
-            short(self.words.names[split.feature] if split.groups else self.words.test(split), 30)
-        )
+        name = self.words.names[split.feature]
+        text = name if split.groups else self.words.test(split)
+        return bold(text.replace(name, short(name, 24, self.words.names), 1))
 
     def sentence(self, step: Step[Cutting], at: int) -> str:
         now, stage = step.state, self.stages[at]
