@@ -48,8 +48,8 @@ def diagram(member: Member, tree: Tree, words: Wording, l2: float, levels: int) 
             if node.feature in words.flags:
                 column, level = words.flags[node.feature]
                 room = 24 >> node.depth
-                columns, levels = zip(*words.flags.values(), strict=True)
-                test = f"{short(column, room, columns)} is not {short(level, room, levels)}"
+                columns, named = zip(*words.flags.values(), strict=True)
+                test = f"{short(column, room, columns)} is not {short(level, room, named)}"
             gained = num(gain_at(member, index, l2), 3)
             lettered.append((x, y, f"{test}\ngain {gained}", theme.INK))
             for child, side in zip(node.children, (-1, 1), strict=True):
