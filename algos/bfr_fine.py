@@ -10,8 +10,8 @@ from numpy.random import Generator
 from algos.arrays import Floats, Ints
 from algos.bfr_sets import Change, Memory
 from algos.distances import distances, nearest
+from algos.membership import sums_by
 from algos.summaries import (
-    added,
     errors,
     means,
     merge_costs,
@@ -77,7 +77,7 @@ def cells(X: Floats, rng: Generator) -> Ints:
     sample = rows[:, running.searchsorted((np.arange(size) + 0.5) * (running[-1] / size))]
     seeds = sample[:d, rng.permutation(size)[:m]].T
     group = renumbered(closest(sample, seeds))
-    table = added(sample.T, group, group.max() + 1)
+    table = sums_by(group, sample.T, group.max() + 1)
     return closest(rows, table[:, :d] / table[:, d:])
 
 
@@ -98,7 +98,7 @@ def regrouped(memory: Memory, rng: Generator) -> Change:
     centroids, _, labels = weighted_kmeans(fine[used], centroids[[cost.argmin()]], ROUNDS)
     homes = np.full(len(fine), -1)
     homes[used] = namesakes(centroids[0], before)[labels[0]]
-    clusters = added(fine, homes, k)
+    clusters = sums_by(homes, fine, k)
     if not clusters[:, 0].all() or errors(clusters).sum() >= memory.error * (1 - 1e-6):
         return Change(memory)
     return Change(memory._replace(clusters=clusters), homes=homes)

@@ -36,6 +36,16 @@ def distances(A: Floats, X: Floats, metric: str = "euclidean", out: Floats | Non
     return cdist(A, X, METRICS[metric], out=out)
 
 
+def squared_distances(X: Floats, centres: Floats) -> Floats:
+    """From each row of X (n, d) to each centre (k, d); shape (n, k)."""
+    return distances(centres, X, "squared").T  # SciPy is far quicker with the long side last
+
+
+def argmin(table: Floats, axis: Literal[0, 1]) -> Ints:
+    """`table.argmin(axis)`, but quick along a short axis, and in small integers."""
+    return nearest(table.T if axis else table)[0]
+
+
 def unit_rows(X: Floats) -> Floats:
     """Each row divided by its length; a row of zeros stays as it is."""
     lengths = np.linalg.norm(X, axis=1, keepdims=True)

@@ -1,6 +1,5 @@
 """k-means: give each point to its nearest centroid, move each centroid to its points' mean."""
 
-from itertools import count
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -9,11 +8,12 @@ from numpy.typing import ArrayLike
 
 from algos.arrays import Floats, Ints
 from algos.checks import BadInput, as_rows, as_start, distinct_rows
-from algos.distances import distances, nearest
-from algos.membership import Membership
+from algos.distances import argmin, distances, squared_distances
+from algos.membership import gaps_in_blocks, sums_by
 from algos.params import Choice, Switch, Typed, Whole, checked, evenly
 from algos.starts import STARTS
 from algos.steps import Steps
+from algos.switching import error_change, next_misplaced, updated
 
 PSEUDOCODE = """
 choose k starting centroids                    # start
@@ -91,6 +91,7 @@ MaxRounds = Annotated[
 
 # What the error adds up: the mean minimises squared distance, the median Manhattan distance.
 COST = {"euclidean": "squared", "manhattan": "manhattan"}
+NO_RUNNING_MEDIANS = "Incremental updates keep running means, so they need Euclidean distance."
 
 
 class Clustering(NamedTuple):
@@ -102,6 +103,12 @@ class Clustering(NamedTuple):
     point: int = -1  # the one point that this step moved, if it moved only one
     restart: int = 1
     converged: bool = False
+
+    def then(
+        self, centroids: Floats, labels: Ints, E: float, t: int, changed: int = 0, point: int = -1
+    ) -> "Clustering":
+        """A later step of the same restart."""
+        return Clustering(centroids, labels, E, t, changed, point, self.restart)
 
 
 @checked
@@ -121,18 +128,18 @@ def kmeans(
     X = np.ascontiguousarray(as_rows(X))
     distinct_rows(X, k)
     if incremental and distance != "euclidean":
-        raise BadInput("Incremental updates keep running means, so they need Euclidean distance.")
+        raise BadInput(NO_RUNNING_MEDIANS)
 
-    best = None
+    best, unassigned = None, np.full(len(X), -1, np.int8)
     for restart in range(1, restarts + 1):
         if centroids is not None and restart == 1:
             first = as_start(centroids, "centroids", k, X.shape[1])
         else:
             first = STARTS[start](X, k, rng)
-        state = Clustering(first, np.full(len(X), -1, np.int8), restart=restart)
-        state = yield from lloyd(X, state, distance, incremental, max_rounds)
-        if best is None or improves(state.error, best.error):
-            best = state
+        now = Clustering(first, unassigned, restart=restart)
+        now = yield from lloyd(X, now, distance, incremental, max_rounds)
+        if best is None or improves(now.error, best.error):
+            best = now
     assert best is not None
     if restarts > 1:
         yield "best", best
@@ -140,23 +147,25 @@ def kmeans(
 
 
 def lloyd(
-    X: Floats, state: Clustering, distance: str, incremental: bool, max_rounds: int
+    X: Floats, start: Clustering, distance: str, incremental: bool, max_rounds: int
 ) -> Steps[Clustering, Clustering]:
-    """One run from the centroids in `state`, which need not be the means of its labels."""
-    centroids, labels, restart = state.centroids, state.labels, state.restart
+    """One run from the centroids in `start`, which need not be the means of its labels."""
+    centroids, labels, t = start.centroids, start.labels, start.round
     k = len(centroids)
-    costs = distances(centroids, X, COST[distance])  # (k, n)
-    groups = Membership(X, labels, k)
-    yield "start", state._replace(error=groups.total(costs), converged=False)
+    error = sse if distance == "euclidean" else manhattan_error
+    E = error(X, centroids, labels) if labels[0] >= 0 else 0.0
+    yield "start", start._replace(error=E, converged=False)
 
-    rounds = count(state.round + 1)
     while True:
-        t = next(rounds)
-        before = labels
-        labels, cost = nearest(costs)
+        t, before = t + 1, labels
+        if distance == "euclidean":
+            labels = assign(X, centroids)
+        elif distance == "manhattan":
+            labels = assign_manhattan(X, centroids)
+        E = updated(E, error, X, centroids, before, labels)
         changed = int(np.count_nonzero(labels != before))
-        now = Clustering(centroids, labels, float(cost.sum()), t, changed, restart=restart)
-        if changed == 0 and t > state.round + 1:
+        now = start.then(centroids, labels, E, t, changed)
+        if changed == 0 and t > start.round + 1:
             now = now._replace(converged=True)
             yield "converged", now
             return now
@@ -165,62 +174,100 @@ def lloyd(
             return now
         yield "assign", now
 
-        groups.assign(labels, changed)
-        while not (sizes := groups.sizes).all():
-            # Taking a cluster's only point would just empty another.
-            i, j = int((cost * (sizes[labels] > 1)).argmax()), sizes.argmin()
-            centroids = centroids.copy()
-            centroids[j], labels[i], cost[i] = X[i], j, 0
-            groups.count(labels)
-            yield "refill", Clustering(centroids, labels, float(cost.sum()), t, 1, i, restart)
+        if not np.bincount(labels, minlength=k).all():
+            labels = yield from refill(X, now, distance)
 
         if distance == "euclidean":
-            centroids = groups.sums / sizes[:, None]
-        else:
-            centroids = np.array([np.median(X[labels == j], axis=0) for j in range(k)])
-        distances(centroids, X, COST[distance], out=costs)
-        now = Clustering(centroids, labels, groups.total(costs), t, restart=restart)
+            centroids = move(X, labels, k)
+        elif distance == "manhattan":
+            centroids = move_to_medians(X, labels, k)
+        E = error(X, centroids, labels)
+        now = start.then(centroids, labels, E, t)
         yield "move", now
 
         if incremental:
-            last = yield from macqueen(X, now, sizes, max_rounds)
-            rounds = count(last + 1)
-            groups.count(labels)
-            distances(centroids, X, "squared", out=costs)
+            centroids, labels, t = yield from macqueen(X, now, max_rounds)
+            E = sse(X, centroids, labels)
+
+
+def assign(X: Floats, centroids: Floats) -> Ints:
+    """Each row's nearest centroid. X (n, d), centroids (k, d) -> (n,)"""
+    return argmin(squared_distances(X, centroids), axis=1)
+
+
+def move(X: Floats, labels: Ints, k: int) -> Floats:
+    """Each cluster's mean. X (n, d), labels (n,) -> (k, d)"""
+    return sums_by(labels, X, k) / np.bincount(labels, minlength=k)[:, None]
+
+
+def sse(X: Floats, centroids: Floats, labels: Ints) -> float:
+    """The error E, a sum of squared distances. X (n, d), centroids (k, d), labels (n,)"""
+    gaps = gaps_in_blocks(X, centroids, labels)  # x − its centroid
+    return float(sum(np.vdot(gap, gap) for gap in gaps))  # Σ gap²
+
+
+def assign_manhattan(X: Floats, centroids: Floats) -> Ints:
+    """Each row's nearest centroid. X (n, d), centroids (k, d) -> (n,)"""
+    return argmin(distances(centroids, X, "manhattan"), axis=0)
+
+
+def move_to_medians(X: Floats, labels: Ints, k: int) -> Floats:
+    """Each cluster's median, feature by feature. X (n, d), labels (n,) -> (k, d)"""
+    clusters = (X[labels == j] for j in range(k))
+    return np.array([np.median(C, axis=0) for C in clusters])
+
+
+def manhattan_error(X: Floats, centroids: Floats, labels: Ints) -> float:
+    """The error E, a sum of Manhattan distances. X (n, d), centroids (k, d), labels (n,)"""
+    gaps = gaps_in_blocks(X, centroids, labels)  # x − its centroid
+    return float(sum(np.abs(gap).sum() for gap in gaps))
+
+
+def refill(X: Floats, now: Clustering, distance: str) -> Steps[Clustering, Ints]:
+    """Give each empty cluster the point that lies farthest from its centroid; -> labels (n,)"""
+    centroids, labels = now.centroids.copy(), now.labels.copy()
+    cost = distances(centroids, X, COST[distance]).min(axis=0)
+    while not (sizes := np.bincount(labels, minlength=len(centroids))).all():
+        spare = sizes[labels] > 1  # a lone point would empty another
+        i, j = int((cost * spare).argmax()), sizes.argmin()
+        centroids[j], labels[i], cost[i] = X[i], j, 0
+        E = float(cost.sum())
+        yield "refill", now.then(centroids, labels, E, now.round, 1, i)
+    return labels
 
 
 def macqueen(
-    X: Floats, state: Clustering, sizes: Floats, max_rounds: int
-) -> Steps[Clustering, int]:
-    """Pass over the points until none switches, updating `state`'s arrays; return the round."""
-    centroids, labels, error, t = state.centroids, state.labels, state.error, state.round
-    while t < max_rounds and (i := next_misplaced(X, centroids, labels, sizes, 0)) is not None:
+    X: Floats, now: Clustering, max_rounds: int
+) -> Steps[Clustering, tuple[Floats, Ints, int]]:
+    """Pass over the points until none switches; -> the centroids, labels and round."""
+    c, labels = now.centroids.copy(), now.labels.copy()
+    sizes, E, t = np.bincount(labels), now.error, now.round
+    while t < max_rounds:
+        i = next_misplaced(X, c, labels, sizes, 0)
+        if i is None:
+            break
         t += 1
         while i is not None:
-            cost = distances(centroids, X[i][None], "squared")[:, 0]
-            old, new = labels[i], cost.argmin()
-            error -= cost[old] * sizes[old] / (sizes[old] - 1)
-            error += cost[new] * sizes[new] / (sizes[new] + 1)
+            old, new = labels[i], assign(X[[i]], c)[0]
+            E += error_change(X[i], c, sizes, old, new)
             labels[i] = new
             sizes[old] -= 1
             sizes[new] += 1
-            centroids[old] -= (X[i] - centroids[old]) / sizes[old]
-            centroids[new] += (X[i] - centroids[new]) / sizes[new]
-            yield "switch", Clustering(centroids, labels, error, t, 1, i, state.restart)
-            i = next_misplaced(X, centroids, labels, sizes, i + 1)
-    return t
+            c[old] = mean_without(c[old], X[i], sizes[old])
+            c[new] = mean_with(c[new], X[i], sizes[new])
+            yield "switch", now.then(c, labels, E, t, 1, i)
+            i = next_misplaced(X, c, labels, sizes, i + 1)
+    return c, labels, t
 
 
-def next_misplaced(X: Floats, centroids: Floats, labels: Ints, sizes: Floats, i: int) -> int | None:
-    """The first row from i on that is nearer to another centroid than to its own."""
-    block = 256
-    for first in range(i, len(X), block):
-        own = labels[first : first + block]
-        costs = distances(centroids, X[first : first + block], "squared")
-        misplaced = (costs.min(axis=0) < costs[own, np.arange(len(own))]) & (sizes[own] > 1)
-        if misplaced.any():
-            return first + int(misplaced.argmax())
-    return None
+def mean_with(c: Floats, x: Floats, size: int) -> Floats:
+    """The mean c (d,) once x (d,) has joined, which makes `size` points. -> (d,)"""
+    return c + (x - c) / size
+
+
+def mean_without(c: Floats, x: Floats, size: int) -> Floats:
+    """The mean c (d,) once x (d,) has left, which leaves `size` points. -> (d,)"""
+    return c - (x - c) / size
 
 
 def improves(error: float, record: float) -> bool:

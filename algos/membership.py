@@ -1,43 +1,36 @@
 """Which points each cluster holds, and their sums."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, runs
+
+CACHED = 2**16  # numbers that stay in the processor's cache
 
 
-def members(labels: Ints, k: int, out: Floats | None = None) -> Floats:
+def members(labels: Ints, k: int) -> Floats:
     """A (k, n) table that is 1 where point i belongs to cluster j."""
-    member = np.empty((k, len(labels))) if out is None else out
+    member = np.empty((k, len(labels)))
     return np.equal(labels, np.arange(k, dtype=labels.dtype)[:, None], out=member)
 
 
-class Membership:
-    """The table `member` (k, n), with each cluster's size (k,) and sum (k, d) of the rows of X."""
+def sums_by(labels: Ints, X: Floats, k: int) -> Floats:
+    """The rows of X (n, d) added up for each label from 0 to k − 1; -1 is left out. -> (k, d)"""
+    n, d = X.shape
+    if k <= 64:  # a product also rounds less than a running sum
+        return members(labels, k) @ X
+    slots = labels.astype(np.intp) + 1
+    if n < 1000:  # one call for all columns costs less than a call for each
+        flat = (slots + (k + 1) * np.arange(d)[:, None]).ravel()
+        sums = np.bincount(flat, X.T.ravel(), d * (k + 1)).reshape(d, -1)
+    else:
+        sums = np.array([np.bincount(slots, column, k + 1) for column in X.T])
+    return np.asarray(sums.T[1:], dtype=float)
 
-    def __init__(self, X: Floats, labels: Ints, k: int) -> None:
-        self.X, self.k = X, k
-        self.member = members(labels, k)
-        self.counted: Ints | None = None
 
-    def count(self, labels: Ints) -> None:
-        members(labels, self.k, out=self.member)
-        self.counted = labels
-        self.sizes: Floats = self.member.sum(axis=1)
-        self.sums: Floats = self.member @ self.X
-
-    def assign(self, labels: Ints, changed: int) -> None:
-        """Late in a large run few points change, and moving those costs less than counting."""
-        before, self.counted = self.counted, labels
-        if before is None or self.X.size < 10_000 or 16 * changed > len(labels):
-            self.count(labels)
-            return
-        rows = np.flatnonzero(labels != before)
-        joined, left = labels[rows], before[rows]
-        self.member[left, rows], self.member[joined, rows] = 0, 1
-        moves = members(joined, self.k) - members(left, self.k)
-        self.sizes += moves.sum(axis=1)
-        self.sums += moves @ self.X.take(rows, axis=0)
-
-    def total(self, costs: Floats) -> float:
-        """The sum of each point's cost (k, n) to its own centroid."""
-        return float(np.vdot(costs, self.member))
+def gaps_in_blocks(X: Floats, centroids: Floats, labels: Ints) -> Iterator[Floats]:
+    """X − centroids[labels], a block of rows at a time."""
+    for rows in runs(len(X), 1 + CACHED // X.shape[1]):
+        own = centroids.take(labels[rows], axis=0)
+        yield np.subtract(X[rows], own, out=own)

@@ -1,13 +1,11 @@
 """Ways to choose k starting centres (k, d) for the rows of X (n, d)."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.random import Generator
 
 from algos.arrays import Floats
 from algos.checks import distinct_rows
-from algos.distances import distances
+from algos.distances import squared_distances
 
 
 def random_points(X: Floats, k: int, rng: Generator) -> Floats:
@@ -22,17 +20,20 @@ def random_partition(X: Floats, k: int, rng: Generator) -> Floats:
 
 def farthest_first(X: Floats, k: int, rng: Generator) -> Floats:
     """A random row, then always the row farthest from those chosen."""
-    return _spread_out(X, k, rng, lambda squared: int(squared.argmax()))
+    chosen, D2 = [int(rng.integers(len(X)))], np.full(len(X), np.inf)
+    while len(chosen) < k:
+        D2 = np.minimum(D2, squared_to(X, chosen[-1]))  # to the nearest
+        chosen.append(int(D2.argmax()))
+    return X[chosen]
 
 
 def plusplus(X: Floats, k: int, rng: Generator) -> Floats:
     """k-means++: a random row, then rows drawn in proportion to their squared distance."""
-
-    def draw(squared: Floats) -> int:
-        running = squared.cumsum()
-        return min(int(running.searchsorted(rng.random() * running[-1], "right")), len(X) - 1)
-
-    return _spread_out(X, k, rng, draw)
+    chosen, D2 = [int(rng.integers(len(X)))], np.full(len(X), np.inf)
+    while len(chosen) < k:
+        D2 = np.minimum(D2, squared_to(X, chosen[-1]))  # to the nearest
+        chosen.append(draw_in_proportion(D2, rng))
+    return X[chosen]
 
 
 def at_most_distinct(X: Floats, k: int) -> int:
@@ -42,13 +43,14 @@ def at_most_distinct(X: Floats, k: int) -> int:
     return min(k, len(np.unique(X, axis=0)))
 
 
-def _spread_out(X: Floats, k: int, rng: Generator, pick: Callable[[Floats], int]) -> Floats:
-    chosen = [int(rng.integers(len(X)))]
-    squared = np.full(len(X), np.inf)  # to the nearest chosen row
-    while len(chosen) < k:
-        np.minimum(squared, distances(X[chosen[-1], None], X, "squared")[0], out=squared)
-        chosen.append(pick(squared))
-    return X[chosen]
+def squared_to(X: Floats, i: int) -> Floats:
+    """Each row's squared distance to row i. -> (n,)"""
+    return squared_distances(X, X[i, None])[:, 0]
+
+
+def draw_in_proportion(weights: Floats, rng: Generator) -> int:
+    running = weights.cumsum()
+    return min(int(running.searchsorted(rng.random() * running[-1], "right")), len(weights) - 1)
 
 
 STARTS = {

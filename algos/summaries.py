@@ -6,7 +6,7 @@ A table of m summaries has shape (m, 2d + 1).
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.membership import members
+from algos.membership import sums_by
 
 
 def summarise(X: Floats, labels: Ints, m: int) -> Floats:
@@ -15,21 +15,7 @@ def summarise(X: Floats, labels: Ints, m: int) -> Floats:
     singles = np.empty((2 * d + 1, n)).T  # a point is a summary with N = 1
     singles[:, 0], singles[:, 1 : d + 1] = 1, X
     np.square(singles[:, 1 : d + 1], out=singles[:, d + 1 :])
-    return added(singles, labels, m)
-
-
-def added(table: Floats, labels: Ints, m: int) -> Floats:
-    """The rows of the table added up by label, for labels 0 to m − 1; label -1 is left out."""
-    n, width = table.shape
-    if m <= 12:
-        return members(labels, m) @ table
-    slots = labels.astype(np.intp) + 1
-    if n < 1000:  # one call for all columns costs less than a call for each
-        flat = (slots + (m + 1) * np.arange(width)[:, None]).ravel()
-        sums = np.bincount(flat, table.T.ravel(), width * (m + 1)).reshape(width, -1)
-    else:
-        sums = np.array([np.bincount(slots, column, m + 1) for column in table.T])
-    return np.asarray(sums.T[1:], dtype=float)
+    return sums_by(labels, singles, m)
 
 
 def renumbered(labels: Ints) -> Ints:

@@ -2,7 +2,17 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.kmeans import kmeans
+from algos.kmeans import (
+    assign,
+    assign_manhattan,
+    kmeans,
+    manhattan_error,
+    mean_with,
+    mean_without,
+    move,
+    move_to_medians,
+    sse,
+)
 from algos.starts import STARTS, farthest_first, plusplus
 from tests.helpers import classic, clumps
 
@@ -103,3 +113,33 @@ def test_spread_out_starts(rng):
 def test_bad_input_names_its_cause(X, options, cause, rng):
     with pytest.raises(BadInput, match=cause):
         fit(kmeans(X, rng, **options))
+
+
+def test_the_formulas_on_a_worked_example():
+    X, centroids = (
+        np.array([[0.0, 0], [2, 0], [7, 3], [3, 2], [4, 4]]),
+        np.array([[0.0, 0], [4, 4]]),
+    )
+    X.flags.writeable = centroids.flags.writeable = False
+    labels = assign(X, centroids)
+    assert labels.tolist() == [0, 0, 1, 1, 1]
+    assert move(X, labels, 2).tolist() == [[1, 0], [14 / 3, 3]]
+    assert move_to_medians(X, labels, 2).tolist() == [[1, 0], [4, 3]]
+    assert sse(X, centroids, labels) == 4 + 10 + 5
+    assert manhattan_error(X, centroids, labels) == 2 + 4 + 3
+    assert mean_with(X[:2].mean(axis=0), X[2], 3).tolist() == [3, 1]
+    assert mean_without(X[:3].mean(axis=0), X[2], 2).tolist() == [1, 0]
+
+
+def test_the_two_distances_can_disagree_and_a_tie_goes_to_the_first_centroid():
+    X, centroids = np.array([[0.0, 0], [2.5, 1]]), np.array([[3.0, 0], [2, 2]])
+    assert assign(X, centroids).tolist() == [1, 0]
+    assert assign_manhattan(X, centroids).tolist() == [0, 0]
+
+
+@pytest.mark.parametrize(("distance", "power"), [("euclidean", 2), ("manhattan", 1)])
+def test_every_step_of_a_large_run_has_the_error_of_a_full_recount(rng, distance, power):
+    X = rng.normal(size=(4000, 20))
+    for step in record(kmeans(X, rng, distance=distance, max_rounds=30)).steps[1:]:
+        gaps = np.abs(X - step.state.centroids[step.state.labels])
+        assert step.state.error == pytest.approx((gaps**power).sum(), rel=1e-12)

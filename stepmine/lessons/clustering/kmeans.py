@@ -7,7 +7,25 @@ import numpy as np
 
 from algos import Step, Steps
 from algos.arrays import Floats
-from algos.kmeans import COST, PSEUDOCODE, Clustering, improves, kmeans, lloyd, macqueen
+from algos.kmeans import (
+    COST,
+    PSEUDOCODE,
+    Clustering,
+    assign,
+    assign_manhattan,
+    improves,
+    kmeans,
+    lloyd,
+    macqueen,
+    manhattan_error,
+    mean_with,
+    mean_without,
+    move,
+    move_to_medians,
+    refill,
+    sse,
+)
+from algos.starts import farthest_first, plusplus, random_partition, random_points
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -106,7 +124,24 @@ class KMeans(Lesson[Clustering, Clustering]):
             "data=wine&k=3&restarts=5",
         ),
     }
-    functions = (kmeans, lloyd, macqueen)
+    functions = (
+        kmeans,
+        random_points,
+        random_partition,
+        farthest_first,
+        plusplus,
+        lloyd,
+        assign,
+        move,
+        sse,
+        assign_manhattan,
+        move_to_medians,
+        manhattan_error,
+        refill,
+        macqueen,
+        mean_with,
+        mean_without,
+    )
     printed = "result.error, result.centroids, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {
