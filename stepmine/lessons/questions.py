@@ -11,9 +11,13 @@ from viz.text import num
 NEAREST = 1 / 3  # of a place's usual tolerance; a click cannot be asked to be more exact
 
 
-def fair(question: Question, before: Frame) -> Question | None:
+def fair(question: Question, before: Frame, equal_axes: bool = False) -> Question | None:
     """With a tolerance that shuts out its wrong values, or None if they are too near to tell."""
     if question.kind == "place":
+        if equal_axes:  # a narrow feature's share of its own range may be less than a pixel
+            question = replace(
+                question, tolerance=[max(question.tolerance)] * len(question.tolerance)
+            )
         return fair_place(question, before)
     if question.kind != "number":
         return question

@@ -23,8 +23,8 @@ from stepmine.lessons.questions import fair
 from stepmine.lessons.results import abridged, summaries
 from stepmine.lessons.tracing import Tracer
 from viz import code
-from viz.layout import layout
-from viz.marks import Mark
+from viz.layout import layout, named
+from viz.marks import MAIN, Mark
 from viz.message import as_bytes
 from viz.scene import Curve, Frame, Question, Working
 from viz.text import num, percent
@@ -147,8 +147,8 @@ class Run:
             for step, frame in zip(recording.steps, self.draw(), strict=True)
         ]
         table, items = lesson.data.table, lesson.items()
-        named = table.label and lesson.item == "row"
-        names: Any = table.cells[table.label].str.replace("\n", " ").str[:80] if named else []
+        labelled = table.label and lesson.item == "row"
+        names: Any = table.cells[table.label].str.replace("\n", " ").str[:80] if labelled else []
         unrelated = [key for key in experiment.link if not is_about_data(key) and key != "axes"]
         length = [lesson.length] if isinstance(lesson, Extensible) else []
         return {
@@ -190,9 +190,10 @@ class Run:
             undo = {"offer": "Undo the moves", "changes": {"edits": ""}}
             notes.append({"text": f"Moved by hand at step {steps}."} | undo)
         notes += [described_note(text) | {"spoiler": True} for text in lesson.findings()]
-        # Only two lines are in view, so what was decided for the viewer comes before the rest.
-        plain = sorted(lesson.notes() + lesson.data.notes, key=lambda n: not isinstance(n, Offer))
-        notes += map(described_note, plain)
+        # Only two are in view, so what was decided for the viewer comes before how it is drawn.
+        own = sorted(lesson.notes(), key=lambda note: not isinstance(note, Offer))
+        offers = sum(isinstance(note, Offer) for note in own)
+        notes += map(described_note, [*own[:offers], *lesson.data.notes, *own[offers:]])
         notes += [{"text": text} for text in (lesson.case.notes() if lesson.case else ())]
         if len(recording.steps) < recording.total:
             kept = f"{len(recording.steps):,} of its {recording.total:,} steps are shown"
@@ -213,12 +214,13 @@ class Run:
     def questions(self) -> list[Question | None]:
         """For each recorded step, what to ask before it is shown."""
         found: list[Question | None] = [None]
+        equal = named(self.lesson.panels())[MAIN].equal
         for (before, step), frame in zip(
             pairwise(self.lesson.recording.steps), self.draw(), strict=False
         ):
             follows = step.number == before.number + 1 and not step.edited
             question = self.lesson.question(before, step) if follows else None
-            found.append(question and fair(question, frame))
+            found.append(question and fair(question, frame, equal))
         return found
 
     @cached_property
