@@ -58,10 +58,14 @@ class Cache(Generic[V]):
 _caches: WeakSet[Cache[Any]] = WeakSet()
 
 
-def forget(digest: str) -> None:
-    """Drop all that was made from a file."""
+def forget(fingerprint: str) -> None:
+    """Drop all that was made from a file, under any name: its digests start like this."""
+
+    def is_digest(part: object) -> bool:
+        return isinstance(part, str) and part != fingerprint and part.startswith(fingerprint)
+
     for cache in list(_caches):
-        cache.drop(lambda key, _: isinstance(key, tuple) and digest in key)
+        cache.drop(lambda key, _: isinstance(key, tuple) and any(map(is_digest, key)))
 
 
 def expire() -> None:

@@ -13,7 +13,6 @@ from stepmine.lessons.links import to_query
 from stepmine.ui.columns import preparation_controls, role_controls, sheet_control
 from stepmine.ui.component import announce
 from stepmine.ui.controls import bound, control
-from stepmine.ui.memory import data_of
 from stepmine.ui.messages import report, show_notes
 from stepmine.ui.preview import preview
 from stepmine.ui.sources import source_controls
@@ -112,6 +111,6 @@ def describe(setup: Experiment, table: Table) -> None:
 
 def watch(setup: Experiment, lesson: str) -> None:
     you = visitor()
-    you.memory.amend(data_of(setup), data_of(setup))
+    you.memory.amend(setup, setup)
     you.destination = page_of()[lesson]
     you.open_link(you.destination, {"lesson": lesson})

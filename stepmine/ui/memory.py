@@ -57,13 +57,16 @@ class Memory:
         if data and not is_a_preset_s_table(data):
             self.sources[source_of(data)] = data
 
-    def amend(self, before: Link, after: Link) -> None:
+    def amend(self, before: Setup, setup: Setup) -> None:
         """What the lesson on the screen has no word for, such as a case in clustering, stays."""
-        same = self.data and source_of(self.data) == source_of(after)
-        if same and self.data["data"] == after["data"]:
-            self.choose({k: v for k, v in self.data.items() if k not in before} | after)
+        old, new = data_of(before), data_of(setup)
+        kept = self.sources.get(source_of(new), {})
+        if self.data and is_same_source(self.data, new):
+            self.choose({k: v for k, v in self.data.items() if k not in old} | new)
+        elif "case" in kept and "case" not in setup.parameters and is_same_source(kept, new):
+            self.choose(new | {"case": kept["case"]})
         else:
-            self.choose(after)
+            self.choose(new)
 
     def leave(self, setup: Setup) -> None:
         """Their drawing or table is kept once, not with every lesson."""
@@ -104,6 +107,10 @@ def tab_of(source: str) -> str:
 def source_of(link: Link) -> str:
     """A file's fingerprint, or else the source's tab."""
     return link.get("data.file") or tab_of(link.get("data", ""))
+
+
+def is_same_source(one: Link, other: Link) -> bool:
+    return all(one.get(key) == other.get(key) for key in ("data", "data.file"))
 
 
 def is_own(link: Link) -> bool:

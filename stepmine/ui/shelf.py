@@ -40,9 +40,9 @@ def get(secret: str, fingerprint: str) -> File | None:
     return _files.get((secret, fingerprint))
 
 
-def remove(secret: str, file: File) -> None:
-    _files.drop(lambda key, _: key == (secret, file.fingerprint))
-    forget(file.digest)
+def remove(secret: str, fingerprint: str) -> None:
+    _files.drop(lambda key, _: key == (secret, fingerprint))
+    forget(fingerprint)
 
 
 async def serve_files(request: Request) -> Response:

@@ -118,8 +118,8 @@ def qr_code(setup: show.Setup) -> list[list[int]] | None:
 
 def on_event(event: Event) -> None:
     you = visitor()
-    setup = you.setup
-    assert setup is not None
+    if (setup := you.setup) is None:  # from a page that is being left
+        return
     match event["type"], setup:
         case "change", _:
             you.change(event["changes"])

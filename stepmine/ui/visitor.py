@@ -19,7 +19,7 @@ from stepmine.lessons.show import Setup, parse
 from stepmine.lessons.suiting import offered_sources
 from stepmine.lessons.worker import dismiss_idle
 from stepmine.ui import shelf
-from stepmine.ui.memory import Memory, data_of, is_own, source_of, with_data
+from stepmine.ui.memory import Memory, data_of, is_own, is_same_source, source_of, with_data
 
 FOR_ANY_DATA = ("scale", "gaps", "bin_by", "test_share")
 
@@ -70,7 +70,7 @@ class Visitor:
         """Go on from where the tab's last session ended."""
         for file in filter(None, map(self.file, self.memory.files)):
             shelf.put(secret, file)
-            shelf.remove(self.secret, file)
+            shelf.remove(self.secret, file.fingerprint)
         self.secret = secret
         if self.has_acted:
             self.memory = memory.under(self.memory)
@@ -149,7 +149,8 @@ class Visitor:
         self.memory.choose(data_of(setup) if theirs else {}, linked=True)
 
     def choose_preset(self, name: str) -> None:
-        assert self.setup is not None
+        if self.setup is None:
+            return
         link = {"lesson": self.setup.lesson} if isinstance(self.setup, Experiment) else {}
         if self.setup.settings.get("predict"):
             link["predict"] = "true"
@@ -178,19 +179,18 @@ class Visitor:
 
     def adopt(self, setup: Setup) -> None:
         """Show a setup that the visitor made from the one on the screen."""
-        assert self.setup is not None
-        before, after, self.has_acted = data_of(self.setup), data_of(setup), True
+        before, self.has_acted = self.setup or setup, True
         self.show(setup)
-        if self.page == "worksheets" or before == after:  # an exercise's table stays with it
+        old, new = data_of(before), data_of(setup)
+        if self.page == "worksheets" or old == new:  # an exercise's table stays with it
             return
         # A case alone does not make a preset's data theirs.
-        if source_of(self.memory.data) == source_of(after) or (
-            before | {"case": ""} != after | {"case": ""}
-        ):
-            self.memory.amend(before, after)
+        if is_same_source(self.memory.data, new) or old | {"case": ""} != new | {"case": ""}:
+            self.memory.amend(before, setup)
 
     def change(self, changes: Mapping[str, str]) -> None:
-        assert self.setup is not None
+        if self.setup is None:  # from a page that is being left
+            return
         with self.reporting():
             self.rejected = next(iter(changes), None)
             self.adopt(self.setup.changed(changes, self.file(changes.get("data.file", ""))))
@@ -199,13 +199,13 @@ class Visitor:
 
     def switch(self, data: Link) -> None:
         """To another source. Going straight back gives exactly what was there."""
-        assert self.setup is not None
+        if self.setup is None:
+            return
         glanced = self.glanced | {source_of(self.setup.link): self.setup}
         if earlier := glanced.get(source_of(data)):
             self.adopt(earlier)
         else:
-            lacking = {"case"} - self.setup.parameters.keys()
-            self.change({k: v for k, v in data.items() if k not in (*FOR_ANY_DATA, *lacking)})
+            self.change(particular(data, self.setup))
         self.glanced, self.tab = glanced, None
 
     def undo(self) -> None:
@@ -257,25 +257,24 @@ class Visitor:
         data = {"data": "upload", "data.file": file.fingerprint}
         if named != file.fingerprint:
             data = self.link_of(file.fingerprint)
-        data = {k: v for k, v in data.items() if k not in (*FOR_ANY_DATA, "case")} | dict(reading)
+        data = particular(data, shown) | dict(reading)
         setup = shown.changed(data, file)
         if shown.file and (fault := unreadable(setup)) and not unreadable(shown):
-            self.memory.add(shown.file)
             self.hold(file)
+            self.hold(shown.file)
             self.problems = [f"{quoted([file.name])} cannot be read. {fault}"]
             still = f"This is still {quoted([shown.file.name])}."
             self.notes = [Offer(still, "Say how to read the new file", data)]
             return
         self.adopt(setup)
-        self.memory.amend(data_of(shown), data_of(setup))
+        self.memory.amend(shown, setup)
         self.tab = None
         if named and not shown.file and named != file.fingerprint:
             self.notes = ["This is not the file that the link was made with, so results differ."]
 
     def remove(self, fingerprint: str) -> None:
         """From the tab and the server. If it is on the screen, the lesson's own data returns."""
-        assert self.setup is not None
-        if source_of(self.setup.link) == fingerprint:
+        if self.setup and source_of(self.setup.link) == fingerprint:
             first = {"lesson": self.setup.experiments[0].lesson}
             data = {"data": "iris"} if self.page == "data" else data_of(Experiment.of(first))
             self.show(with_data(self.setup, data, None))
@@ -284,9 +283,14 @@ class Visitor:
         dismiss_idle()
 
     def discard(self, fingerprint: str) -> None:
-        if file := self.file(fingerprint):
-            shelf.remove(self.secret, file)
+        shelf.remove(self.secret, fingerprint)
         self.memory.remove(fingerprint)
+
+
+def particular(data: Link, setup: Setup) -> Link:
+    """The settings that go with a source when it takes another's place in this lesson."""
+    passed_over = {*FOR_ANY_DATA, *({"case"} - setup.parameters.keys())}
+    return {key: text for key, text in data.items() if key not in passed_over}
 
 
 def has_its_data(setup: Setup) -> bool:

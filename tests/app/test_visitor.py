@@ -143,6 +143,26 @@ def test_the_case_and_the_test_share_pass_through_a_lesson_that_has_neither():
     shows(visit(reloaded(you), "lesson=naive-bayes"), case="a:1.5", test_share="0.5")
 
 
+def test_a_source_keeps_its_case_when_it_is_left_and_taken_up_in_clustering():
+    you = using(file := csv(), case="a:1.5")
+    visit(you, "lesson=kmeans").switch(TYPED)
+    you.use(file, {})
+    shows(visit(you, "lesson=knn"), case="a:1.5")
+
+
+def test_an_unreadable_file_is_kept_but_is_not_the_one_to_return_to():
+    you = using(file := csv())
+    you.use(empty := File("empty.csv", b""), {})
+    assert you.setup.file == file
+    assert list(you.memory.files) == [empty.fingerprint, file.fingerprint]
+
+
+def test_removing_a_file_leaves_another_visitor_s_copy():
+    one, other = using(file := csv()), using(file)
+    one.remove(file.fingerprint)
+    assert (one.file(file.fingerprint), other.file(file.fingerprint)) == (None, file)
+
+
 def test_a_preset_s_table_never_replaces_the_visitor_s():
     you = visit(Visitor(), "lesson=backprop")
     preset = you.setup.query
@@ -167,7 +187,7 @@ def test_a_link_from_outside_is_never_paired_with_the_tab_s_data():
 
 def test_a_file_that_the_server_lost_is_asked_for_with_every_setting_kept():
     you = using(file := csv(), target="kind", k="7", case="a:1")
-    shelf.remove(you.secret, file)
+    shelf.remove(you.secret, file.fingerprint)
     again = reloaded(you)
     assert again.wanted == file.fingerprint
     again.use(file, {})

@@ -159,6 +159,24 @@ def test_an_unreadable_file_does_not_replace_a_good_one(tab):
     assert tab.has()["data.file"] == fingerprint(SMALL)
 
 
+def test_the_newest_file_is_stored_when_the_tab_has_no_room_for_all(tab):
+    tab.open("data", ".app-table")
+    for rows in (250, 260):
+        upload(tab, content := table(rows, padding=10_000))
+        has_stored(tab, content)
+
+
+def test_a_case_takes_a_decimal_comma_and_keeps_its_form_after_a_slip(tab):
+    tab.open("neighbours?lesson=knn&data=iris").get_by_text("A new case", exact=True).click()
+    field = tab.get_by_role("textbox", name="Feature 1")
+    field.fill("4,6 cm")
+    field.press("Enter")
+    tab.says("The new case needs a number", ".app-alert")
+    field.fill("4,6")
+    field.press("Enter")
+    tab.has(case=r"[^,]*:4\.6,.*", step=1)
+
+
 def test_a_lesson_asks_for_the_decimal_mark_with_buttons(tab):
     tab.open("clustering?lesson=kmeans&data=blobs&k=2").upload("a\tb\n1,234\t1\n2,500\t2\n3,000\t4")
     tab.locator(".st-key-choice-0 button").click()

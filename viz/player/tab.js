@@ -23,6 +23,16 @@ function stored(action) {
   }
 }
 
+/** When there is no room, the files that were used longest ago give way. @param {string} key @param {string} text */
+function store(key, text) {
+  const files = Object.keys(kept?.memory.files ?? {}).map((fingerprint) => `${KEY} ${fingerprint}`);
+  const older = files.includes(key) ? files.slice(0, files.indexOf(key)) : files;
+  for (const victim of [...older, ""]) {
+    if (stored((storage) => storage.setItem(key, text)) !== null) return;
+    stored((storage) => storage.removeItem(victim));
+  }
+}
+
 /** @type {Kept | null} */
 let kept = stored((storage) => JSON.parse(storage[KEY]));
 /** @type {TabMessage | undefined} */
@@ -66,7 +76,7 @@ async function copyOf(fingerprint) {
     const address = await new Promise((resolve) => {
       Object.assign(new FileReader(), { onload: (/** @type {any} */ event) => resolve(event.target.result) }).readAsDataURL(blob);
     });
-    if (kept?.memory.files[fingerprint]) stored((storage) => storage.setItem(key, address.split(",")[1]));
+    if (kept?.memory.files[fingerprint]) store(key, address.split(",")[1]);
   }
   return blob;
 }
@@ -78,7 +88,7 @@ function keep({ session, secret, memory }) {
     stored((storage) => storage.removeItem(`${KEY} ${fingerprint}`));
   }
   kept = { session, secret, memory };
-  stored((storage) => storage.setItem(KEY, JSON.stringify(kept)));
+  store(KEY, JSON.stringify(kept));
   for (const fingerprint of Object.keys(memory.files).filter((file) => !copies.has(file))) {
     copies.set(fingerprint, copyOf(fingerprint).catch(() => (copies.delete(fingerprint), null)));
   }
