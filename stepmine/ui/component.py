@@ -44,7 +44,8 @@ def mount(
         return True
 
     def callback() -> None:
-        receive(st.session_state[key].get("event"))
+        # An event can arrive after its component has left the page.
+        receive(st.session_state.get(key, {}).get("event"))
 
     # Plotly's styles do not reach into a shadow root.
     component = st.components.v2.component(

@@ -193,7 +193,7 @@ class Walk:
         address = urlsplit(screen["address"])
         link = self.link = from_query(address.query)
         if not screen["resting"] or address.path != f"/{self.page}" or "data" not in link:
-            return "The page has not come to rest."
+            return f"The page has not come to rest on {self.page}: {screen}"
         if screen["errors"]:
             return screen["errors"]
         source = link.get("data.file", link["data"])
