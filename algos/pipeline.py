@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -60,6 +60,7 @@ class Pipeline:
     classes: int = 0  # 0 for regression
     scale: str = "none"
     one_hot: bool = True
+    with_categories: Mapping[str, Any] = field(default_factory=dict)  # then replaces `params`
 
     def __call__(self, raw: Floats, y: NDArray[Any], rng: Generator) -> Steps[Any, Fitted]:
         how = learn(raw, self.categorical, self.scale, self.one_hot)
@@ -77,7 +78,9 @@ class Pipeline:
         ]
         takes = arguments(self.algorithm)
         extras = {k: v for k, v in {"rng": rng, "categorical": codes}.items() if k in takes}
-        steps, label = self.algorithm(how.apply(raw), y, **extras, **self.params), ""
+        mixed = any(self.categorical[f.column] for f in how.features)
+        params = {**self.params, **(self.with_categories if mixed else {})}
+        steps, label = self.algorithm(how.apply(raw), y, **extras, **params), ""
         try:
             while True:
                 label, state = next(steps)

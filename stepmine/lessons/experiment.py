@@ -114,7 +114,13 @@ class Experiment:
         """The experiment, and a sentence for each value that had to be passed over."""
         experiment, problems = cls.read(link, file)
         if link.keys() - {"lesson", "preset", "step", *VIEW}:
-            experiment = experiment.suited([key for key in link if link[key] != "auto"])
+            lesson = lesson_named(experiment.lesson)
+            chosen = [key for key in link if link[key] != "auto"]
+            if lesson.task_key and lesson.task_key not in chosen:
+                # The task decides which other keys and values there are, such as the models.
+                task = task_following_data(lesson, experiment.settings, experiment.file)
+                experiment, problems = cls.read({**link, **task}, file)
+            experiment = experiment.suited(chosen, task=False)
         return experiment, problems
 
     @classmethod

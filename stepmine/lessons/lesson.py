@@ -128,6 +128,11 @@ class Lesson(ABC, Generic[S, R]):
         return {}
 
     @classmethod
+    def with_categories(cls, params: Settings) -> Mapping[str, Any]:
+        """Values that replace these where a feature is a category, whichever lesson fits it."""
+        return {}
+
+    @classmethod
     def draws_lots(cls) -> bool:
         return "rng" in inspect.signature(cls.functions[0]).parameters
 

@@ -58,6 +58,7 @@ class Offer:
             len(data.classes) if data.response is None else 0,
             scale,
             needs_with(self.lesson, params).categories != "keep",
+            self.lesson.with_categories(params),
         )
 
     def settings(self, settings: Settings, key: str) -> Settings:
@@ -164,7 +165,18 @@ class ModelLesson(Lesson[S, R]):
     """A lesson that takes any model. The model's controls behave as in its own lesson."""
 
     model_keys: ClassVar[tuple[str, ...]] = ("model",)
-    last_draws: Generator  # see `noting`
+
+    def __init__(self, data: Dataset, settings: Settings) -> None:
+        self.last_draws: dict[str, Generator] = {}  # see `noting`
+        super().__init__(data, settings)
+        for key, one in self.models(settings).items():
+            if data.encoding and any(data.encoding.levels):
+                self.data.notes.extend(
+                    f"{one.lesson.title}: where a feature is a category, {name} is {value}."
+                    for name, value in one.lesson.with_categories(
+                        one.settings(settings, key)
+                    ).items()
+                )
 
     @classmethod
     def parameters(cls) -> dict[str, Param]:
@@ -237,26 +249,26 @@ class ModelLesson(Lesson[S, R]):
                 found[f"{key}.{name}"] = why
         return found if drawn else found | {"seed": "Nothing in this run is drawn at random."}
 
-    def noting(self, learner: Pipeline) -> AnyLearner:
+    def noting(self, learner: Pipeline, key: str = "model") -> AnyLearner:
         """The same learner, keeping the generator as its last fit found it."""
 
         def learn_noted(raw: Floats, y: NDArray[Any], rng: Generator) -> Steps[Any, Fitted]:
-            self.last_draws = deepcopy(rng)
+            self.last_draws[key] = deepcopy(rng)
             return learner(raw, y, rng)
 
         return learn_noted
 
-    def final_lesson(self, data: Dataset, final: Any) -> AnyLesson | None:
+    def final_lesson(self, data: Dataset, final: Any, key: str = "model") -> AnyLesson | None:
         """The last noted fit, to the training rows of `data`, run again in the model's lesson.
 
         None if that gives another model than `final`, as when the lesson takes a sample.
         """
-        one = self.models(self.settings)["model"]
-        own = one.settings(self.settings, "model")
+        one = self.models(self.settings)[key]
+        own = one.settings(self.settings, key)
         if not (part := one.as_fitted(only_rows(data, np.flatnonzero(data.train)), own)):
             return None
         lesson = one.lesson(part, own)
-        lesson.recording = record(lesson.steps(deepcopy(self.last_draws)), max_steps=2)
+        lesson.recording = record(lesson.steps(deepcopy(self.last_draws[key])), max_steps=2)
         X, twins = part.X[:COMPARED], (lesson.recording.result, final.model)
         said = [twin.predict(X) if part.y is None else twin.probabilities(X) for twin in twins]
         return lesson if np.allclose(said[0], said[1], rtol=1e-6, atol=1e-9) else None
@@ -264,11 +276,20 @@ class ModelLesson(Lesson[S, R]):
 
 def with_model(tables: list[Rows], lesson: AnyLesson | None) -> Sequence[Rows]:
     """The tables, then those of the model that a lesson ended with."""
+    return joined(tables, model_tables("The final model", lesson))
+
+
+def model_tables(role: str, lesson: AnyLesson | None) -> Sequence[Rows]:
+    """Those of the model that a lesson ended with, under a heading."""
     if lesson is None:
-        return tables
-    tables = [*tables, [[f"The final model: {lesson.title}"]]]
-    model, n = lesson.fitted(lesson.recording.steps[-1]), len(tables)
-    return OnDemand(n + len(model), lambda at: tables[at] if at < n else model[at - n])
+        return []
+    return joined([[[f"{role}: {lesson.title}"]]], lesson.fitted(lesson.recording.steps[-1]))
+
+
+def joined(*parts: Sequence[Rows]) -> Sequence[Rows]:
+    """One after another, and still written only when read."""
+    places = [(part, at) for part in parts for at in range(len(part))]
+    return OnDemand(len(places), lambda at: places[at][0][places[at][1]])
 
 
 def only_rows(data: Dataset, rows: Ints) -> Dataset:

@@ -9,6 +9,7 @@ from stepmine.lessons.comparison import Comparison
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.models import offers
 from tests.helpers import run
+from viz.text import num
 
 
 def own_keys(experiment):
@@ -172,11 +173,34 @@ def test_the_model_that_is_listed_is_the_one_that_was_tested(task, model):
     assert list(lesson.fitted(lesson.recording.steps[-1]))[3:] == own
 
 
-def test_a_model_that_its_own_lesson_would_fit_otherwise_is_not_listed():
-    """Among categories, the Bayes classifier's lesson widens the covariances unasked."""
-    assert (
-        run("lesson=cross-validation&data=penguins&model=bayes-classifier").lesson.refitted is None
+def test_among_categories_the_bayes_classifier_is_widened_as_in_its_own_lesson():
+    own = run("lesson=bayes-classifier&data=penguins&scale=standard").lesson.recording.result
+    judged = run("lesson=cross-validation&data=penguins&scale=standard&model=bayes-classifier")
+    model = judged.lesson.result.model.model
+    assert model.shrinkage == 0.1
+    assert model.normals.covariances == pytest.approx(own.normals.covariances)
+    assert judged.lesson.refitted
+    assert any("shrinkage is 0.1" in note for note in judged.summary()["notes"])
+    assert run("lesson=roc&data=iris&model=bayes-classifier").lesson.model.model.shrinkage == 0
+
+
+@pytest.mark.parametrize("link", ["roc", "blending", "stacking&folds=2", "stacking&leak=true"])
+def test_inner_models_are_listed(link):
+    lesson = run(f"lesson={link}&data=penguins&model=mlp&model.epochs=2").lesson
+    tables = list(lesson.fitted(lesson.recording.steps[-1]))
+    headings = [table[0][0].split(":")[0] for table in tables if len(table) == 1]
+    assert headings == (
+        ["The model that scores"] if link == "roc" else ["Model A", "Model B", "Model C"]
     )
+    first = lesson.model if link == "roc" else lesson.recording.result.models[0]
+    cells = {cell for table in tables for row in table for cell in row}
+    assert {num(w, 5) for w in first.model.network.weights[0][0]} <= cells
+
+
+@pytest.mark.parametrize("model", ["least-squares", "decision-tree&model.max_depth=2"])
+def test_the_task_follows_the_data_before_the_model_is_checked(model):
+    link = f"lesson=cross-validation&data=diabetes&model={model}"
+    assert Experiment.of(link) == Experiment.of(f"{link}&task=regress")
 
 
 def test_a_selections_model_is_listed_on_the_chosen_features():

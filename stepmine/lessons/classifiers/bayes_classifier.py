@@ -61,13 +61,18 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         exact = settings["densities"] == "true" and not why_unknown(data, settings)
         return {"shrinkage": "The true densities are not fitted."} if exact else {}
 
+    @classmethod
+    def with_categories(cls, params: Settings) -> Mapping[str, float]:
+        # A category's 0/1 features add up to 1, which leaves every covariance singular.
+        wide = params["shrinkage"] or params["densities"] == "tuned"
+        return {} if wide else {"shrinkage": CATEGORY_SHRINKAGE}
+
     def prepare(self) -> None:
         super().prepare()
-        # A category's 0/1 features add up to 1, which leaves every covariance singular.
         self.tuned = self.params["densities"] == "tuned"
-        self.widened = not (self.params["shrinkage"] or self.all_numbers or self.tuned)
-        if self.widened:
-            self.params["shrinkage"] = CATEGORY_SHRINKAGE
+        widening = {} if self.all_numbers else self.with_categories(self.params)
+        self.params.update(widening)
+        self.widened = bool(widening)
         self.unknown = why_unknown(self.data, self.settings)
         self.truth = None if self.unknown else true_normals(self.data, self.settings)
         self.exact = self.truth is not None and self.params["densities"] == "true"

@@ -1,7 +1,7 @@
 """What blending and stacking share: a panel of three of the catalogue's models."""
 
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +17,7 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.lesson import R, Rows, S
-from stepmine.lessons.models import ModelLesson, learner, model_parameters, offers
+from stepmine.lessons.models import ModelLesson, learner, model_parameters, model_tables, offers
 from stepmine.lessons.regions import Grid, slice_note
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import numbers_table
@@ -59,9 +59,16 @@ class PanelLesson(ModelLesson[S, R]):
         self.titles = [offers("classify")[self.settings[key]].lesson.title for key in MODELS]
 
     def steps(self, rng: Generator) -> Steps[S, R]:
-        c = self.classes
-        steps: Steps[S, R] = self.functions[0](c.raw, c.y, self.learners, rng, **self.params)
+        c, learners = self.classes, list(map(self.noting, self.learners, MODELS))
+        steps: Steps[S, R] = self.functions[0](c.raw, c.y, learners, rng, **self.params)
         return steps
+
+    def listed(self, data: Dataset, models: Sequence[Any]) -> list[Sequence[Rows]]:
+        """The tables of each of the final models, which learnt from `data`'s training rows."""
+        return [
+            model_tables(f"Model {letter}", self.final_lesson(data, model, key))
+            for letter, key, model in zip(LETTERS, MODELS, models, strict=True)
+        ]
 
     def named(self, m: int) -> str:
         return f"{LETTERS[m]} ({self.titles[m]})"

@@ -1,6 +1,6 @@
 """Blending: three models, the triangle of all their mixes, and the mix so far."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -30,7 +30,7 @@ from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.ensembles import _simplex
 from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right, weighted_sum
 from stepmine.lessons.lesson import About, Outcome, Preset, Rows
-from stepmine.lessons.models import only_rows
+from stepmine.lessons.models import joined, only_rows
 from stepmine.lessons.suiting import offered_values
 from stepmine.lessons.tables import numbers_table
 from viz import theme
@@ -324,7 +324,13 @@ class Blending(PanelLesson[Mix, Blend]):
                 metrics[f"best_alone_{kind}_brier"] = float(self.alone(rows).min())
         return self.classes.outcome(self.recording.result, last.label == "done", metrics)
 
-    def fitted(self, step: Step[Mix]) -> list[Rows]:
+    @cached_property
+    def members(self) -> list[Sequence[Rows]]:
+        blend = self.recording.result
+        rest = only_rows(self.data, np.flatnonzero(self.data.train)[~blend.held])
+        return self.listed(rest, blend.models)
+
+    def fitted(self, step: Step[Mix]) -> Sequence[Rows]:
         now = step.state
         if not now.fitted:
             return [[["Model"], ["None is fitted yet."]]]
@@ -335,7 +341,7 @@ class Blending(PanelLesson[Mix, Blend]):
         tables = [numbers_table("Model", names, [*columns], np.array([*columns.values()]).T)]
         if now.weights is not None and now.weights.ndim == 2:
             tables.append(self.regression_table(now.weights, "logit"))
-        return tables
+        return joined(tables, *self.members[: now.fitted])
 
     def notes(self) -> list[str]:
         bars = "A bar is the mean weight that a class's score gives that class's logit."

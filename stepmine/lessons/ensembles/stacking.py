@@ -1,6 +1,6 @@
 """Stacking: out-of-fold predictions fill a table, and a meta-learner learns from it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -21,7 +21,7 @@ from stepmine.lessons.ensembles._meta_table import ROWS, MetaTable, score_bars, 
 from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right, weighted_sum
 from stepmine.lessons.ensembles._stacking_text import ABOUT, FORMULAS
 from stepmine.lessons.lesson import Outcome, Preset, Rows
-from stepmine.lessons.models import without_folds
+from stepmine.lessons.models import joined, without_folds
 from stepmine.lessons.networks._tables import network_tables, unit_names
 from stepmine.lessons.tables import in_parts
 from viz import theme
@@ -296,7 +296,15 @@ class Stacking(PanelLesson[Filling, Stack]):
             options=["Over 5 points worse", "Within 5 points", "Over 5 points better"],
         )
 
-    def fitted(self, step: Step[Filling]) -> list[Rows]:
+    @cached_property
+    def members(self) -> list[Sequence[Rows]]:
+        return self.listed(self.data, self.recording.result.models)
+
+    def fitted(self, step: Step[Filling]) -> Sequence[Rows]:
+        final = self.members if step.label in ("refit", "done") else []
+        return joined(self.meta_tables(step), *final)
+
+    def meta_tables(self, step: Step[Filling]) -> list[Rows]:
         shares = [(self.named(m), self.so_far(step.state, m)) for m in range(3)]
         rows = ([name, "–" if share is None else percent(share)] for name, share in shares)
         tables, meta = [[["Model", "right in the table"], *rows]], self.recording.result.meta

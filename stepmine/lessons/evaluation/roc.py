@@ -1,7 +1,7 @@
 """A threshold sweeping a model's scores, or a column of scores."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -31,7 +31,7 @@ from stepmine.lessons.evaluation._shared import (
     row_name,
 )
 from stepmine.lessons.lesson import About, Outcome, Rows
-from stepmine.lessons.models import ModelLesson, learner, model_parameters
+from stepmine.lessons.models import ModelLesson, joined, learner, model_parameters, model_tables
 from stepmine.lessons.row_sample import at_most
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
@@ -147,7 +147,8 @@ class Roc(ModelLesson[Cut, Sweep]):
     @cached_property
     def model(self) -> Fitted:
         data, rng = self.data, np.random.default_rng([self.settings["seed"], ALGORITHM_STREAM])
-        return fit(learner(data, self.settings)(data.raw[data.train], self.y[data.train], rng))
+        learn = self.noting(learner(data, self.settings))
+        return fit(learn(data.raw[data.train], self.y[data.train], rng))
 
     @cached_property
     def all_scores(self) -> Floats:
@@ -283,7 +284,16 @@ class Roc(ModelLesson[Cut, Sweep]):
         written = {"threshold": self.threshold(sweep.best)} if sweep.best else {}
         return Outcome(True, metrics, columns["called"], columns, written=written)
 
-    def fitted(self, step: Step[Cut]) -> list[Rows]:
+    @cached_property
+    def scorer(self) -> Sequence[Rows]:
+        if self.column is not None:
+            return []
+        return model_tables("The model that scores", self.final_lesson(self.data, self.model))
+
+    def fitted(self, step: Step[Cut]) -> Sequence[Rows]:
+        return joined(self.counts(step), self.scorer)
+
+    def counts(self, step: Step[Cut]) -> list[Rows]:
         """The confusion matrix; once the sweep is over, the counts at each of its stops too."""
         cut, (tp, fp, fn, tn) = step.state
         title = f"Score ≥ {self.threshold(cut)}" if cut else "Above every score"
