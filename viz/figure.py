@@ -20,7 +20,8 @@ TICKS, TITLE, GAP = 44, 24, 8  # pixels; no browser is at hand to measure them
 
 def figure(panels: Panels, marks: Sequence[Mark]) -> Any:
     plan: Layout = layout(panels) | {"annotations": [], "plot_bgcolor": theme.PAPER}
-    about, traces = plan.pop("meta")["panels"], []
+    about = plan.pop("meta")["panels"]
+    traces: list[Layout] = []
     if not isinstance(panels, list | Panel):
         plan |= {"width": WIDTH, "height": HEIGHT, "margin": dict.fromkeys("lrtb", GAP)}
         for name, (across, up) in _domains(panels, (0, 1), (0, 1)):

@@ -101,10 +101,10 @@ def _cells(cells: Sequence[Cell | str]) -> list[dict[str, Any] | str]:
 
 def _given(part: Cell | TableRow) -> dict[str, Any]:
     """Without the defaults, which would be most of the message."""
-    defaults = part._field_defaults
+    defaults, given = part._field_defaults, part._asdict()
     return {
         name: list(value) if name == "parts" else value
-        for name, value in zip(part._fields, part, strict=True)
+        for name, value in given.items()
         if (len(value) if name in ("cells", "parts") else value != defaults[name])
     }
 

@@ -71,7 +71,7 @@ class Classes:
         size = np.sqrt(weights.astype(np.float32) * (1024 * len(weights))).clip(9, 255)
         return self.training | {"size": size.astype(np.uint8)[self.drawn], "uid": uid}
 
-    def small_points(self, panel: int) -> Mark:
+    def small_points(self, panel: str) -> Mark:
         """Some training points, for a side panel."""
         rows = self.train[:: 1 + len(self.train) // 1500]
         return self.points(rows, "", panel=panel, radius=0.5 * marks.point_radius(len(rows)))

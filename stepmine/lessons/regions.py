@@ -8,7 +8,7 @@ from algos.arrays import Floats
 from algos.distances import distances, nearest
 from stepmine.lessons.plane import Plane
 from viz import marks, theme
-from viz.marks import Mark
+from viz.marks import MAIN, Mark
 
 CELLS = 120
 
@@ -80,7 +80,7 @@ class Grid:
         return cls(plane, edges[0], edges[1])
 
     def field(
-        self, classes: marks.Array, count: int, certainty: Floats | None = None, panel: int = 1
+        self, classes: marks.Array, count: int, certainty: Floats | None = None, panel: str = MAIN
     ) -> Mark:
         """Each cell in its class's colour, deeper where `certainty` (0 to 1) is higher."""
         levels = 1 if certainty is None else min(8, 256 // count)

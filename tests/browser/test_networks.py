@@ -18,15 +18,16 @@ def test_hovering_reads_a_weight_a_bias_and_a_unit_s_name(tab):
         ((0.2 * x0 + 0.8 * x1, 0.2 * y0 + 0.8 * y1), "weight", network.weights[0][0, 2]),
         (diagram.corners[1, :2], "bias", network.biases[0][1]),
     ):
-        word, number = pointed_at(tab, *place, 2).split()
+        word, number = pointed_at(tab, *place, "network").split()
         assert (word, float(number)) == (name, pytest.approx(value, rel=1e-3))
     assert (
-        pointed_at(tab, diagram.places[1][2], diagram.heights[1], 2) == "unit 3 of hidden layer 1"
+        pointed_at(tab, diagram.places[1][2], diagram.heights[1], "network")
+        == "unit 3 of hidden layer 1"
     )
-    assert pointed_at(tab, 10, 10, 2) is None
+    assert pointed_at(tab, 10, 10, "network") is None
 
 
 def test_an_edge_reads_as_its_gradient_while_that_is_shown(tab):
     tab.open("networks?lesson=backprop&step=10")
-    assert pointed_at(tab, 0.6, 0.783, 1) == "gradient 0.008725"
-    assert pointed_at(tab, 1.5, 0.625, 1) == "weight -0.3"
+    assert pointed_at(tab, 0.6, 0.783, "main") == "gradient 0.008725"
+    assert pointed_at(tab, 1.5, 0.625, "main") == "weight -0.3"

@@ -10,6 +10,7 @@ from stepmine.lessons.run import Run
 from stepmine.worksheets.sheets import drawn
 from tests.helpers import check_line, classic, run
 from tests.lessons.clusterings import as_file
+from viz.layout import named
 from viz.text import unmarked
 
 LINKAGES = ("single", "complete", "average", "ward")
@@ -106,7 +107,7 @@ def test_worksheets_have_scipys_heights():
 
 def test_the_leaves_names_lie_inside_the_trees_panel():
     lesson = run("lesson=agglomerative&preset=six").lesson
-    low, _ = lesson.panels()[1].y
+    low, _ = named(lesson.panels())["tree"].y
     names = lesson.view.names[-1]
     assert low <= min(names["y"]) - names["meta"]["room"][1] < 0
 
@@ -118,7 +119,7 @@ def test_a_merge_is_looped_and_captioned_above_all_the_points():
     assert sorted(rows) == sorted(lesson.recording.result.merges[0, :2])
     for axis, values in zip("xy", lesson.data.X[rows].T, strict=True):
         assert loop[axis].min() < values.min() <= values.max() < loop[axis].max()
-    assert lesson.plane.y.max() < caption["y"][0] < lesson.panels()[0].y[1]
+    assert lesson.plane.y.max() < caption["y"][0] < named(lesson.panels())["main"].y[1]
 
 
 @pytest.mark.parametrize("linkage", LINKAGES)

@@ -12,6 +12,7 @@ from stepmine.lessons.run import Run
 from tests.helpers import run
 from tests.lessons.test_contract import check_drawn
 from tests.screens import value
+from viz.layout import named
 
 each = pytest.mark.parametrize("name", [lesson.id for lesson in lessons("classifiers")])
 
@@ -38,7 +39,7 @@ def test_other_kinds_of_data_draw(name, data):
 def test_only_categories_are_drawn_as_a_table(name):
     lesson = run(f"lesson={name}&data=weather").lesson
     scene = list(lesson.frames())[-1].marks
-    assert not any(panel.ticks for panel in lesson.panels())
+    assert not any(panel.ticks for panel in named(lesson.panels()).values())
     assert {"sunny", "overcast"} <= {text for mark in scene for text in mark.get("text", ())}
 
 
@@ -54,7 +55,7 @@ def test_a_dragged_case_lands_on_its_own_predictions_colour(name, xy):
     )
     lesson = Run.of(first.after_drag(1, "?", to), max_steps=6).lesson
     assert lesson.plane.project(lesson.new.x) == pytest.approx(to, abs=0.02)
-    assert "slice" in lesson.panels()[0].title
+    assert "slice" in named(lesson.panels())["main"].title
     field = next(m for m in list(lesson.frames())[-1].marks if m.get("mark") == "field")
     value = field["values"][field["y"].searchsorted(to[1]) - 1, field["x"].searchsorted(to[0]) - 1]
     assert value // (len(field["colors"]) // 3) == lesson.model.predict(lesson.new.x[None])[0]

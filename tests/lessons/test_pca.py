@@ -5,6 +5,7 @@ import pytest
 
 from tests.helpers import check_line, run
 from tests.screens import every_text, fitted_numbers
+from viz.layout import named
 
 
 def preset(name):
@@ -49,7 +50,7 @@ def test_the_arithmetic_of_many_rows_holds(name):
 
 def test_the_view_does_not_give_the_shares_away():
     lesson = preset("unscaled").lesson
-    panel = lesson.panels()[0]
+    panel = named(lesson.panels())["main"]
     assert "%" not in " ".join([*lesson.notes(), panel.x_title, panel.y_title])
 
 

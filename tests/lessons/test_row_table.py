@@ -13,7 +13,7 @@ def last_column(lesson, label):
 
 @pytest.mark.parametrize("name", CLASSIFIERS)
 def test_categories_alone_are_shown_as_a_table(name):
-    (panel,) = run(f"lesson={name}&data=weather").lesson.panels()
+    panel = run(f"lesson={name}&data=weather").lesson.panels()
     assert not panel.ticks
 
 

@@ -163,7 +163,7 @@ def test_along_a_categorys_axis_the_colours_are_those_of_cases_that_could_be():
 def test_no_branch_is_drawn_before_it_grows():
     done = run("lesson=decision-tree&preset=works")
     for step, frame in zip(done.lesson.recording.steps, done.draw(), strict=True):
-        edges = (m for m in frame.marks if m.get("mark") == "segments" and m["panel"] == 2)
+        edges = (m for m in frame.marks if m.get("mark") == "segments" and m["panel"] == "tree")
         assert max(len(m["ends"].reshape(-1, 4)) for m in edges) == step.state.size
 
 

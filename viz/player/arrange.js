@@ -19,7 +19,7 @@ const chartText = (lines) => lines.map((line) => line.replaceAll("&", "&amp;").r
 /** Cut in the middle, since long names tend to differ at an end. @param {string} text @param {number} room */
 function cut(text, room) {
   const letters = [...text];
-  for (let kept = Math.min(letters.length >> 1, 80); kept > 1 && lengthOf(text) > room; kept--) text = [...letters.slice(0, kept), "…", ...letters.slice(1 - kept)].join("");
+  for (let kept = Math.min(letters.length >> 1, 80); kept > 1 && letters.length > 6 && lengthOf(text) > room; kept--) text = [...letters.slice(0, kept), "…", ...letters.slice(1 - kept)].join("");
   return text;
 }
 
@@ -43,6 +43,9 @@ function longestTick({ range, scaleanchor }) {
   const digits = first >= 4 || first < -4 ? `0.${"0".repeat(within(first - last, 0, 12))}e+0` : (10 ** Math.max(first, 0)).toFixed(within(-last, 0, 12));
   return (low < 0 || scaleanchor ? "−" : "") + digits;
 }
+
+/** The least gap between any two. @param {number[]} values */
+const closest = (values) => Math.min(...values.toSorted((a, b) => a - b).map((value, i, all) => value - (all[i - 1] ?? -Infinity)));
 
 /** Each panel's cell. @param {Tree} tree @param {Rect} rect @returns {Cell[]} */
 function divided(tree, rect) {
@@ -152,6 +155,7 @@ export function arrange(layout) {
     y.domain = [plot.top + plot.height, plot.top].map((at) => within(1 - at / height, 0, 1));
     Object.assign(x, { tickangle: 0, nticks: within(Math.floor(plot.width / (lengthOf(longestTick(x)) + 1.5 * em)), 2, 8) });
     y.nticks = within(Math.floor(plot.height / (1.5 * em)), 2, 8);
+    if (y.tickvals?.length > 1) y.tickfont = { size: within((plot.height * closest(y.tickvals)) / Math.abs(y.range[1] - y.range[0]) / 1.15, 0.7 * em, em) };
     for (const [axis, title, names] of [[x, panel.xTitle, panel.xNames], [y, panel.yTitle, panel.yNames]]) {
       axis.title.text = chartText(title);
       if (axis.ticktext) axis.ticktext = names.map(chartText);

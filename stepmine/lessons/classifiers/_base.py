@@ -23,7 +23,7 @@ from stepmine.lessons.regions import CELLS, Grid, slice_note
 from stepmine.lessons.row_table import table_for
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, num, percent
 
 S = TypeVar("S")
@@ -91,7 +91,7 @@ class ClassifierLesson(Lesson[S, R]):
         """For each recorded step the scores (K, n) of X, if any; the same array if unchanged."""
 
     @abstractmethod
-    def plots(self) -> list[Panel]: ...
+    def plots(self) -> Panels: ...
 
     @abstractmethod
     def scenes(self) -> Iterator[Scene]:
@@ -158,8 +158,8 @@ class ClassifierLesson(Lesson[S, R]):
         c = self.classes
         return [c.test_points(), c.training, *self.plane.row_labels(), self.new.mark(self.plane)]
 
-    def panels(self) -> list[Panel]:
-        return [self.table.panel()] if self.table else self.plots()
+    def panels(self) -> Panels:
+        return self.table.panel() if self.table else self.plots()
 
     def frames(self) -> Iterator[Frame]:
         scenes, legend = self.scenes(), self.classes.legend()

@@ -78,41 +78,36 @@ class Conditions:
         self.top = min(C, float(np.floor(largest / unit + 1) * unit))
         low, high = MARGINS
         rule = np.array([(low, C, 1, C), (1, min(C, 2 * self.top), 1, 0), (1, 0, high, 0)])
-        self.rule = marks.segments(rule[1.1 * self.top < C :], color=theme.GREY, width=2, panel=2)
+        self.rule = marks.segments(
+            rule[1.1 * self.top < C :], color=theme.GREY, width=2, panel="alphas"
+        )
         self.caption = marks.labels(
             [(1 + high + 0.2) / 2],
             [self.top / 2],
             ["all end\non the\ngrey line"],
             color=theme.MUTED,
             size=12,
-            panel=2,
+            panel="alphas",
         )
         top = "C" if self.top == C else num(self.top, 3)
-        self.scale = marks.labels(
-            [low - 0.2] * 2,
-            [0, self.top],
-            ["0 ", f"{top} "],
-            color=theme.MUTED,
-            position="middle left",
-            clip=False,
-            panel=2,
-        )
+        self.scale = {0: "0", self.top: top}
 
     def panel(self) -> Panel:
         x, y = (MARGINS[0] - 0.2, MARGINS[1] + 0.2), (-0.04 * self.top, 1.1 * self.top)
-        return Panel(x, y, "y × f(x)", title="Each row's α", across=(0.75, 1), ticks="x")
+        return Panel(x, y, "y × f(x)", title="Each row's α", name="alphas", y_names=self.scale)
 
     def scene(self, state: Dual) -> list[Mark]:
         some = slice(None, None, -(-len(state.rows) // MAX_POINTS))
         rows = self.classes.train[state.rows[some]]
-        points = self.classes.points(rows, "", panel=2, radius=4.5, uid=f"alpha{state.classes}")
+        points = self.classes.points(
+            rows, "", panel="alphas", radius=4.5, uid=f"alpha{state.classes}"
+        )
         return [
             self.rule,
-            self.scale,
             self.caption,
             points | {"x": state.margins[some].clip(*MARGINS), "y": state.alpha[some]},
         ]
 
     def rings(self, state: Dual, places: list[int], color: str) -> Mark:
         x, y = state.margins[places].clip(*MARGINS), state.alpha[places]
-        return marks.points(x, y, radius=9, color=color, hollow=True, panel=2)
+        return marks.points(x, y, radius=9, color=color, hollow=True, panel="alphas")

@@ -15,7 +15,6 @@ from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel
 
-SIDE = (0.73, 1)
 REACH = 7  # log-odds beyond this are drawn at the edge
 MAX_POINTS, MAX_BARS = 300, 13
 
@@ -81,13 +80,13 @@ class Sigmoid:
         self.classes, self.K = classes, K
         self.rows = classes.train[:: -(-len(classes.train) // MAX_POINTS)]
         z = np.linspace(-REACH, REACH, 57)
-        self.curve = marks.line(z, expit(z), width=2, panel=2)
-        self.points = classes.points(self.rows, "", panel=2, radius=3.2, uid="odds")
+        self.curve = marks.line(z, expit(z), width=2, panel="sigmoid")
+        self.points = classes.points(self.rows, "", panel="sigmoid", radius=3.2, uid="odds")
 
     def panel(self) -> Panel:
         title = "The sigmoid" if self.K == 2 else "P(own class)"
         across = "score z" if self.K == 2 else "its log-odds"
-        return Panel((-REACH - 0.6, REACH + 0.6), (-0.08, 1.08), across, "", title, SIDE, (0.67, 1))
+        return Panel((-REACH - 0.6, REACH + 0.6), (-0.08, 1.08), across, "", title, name="sigmoid")
 
     def places(self, model: Logistic, rows: Ints) -> tuple[Floats, Floats]:
         scores, y = model.scores(self.classes.data.X[rows]), self.classes.all_y[rows]
@@ -103,7 +102,7 @@ class Sigmoid:
 
     def ring(self, model: Logistic, i: int) -> Mark:
         x, y = self.places(model, np.array([i]))
-        return marks.points(x, y, radius=8, color=theme.INK, hollow=True, panel=2)
+        return marks.points(x, y, radius=8, color=theme.INK, hollow=True, panel="sigmoid")
 
     def notes(self) -> list[str]:
         some = len(self.rows) < len(self.classes.train)
@@ -122,7 +121,7 @@ class Weights:
         self.few = len(self.features) <= 4
         self.left = -self.reach * (1.05 if self.few else 2.4)
         self.fixed = [
-            marks.segments(np.array([0, 1, 0, -99]), color=theme.MUTED, width=1, panel=3),
+            marks.segments(np.array([0, 1, 0, -99]), color=theme.MUTED, width=1, panel="weights"),
             marks.names(
                 np.full(len(self.up), self.left),
                 self.up + 0.3 * self.few,
@@ -130,13 +129,13 @@ class Weights:
                 gap=3,
                 room=(2.1 * self.reach if self.few else 1.4 * self.reach, 0),
                 position="middle right",
-                panel=3,
+                panel="weights",
             ),
         ]
 
     def panel(self) -> Panel:
         x, y = (self.left, self.reach), (self.up[-1] - 0.55, 0.7)
-        return Panel(x, y, title="Weights", across=SIDE, up=(0, 0.48), ticks="x")
+        return Panel(x, y, title="Weights", name="weights", ticks="x")
 
     def scene(self, weights: Floats) -> list[Mark]:
         edges = np.linspace(*((0.1, -0.34) if self.few else (0.42, -0.42)), len(weights) + 1)
@@ -148,7 +147,7 @@ class Weights:
         groups = np.repeat(np.arange(len(weights)), len(self.up))
         if len(weights) == 1:  # in the colour of the class that the feature speaks for
             groups = (weights[0, 1:][self.features] > 0).astype(int)
-        return [marks.areas(bars, groups.tolist(), opacity=0.85, panel=3), *self.fixed]
+        return [marks.areas(bars, groups.tolist(), opacity=0.85, panel="weights"), *self.fixed]
 
     def notes(self) -> list[str]:
         return [f"The bars show the {MAX_BARS} features with the largest weights."] * (

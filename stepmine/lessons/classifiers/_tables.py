@@ -35,7 +35,7 @@ class Cards:
     """Two rows of cards, each one unit square. Further features go on further pages."""
 
     def __init__(
-        self, model: NaiveBayes, data: Dataset, case: Floats, columns: int, panel: int
+        self, model: NaiveBayes, data: Dataset, case: Floats, columns: int, panel: str
     ) -> None:
         self.model, self.data, self.case = model, data, case
         self.columns, self.panel = columns, panel
@@ -199,7 +199,7 @@ class Cards:
 
     def product(self, used: int, logs: Floats | None, final: bool) -> list[Mark]:
         """The new case's line for each class, on a panel 100 wide. `logs` (K,) is the product."""
-        model, panel, start = self.model, self.panel + 1, max(0, used - FACTORS)
+        model, panel, start = self.model, "product", max(0, used - FACTORS)
         earlier = list(model.log_products(self.case[None]))[start][:, 0] if start else None
         heads = [(21.0, "so far" if start else "prior")]
         cells, bars = [], []

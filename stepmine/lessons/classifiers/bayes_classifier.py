@@ -28,7 +28,7 @@ from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
 from viz.names import short
-from viz.scene import Curve, Key, Line, Panel, Question, Series
+from viz.scene import Column, Curve, Key, Line, Panel, Panels, Question, Series
 from viz.text import bold, num, percent
 
 BEST_COLOUR = 5
@@ -98,12 +98,12 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         # The integration is good to about 0.001, which must not put a rule ahead of the best.
         return {"bayes_error": round(least, 3), "long_run_error": round(max(own, least), 3)}
 
-    def plots(self) -> list[Panel]:
+    def plots(self) -> Panels:
         x, title = self.plane.ranges[0], self.title_of("Classes") if self.plane.d > 2 else ""
         cut = "Seen from the side, along the dashed line"
-        main = self.plane.panel(equal=False, up=(0.32, 1), title=title)
-        side = Panel(x, (0, 1.08), main.x_title, title=cut, up=(0, 0.2), ticks="x")
-        return [replace(main, x_title=""), side]
+        main = self.plane.panel(equal=False, title=title)
+        side = Panel(x, (0, 1.08), main.x_title, title=cut, name="side", ticks="x")
+        return Column(replace(main, x_title=""), side, shares=(7, 3))
 
     def ellipses(self, c: int) -> list[Mark]:
         normals, basis = self.model.normals, self.plane.basis
@@ -122,7 +122,7 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         cut = self.plane.lift(np.column_stack([x, np.full(len(x), level)]), self.new.x)
         dashed = marks.segments(np.array([x[0], level, x[-1], level]), width=1, dashed=True)
         at = self.plane.project(self.new.x)[0]
-        here = marks.segments(np.array([at, 0, at, 1.08]), width=1.5, panel=2)
+        here = marks.segments(np.array([at, 0, at, 1.08]), width=1.5, panel="side")
         densities, products = model.log_densities(cut), model.scores(cut)
         heights = {
             "density": np.exp(densities - densities.max()),
@@ -134,7 +134,12 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
             count, final = step.state.classes, step.label == "decide"
             curves = [
                 marks.line(
-                    [x[0], *x, x[-1]], [0, *h, 0], theme.colour(c), fill=0.2, panel=2, uid=f"c{c}"
+                    [x[0], *x, x[-1]],
+                    [0, *h, 0],
+                    theme.colour(c),
+                    fill=0.2,
+                    panel="side",
+                    uid=f"c{c}",
                 )
                 for c, h in enumerate(heights.get(step.label, softmax(products))[:count])
             ]

@@ -23,10 +23,11 @@ from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
 from viz.names import short
-from viz.scene import Curve, Key, Line, Panel, Question, Series
+from viz.scene import Column, Curve, Key, Line, Panel, Panels, Question, Row, Series
 from viz.text import bold, num, percent
 
 BINS = 30
+METHODS = "LDA", "PCA"  # and their panels
 LDA_COLOUR, PCA_COLOUR = 3, 5
 
 
@@ -81,30 +82,27 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
         explained = (np.bincount(self.classes.y, centred) ** 2 / np.maximum(self.sizes, 1)).sum()
         return min(1.0, float(explained / max(centred @ centred, 1e-300)))
 
-    def plots(self) -> list[Panel]:
+    def plots(self) -> Panels:
         beside = [
-            Panel(padded(values), (0, 1.08), title=title, across=(0.7, 1), up=up, ticks="x")
-            for values, title, up in zip(
-                self.projected,
-                ("Along LDA's first axis", "Along PCA's first axis"),
-                ((0.58, 1), (0, 0.42)),
-                strict=True,
+            Panel(
+                padded(values), (0, 1.08), title=f"Along {name}'s first axis", name=name, ticks="x"
             )
+            for name, values in zip(METHODS, self.projected, strict=True)
         ]
-        main = self.plane.panel(equal=False, across=(0, 0.67), title=self.title_of("Classes"))
-        return [main, *beside]
+        main = self.plane.panel(equal=False, title=self.title_of("Classes"))
+        return Row(main, Column(*beside), shares=(7, 3))
 
     def placeholders(self) -> list[Mark]:
         return [
             marks.labels(
                 [sum(padded(values)) / 2], [0.54], ["once projected"], color=theme.MUTED, panel=p
             )
-            for p, values in enumerate(self.projected, 2)
+            for p, values in zip(METHODS, self.projected, strict=True)
         ]
 
     def histograms(self) -> list[Mark]:
         bars = []
-        for panel, values in enumerate(self.projected, 2):
+        for panel, values in zip(METHODS, self.projected, strict=True):
             edges = np.linspace(*padded(values), BINS + 1)
             counts = np.array(
                 [np.histogram(values[self.classes.y == c], edges)[0] for c in range(self.K)]

@@ -32,7 +32,7 @@ from stepmine.lessons.classifiers._weights import weight_tables
 from stepmine.lessons.lesson import About, Outcome, Preset, Rows
 from viz import marks, theme
 from viz.names import short
-from viz.scene import Curve, Key, Line, Panel, Question, Series
+from viz.scene import Column, Curve, Key, Line, Panels, Question, Row, Series
 from viz.text import bold, fixed, num, percent
 
 OVERLAP = "data=blobs&data.classes=2&rows=200&data.noise=3.5"
@@ -134,12 +134,14 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
         history = [step.state.weights for step in self.recording.steps]
         return Weights(history, self.data.names, least=float(self.settings["scale"] != "none"))
 
-    def plots(self) -> list[Panel]:
+    def plots(self) -> Panels:
         if self.curves:
-            return [self.curves.panel()]
+            return self.curves.panel()
         title = "Probabilities" if self.plane.d == 2 else "A slice through the new case"
-        main = self.plane.panel(equal=False, across=(0, 0.66), title=title)
-        return [main, self.sigmoid.panel(), self.bars.panel()]
+        main = self.plane.panel(equal=False, title=title)
+        return Row(
+            main, Column(self.sigmoid.panel(), self.bars.panel(), shares=(4, 5)), shares=(2, 1)
+        )
 
     def scenes(self) -> Iterator[Scene]:
         for step in self.recording.steps:

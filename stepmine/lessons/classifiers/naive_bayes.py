@@ -28,9 +28,9 @@ from stepmine.lessons.digits import digits_for
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
-from viz.marks import Mark
+from viz.marks import MAIN, Mark
 from viz.names import short
-from viz.scene import Curve, Key, Line, Panel, Question
+from viz.scene import Column, Curve, Key, Line, Panel, Panels, Question, Row
 from viz.text import bold, num, percent
 
 LEARNING = ("prior", "count", "normal")
@@ -95,19 +95,19 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
 
     @cached_property
     def cards(self) -> Cards:
-        return Cards(self.model, self.data, self.new.x, 2 - self.mapped, 1 + self.mapped)
+        return Cards(
+            self.model, self.data, self.new.x, 2 - self.mapped, "cards" if self.mapped else MAIN
+        )
 
-    def plots(self) -> list[Panel]:
-        low = 0.19 if self.K == 2 else 0.23
-        product = Panel((-1, 101), (-min(self.K, SHOWN) - 0.5, 0.5), up=(0, low), ticks="")
+    def plots(self) -> Panels:
+        shares = (4, 1) if self.K == 2 else (10, 3)
+        product = Panel((-1, 101), (-min(self.K, SHOWN) - 0.5, 0.5), name="product", ticks="")
         if not self.mapped:
-            return [Panel((-0.02, 2), (-2, 0.42), up=(low + 0.02, 1), ticks=""), product]
+            return Column(Panel((-0.02, 2), (-2, 0.42), ticks=""), product, shares=shares)
         title = "Regions" if self.plane.d <= 2 else "A slice through the new case"
-        return [
-            self.plane.panel(equal=False, across=(0, 0.59), up=(low + 0.14, 1), title=title),
-            Panel((0, 1), (-2, 0), across=(0.61, 1), up=(low + 0.04, 1), ticks=""),
-            product,
-        ]
+        cards = Panel((0, 1), (-2, 0), name="cards", ticks="")
+        above = Row(self.plane.panel(equal=False, title=title), cards, shares=(5, 3))
+        return Column(above, product, shares=shares)
 
     def ellipses(self) -> list[Mark]:
         """Each class at two deviations. They cannot tilt: that is the naive assumption."""

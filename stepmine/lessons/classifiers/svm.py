@@ -32,7 +32,7 @@ from stepmine.lessons.lesson import About, Outcome, Rows
 from stepmine.lessons.tables import Numbers, OnDemand, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Key, Line, Panel, Question, Series
+from viz.scene import Curve, Key, Line, Panels, Question, Row, Series
 from viz.text import bold, num, settled
 
 MAX_ROWS = 5000  # to train on
@@ -97,9 +97,9 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
     def conditions(self) -> Conditions:
         return Conditions(self.classes, self.recording.steps, self.C)
 
-    def plots(self) -> list[Panel]:
-        main = self.plane.panel(equal=False, across=(0, 0.68), title=self.title_of("The margin"))
-        return [main, self.conditions.panel()]
+    def plots(self) -> Panels:
+        main = self.plane.panel(equal=False, title=self.title_of("The margin"))
+        return Row(main, self.conditions.panel(), shares=(7, 3))
 
     def ringed(self, support: Ints) -> list[Mark]:
         """The points, with these training rows ringed."""

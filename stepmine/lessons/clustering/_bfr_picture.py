@@ -13,7 +13,7 @@ from stepmine.lessons.clusters import letters
 from stepmine.lessons.plane import Plane
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Key, Panel
+from viz.scene import Key, Panel, Panels, Row
 from viz.text import letter, num
 
 IN_FULL, BY_SIZE = 4, 12  # so many clusters are listed with their sums, or with N alone
@@ -27,10 +27,10 @@ class Picture:
         self.dot = marks.point_radius(len(self.drawn) // 3)
         self.ghosts = plane.points(color=theme.FAINT, radius=0.55 * self.dot)
 
-    def panels(self, k: int, regroup: bool) -> list[Panel]:
+    def panels(self, k: int, regroup: bool) -> Panels:
         lines = max(19, 10 + 3 * regroup + (3 * k if k <= IN_FULL else min(k, BY_SIZE + 1)))
-        listing = Panel((0, 1), (-lines, 0.6), across=(0.715, 1), ticks="")
-        return [self.plane.panel(equal=True, across=(0, 0.7)), listing]
+        listing = Panel((0, 1), (-lines, 0.6), name="summary", ticks="")
+        return Row(self.plane.panel(equal=True), listing, shares=(7, 3))
 
     def scene(self, label: str, seen: Seen) -> tuple[list[Mark], list[Key]]:
         memory, k = seen.memory, len(seen.memory.clusters)
@@ -138,9 +138,11 @@ class Picture:
         up = -np.arange(len(lines))
         ends = np.array([[0.02, -1, 0.98, -1], [0.02, -1, 0.02 + 0.96 * memory.read / self.n, -1]])
         return [
-            marks.segments(ends[0], color=theme.FAINT, width=9, panel=2, uid="file"),
-            marks.segments(ends[1], color=theme.ACCENT, width=9, panel=2, uid="read"),
-            marks.points([0.05] * len(swatches), swatches, range(len(swatches)), radius=6, panel=2),
+            marks.segments(ends[0], color=theme.FAINT, width=9, panel="summary", uid="file"),
+            marks.segments(ends[1], color=theme.ACCENT, width=9, panel="summary", uid="read"),
+            marks.points(
+                [0.05] * len(swatches), swatches, range(len(swatches)), radius=6, panel="summary"
+            ),
             marks.labels(
                 0 * up,
                 up,
@@ -149,7 +151,7 @@ class Picture:
                 size=14,
                 position="middle right",
                 clip=False,
-                panel=2,
+                panel="summary",
             ),
         ]
 

@@ -1,6 +1,6 @@
 """The picture of the search lesson: each method's centroids on its own copy of the points."""
 
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -14,11 +14,9 @@ from algos.partitions import SEARCH_ROWS
 from stepmine.lessons.clustering._centroids import small_centres
 from stepmine.lessons.plane import Plane
 from viz import marks, theme
-from viz.marks import Mark
-from viz.scene import Panel
+from viz.marks import MAIN, Mark
+from viz.scene import Column, Panels, Row
 from viz.text import num
-
-Ticks = Literal["xy", "x", "y", ""]
 
 
 def named_in(trial: Trial) -> list[int]:
@@ -31,13 +29,14 @@ def named_in(trial: Trial) -> list[int]:
 class Boards:
     def __init__(self, plane: Plane, methods: list[str], rng: Generator) -> None:
         self.plane, self.methods, self.alone = plane, methods, len(methods) == 1
+        self.places = [MAIN, *methods[1:]]  # each method's panel
         n = len(plane.data.X)
         rows = np.sort(rng.choice(n, min(n, SEARCH_ROWS), replace=False))
         self.X, (self.x, self.y) = plane.data.X[rows], plane.xy[:, rows]
         self.ids = (plane.data.rows[rows] + 1).astype(np.uint32)
         self.radius = marks.point_radius(len(rows)) * (1 if self.alone else 0.6)
         self.grey = marks.points(self.x, self.y, ids=self.ids, radius=self.radius)
-        self.drawn: dict[tuple[int, bytes], list[Mark]] = {}
+        self.drawn: dict[tuple[str, bytes], list[Mark]] = {}
         low, high = plane.ranges[1]
         if plane.d > 1:  # flat data gets height, so that the caption clears it
             extra = max(0, 0.3 * float(np.ptp(plane.ranges[0])) - (high - low)) / 2
@@ -45,43 +44,31 @@ class Boards:
         self.caption_at = sum(plane.ranges[0]) / 2, high + 0.03 * (high - low)
         self.y_range = low, high + 0.12 * (high - low)
 
-    def panels(self) -> list[Panel]:
-        x, equal = self.plane.ranges[0], self.plane.d > 1
+    def panels(self) -> Panels:
+        whole = replace(self.plane.panel(equal=True), y=self.y_range)
         if self.alone:
-            x_title, y_title = self.plane.titles
-            return [
-                Panel(x, self.y_range, x_title, y_title, equal=equal, ticks="xy" if equal else "x")
-            ]
-        ticks: tuple[Ticks, ...] = ("y", "", "xy", "x") if equal else ("x",) * 4
-        places = [(a, u) for u in ((0.54, 1), (0, 0.46)) for a in ((0, 0.49), (0.51, 1))]
-        return [
-            Panel(
-                x,
-                self.y_range,
-                title=METHODS[name],
-                across=across,
-                up=up,
-                equal=equal,
-                ticks=ticks[p],
-                same_as=int(p > 0),
-            )
-            for p, (name, (across, up)) in enumerate(zip(self.methods, places, strict=True))
+            return whole
+        bare = replace(whole, x_title="", y_title="")
+        boards = [
+            replace(bare, title=METHODS[method], name=name, same_as=MAIN * (name != MAIN))
+            for method, name in zip(self.methods, self.places, strict=True)
         ]
+        return Column(Row(*boards[:2]), Row(*boards[2:]))
 
     def scene(self, step: Step[Trial], first: Trial, result: Search) -> list[Mark]:
         """Methods that are done show their best. Once one starts, those to come are grey."""
         trial, scene = step.state, []
         turn = {"local": 0, "best": len(self.methods) + 1}.get(step.label)
-        turn = self.panel_of(trial) if turn is None else turn
-        for panel, name in enumerate(self.methods, 1):
-            if panel == turn:
+        turn = self.places.index(self.panel_of(trial)) + 1 if turn is None else turn
+        for place, (panel, name) in enumerate(zip(self.places, self.methods, strict=True), 1):
+            if place == turn:
                 scene += self.working(trial, panel)
                 continue
-            if 0 < turn < panel:
+            if 0 < turn < place:
                 scene += [self.grey | {"panel": panel}, self.caption("to come", theme.MUTED, panel)]
                 continue
-            shown = result.found[name] if panel < turn else first
-            what = "its best" if panel < turn else "first run"
+            shown = result.found[name] if place < turn else first
+            what = "its best" if place < turn else "first run"
             if best := step.label == "best" and not improves(trial.error, shown.error):
                 what = "best found"
             if step.label == "best" and panel == self.panel_of(trial):
@@ -92,10 +79,10 @@ class Boards:
             scene.append(self.caption(text, theme.ACCENT if best else theme.MUTED, panel))
         return scene
 
-    def panel_of(self, trial: Trial) -> int:
-        return self.methods.index(trial.method) + 1 if trial.method else 1
+    def panel_of(self, trial: Trial) -> str:
+        return self.places[self.methods.index(trial.method)] if trial.method else MAIN
 
-    def board(self, centroids: Floats, panel: int) -> list[Mark]:
+    def board(self, centroids: Floats, panel: str) -> list[Mark]:
         key = panel, centroids.tobytes()
         if key not in self.drawn:
             labels, _ = nearest(distances(centroids, self.X, "squared"))
@@ -106,11 +93,11 @@ class Boards:
             self.drawn[key] = [cloud, small_centres(self.plane.project(centroids), scale, panel)]
         return self.drawn[key]
 
-    def caption(self, text: str, color: str, panel: int) -> Mark:
+    def caption(self, text: str, color: str, panel: str) -> Mark:
         x, y = self.caption_at
         return marks.labels([x], [y], [text], color=color, size=15, panel=panel)
 
-    def working(self, trial: Trial, panel: int) -> list[Mark]:
+    def working(self, trial: Trial, panel: str) -> list[Mark]:
         cloud, centres = self.board(trial.centroids, panel)
         text, extra = f"SSE {num(trial.error, 5)}", []
         if trial.masses is not None:

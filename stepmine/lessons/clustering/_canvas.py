@@ -11,13 +11,18 @@ from stepmine.lessons.clustering._centroids import box
 from stepmine.lessons.clustering._grids import BYTE, Coded, coded
 from stepmine.lessons.clusters import letters
 from viz import marks, theme
-from viz.marks import Array, Mark
-from viz.scene import Panel
+from viz.marks import MAIN, Array, Mark
+from viz.scene import Column, Panel, Panels, Row
 
 CHANNELS = {"rgb": ("red", "green", "blue"), "lab": ("L", "a", "b")}
 VIEWS = {"rgb": ((0, 1), (0, 2)), "lab": ((1, 2), (1, 0))}
 TITLES = {"L": "L: lightness", "a": "a: green–red", "b": "b: blue–yellow"}
-PAINTED, ORIGINAL, SEGMENTS, COLOURS = 1, 2, 3, (4, 5)  # the panels
+PAINTED, ORIGINAL, SEGMENTS, COLOURS = (
+    MAIN,
+    "photo",
+    "clusters",
+    ("colours", "more colours"),
+)  # panels
 DRAWN = 1600  # pixels in the colour space
 LETTERED = 16
 
@@ -55,21 +60,22 @@ class Canvas:
         margin = 0.07 * (high - low) + 1
         return low - margin, high + margin
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         picture = partial(
             Panel, (0, self.width), (self.height, 0), equal=True, tight=True, ticks=""
         )
         names = [TITLES.get(name, name) for name in CHANNELS[self.space]]
         spans = [self.span(channel) for channel in range(3)]
-        return [
-            picture(title="Repainted", across=(0, 0.68), up=(0.41, 1)),
-            picture(title="Photo", across=(0.7, 1), up=(0.74, 1)),
-            picture(title="Clusters", across=(0.7, 1), up=(0.41, 0.67)),
-            *(
-                Panel(spans[x], spans[y], names[x], names[y], across=across, up=(0, 0.385))
-                for (x, y), across in zip(VIEWS[self.space], ((0, 0.45), (0.55, 1)), strict=True)
-            ),
+        small = Column(
+            picture(title="Photo", name=ORIGINAL), picture(title="Clusters", name=SEGMENTS)
+        )
+        colours = [
+            Panel(spans[x], spans[y], names[x], names[y], name=name)
+            for (x, y), name in zip(VIEWS[self.space], COLOURS, strict=True)
         ]
+        return Column(
+            Row(picture(title="Repainted"), small, shares=(7, 3)), Row(*colours), shares=(5, 4)
+        )
 
     def palette(self, points: Floats) -> Array:
         """The colours (k, 3) of centres or superpixels, as bytes."""
@@ -80,7 +86,7 @@ class Canvas:
             rgb = 255 * color.lab2rgb(rgb)
         return np.rint(np.clip(rgb, 0, 255)).astype(np.uint8)
 
-    def image(self, values: Array, panel: int, colors: Array | None = None) -> Mark:
+    def image(self, values: Array, panel: str, colors: Array | None = None) -> Mark:
         return marks.field(values, (0, self.width), (0, self.height), colors, panel=panel)
 
     def grids(self, states: Sequence[Painting]) -> list[Coded | None]:
@@ -94,7 +100,7 @@ class Canvas:
         found = dict(zip(labellings, coded(list(labellings.values())), strict=True))
         return [found.get(id(state.labels)) for state in states]
 
-    def painted(self, state: Painting, code: Coded | None, palette: Array, panel: int) -> Mark:
+    def painted(self, state: Painting, code: Coded | None, palette: Array, panel: str) -> Mark:
         """Each pixel in its cluster's entry of `palette` (k, 3)."""
         assert state.labels is not None
         if code is None:
@@ -172,7 +178,7 @@ class Canvas:
         ]
 
 
-def lettered(xy: Floats, panel: int) -> Mark:
+def lettered(xy: Floats, panel: str) -> Mark:
     """Centres, small enough to leave a small panel in view."""
     mark = marks.centres(xy, letters(len(xy)), panel=panel)
     mark["marker"]["size"] = [0.72 * size for size in mark["marker"]["size"]]

@@ -10,10 +10,10 @@ from algos.partitions import FINISHING_ROUNDS, SEARCH_ROWS
 from stepmine.data.dataset import Dataset
 from stepmine.lessons.clusters import letters
 from viz import marks
-from viz.marks import Mark
+from viz.marks import MAIN, Mark
 
 
-def small_centres(xy: Floats, scale: float, panel: int = 1) -> Mark:
+def small_centres(xy: Floats, scale: float, panel: str = MAIN) -> Mark:
     """Lettered centroids for a panel that is only part of the picture."""
     mark = marks.centres(xy, letters(len(xy)), panel=panel)
     sizes = [size * scale for size in mark["marker"]["size"]]

@@ -12,7 +12,7 @@ from viz import marks, theme
 from viz.marks import Mark
 
 LISTED, NAMED = 15, 6
-RANKING = 2  # its panel
+RANKING = "ranking"  # its panel
 
 
 class Ranking:
@@ -40,8 +40,8 @@ class Ranking:
         bars = [box((0, s), (y - 0.36, y + 0.36)) for s, y in zip(scores, places, strict=True)]
         cut = state.flagged
         return [
-            marks.areas(bars[:cut], groups[:cut], opacity=0.95, panel=RANKING),
-            marks.areas(bars[cut:], groups[cut:], opacity=0.35, panel=RANKING),
+            marks.areas(bars[:cut], groups[:cut], opacity=0.6, panel=RANKING),
+            marks.areas(bars[cut:], groups[cut:], opacity=0.22, panel=RANKING),
             marks.points(
                 scores,
                 places,
@@ -54,9 +54,8 @@ class Ranking:
                 0 * places,
                 places,
                 self.names,
-                position="middle left",
+                position="middle right",
                 gap=3,
-                clip=False,
                 panel=RANKING,
             ),
         ]

@@ -10,7 +10,7 @@ from stepmine.lessons.plane import Plane
 from viz import marks, theme
 from viz.marks import Mark
 
-PROFILE, SQUARES, SCORES = 2, 3, 4  # the panels after the points'
+PROFILE, SQUARES, SCORES = "profile", "squares", "scores"  # the panels beside the points'
 MAX_SPOKES = 1000
 
 
@@ -76,7 +76,7 @@ def charts(step: Step[Survey]) -> list[Mark]:
     return drawn
 
 
-def flag(k: int, y: float, text: str, panel: int) -> list[Mark]:
+def flag(k: int, y: float, text: str, panel: str) -> list[Mark]:
     return [
         marks.points([k], [y], radius=10, color=theme.colour(5), hollow=True, panel=panel),
         marks.labels(

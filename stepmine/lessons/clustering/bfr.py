@@ -29,7 +29,7 @@ from stepmine.lessons.plane import Plane
 from stepmine.lessons.suiting import offered_values
 from stepmine.lessons.tables import by_feature, numbers_table
 from viz import theme
-from viz.scene import Curve, Frame, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num
 
 MAX_CHUNKS = 500
@@ -137,7 +137,7 @@ class BFR(Lesson[Seen, Memory]):
     def steps(self, rng: Generator) -> Steps[Seen, Memory]:
         return tracked(bfr(self.data.X, rng, **self.params), len(self.data.X))
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return self.picture.panels(self.k, self.params["regroup"])
 
     def frames(self) -> Iterator[Frame]:

@@ -1,6 +1,7 @@
 """Choosing k: each clustering beside its silhouettes, over the SSE and silhouette so far."""
 
 from collections.abc import Iterator, Mapping
+from functools import partial
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from stepmine.data.roles import Needs
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.clustering._centroids import small_centres, with_search_note
 from stepmine.lessons.clustering._survey import (
+    PROFILE,
     SCORES,
     SQUARES,
     charts,
@@ -25,7 +27,7 @@ from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.tables import by_feature
 from viz import marks, theme
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, fixed, letter, num, percent
 
 
@@ -72,45 +74,26 @@ class Elbow(Lesson[Survey, Survey]):
         self.mean = self.data.X.mean(axis=0)
         self.sampled = len(self.data.X) > SILHOUETTE_ROWS
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         result = self.recording.result
         ks, low = (0.4, len(result.within) + 0.6), min(0, *result.silhouettes)
-        left, right, top, bottom = (0, 0.52), (0.61, 1), (0.52, 1), (0, 0.33)
         widths = [s.state.shown.widths for s in self.recording.steps]
         least = min(-0.1, *(float(w.min()) for w in widths if w is not None))
-        return [
-            self.plane.panel(equal=True, across=left, up=top),
-            Panel(
-                (least, 1), (1, 0), title="Each point's silhouette", across=right, up=top, ticks="x"
-            ),
-            Panel(
-                ks,
-                (0, 1.04 * result.total),
-                title="Sums of squares, by k",
-                across=left,
-                up=bottom,
-                ticks="y",
-            ),
-            Panel(
-                ks, (low, 1.12), title="Mean silhouette, by k", across=right, up=bottom, ticks="y"
-            ),
-        ]
+        numbered = range(1, len(result.within) + 1, 1 + len(result.within) // 13)
+        by_k = partial(Panel, ks, x_names={k: str(k) for k in numbered})
+        profile = Panel(
+            (least, 1), (1, 0), title="Each point's silhouette", name=PROFILE, ticks="x"
+        )
+        squares = by_k((0, 1.04 * result.total), title="Sums of squares, by k", name=SQUARES)
+        scores = by_k((low, 1.12), title="Mean silhouette, by k", name=SCORES)
+        return Column(
+            Row(self.plane.panel(equal=True), profile, shares=(4, 3)),
+            Row(squares, scores, shares=(4, 3)),
+            shares=(3, 2),
+        )
 
     def frames(self) -> Iterator[Frame]:
-        plane, result = self.plane, self.recording.result
-        ks = np.arange(1, len(result.within) + 1)[:: 1 + len(result.within) // 13]
-        ticks = [
-            marks.labels(
-                ks,
-                np.full(len(ks), y),
-                [str(k) for k in ks],
-                size=15,
-                position="bottom center",
-                clip=False,
-                panel=p,
-            )
-            for p, y in ((SQUARES, 0), (SCORES, min(0, *result.silhouettes)))
-        ]
+        plane = self.plane
         legend = [Key("within (SSE)", 0, "line"), Key("between", -1, "line")]
         row_labels = plane.row_labels()
         for before, step in self.pairs():
@@ -125,7 +108,7 @@ class Elbow(Lesson[Survey, Survey]):
                 if step.label == "cluster"
                 else profile(state.shown)
             )
-            scene = [cloud, *detail, *charts(step), *ticks, *row_labels, centres]
+            scene = [cloud, *detail, *charts(step), *row_labels, centres]
             heading = "Result" if step.label == "choose" else f"k = {k_of(state)} · {step.label}"
             yield Frame(heading, self.sentence(step), scene, legend)
 

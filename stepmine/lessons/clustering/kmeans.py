@@ -51,7 +51,7 @@ from stepmine.lessons.regions import nearest_regions
 from stepmine.lessons.tables import by_feature
 from viz import marks
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num
 
 ASSIGNING = ("assign", "converged", "limit")
@@ -186,10 +186,10 @@ class KMeans(Lesson[Clustering, Clustering]):
         options = (self.params[name] for name in ("distance", "incremental", "max_rounds"))
         return lloyd(self.data.X, state, *options)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         if self.params["centroids"]:
             self.plane.include(np.array(self.params["centroids"]))
-        return [self.plane.panel(equal=True)]
+        return self.plane.panel(equal=True)
 
     def frames(self) -> Iterator[Frame]:
         plane, names, row_labels = self.plane, letters(self.k), self.plane.row_labels()

@@ -32,7 +32,7 @@ from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.tables import by_feature, numbers_table
 from viz import theme
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent
 
 SSE = r"E = \sum_i \min_j \|x_i - c_j\|^2"
@@ -111,7 +111,7 @@ class KMeansSearch(Lesson[Trial, Search]):
             self.plane, list(METHODS) if method == "all" else [method], self.sampler
         )
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return self.boards.panels()
 
     def frames(self) -> Iterator[Frame]:

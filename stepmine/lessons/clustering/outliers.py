@@ -21,7 +21,8 @@ from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.tables import by_feature, numbers_table
 from viz import marks, theme
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.layout import named
+from viz.scene import Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, letter, num, percent
 
 SMALL = 0.03  # a cluster with no more than this share of the rows may itself be outliers
@@ -100,13 +101,11 @@ class Outliers(Lesson[Screening, Screening]):
         assert self.recording.result.ranking is not None
         return self.recording.result.ranking
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         most = 1.08 * max(float(self.scores.max()), self.params["threshold"])
         rows = (min(LISTED, len(self.scores)) + 0.6, 0.4)
-        return [
-            self.plane.panel(equal=True, across=(0, 0.68)),
-            Panel((0, most), rows, "score", title="Rows by score", across=(0.79, 1), ticks="x"),
-        ]
+        ranking = Panel((0, most), rows, "score", title="Rows by score", name=RANKING, ticks="x")
+        return Row(self.plane.panel(equal=True), ranking, shares=(3, 1))
 
     def frames(self) -> Iterator[Frame]:
         plane, found = self.plane, self.recording.result.clustering
@@ -122,7 +121,7 @@ class Outliers(Lesson[Screening, Screening]):
         # One shape for all clusters, so that sizes can be compared.
         rgb = theme.palette(self.k).T.astype(np.uint8)[:, found.labels[plane.shown]]
         circles = plane.points(size=size, rgb=rgb)
-        view, ranked = Ranking(plane, self.scores, self.ranking), self.panels()[1]
+        view, ranked = Ranking(plane, self.scores, self.ranking), named(self.panels())[RANKING]
         x, y = sum(ranked.x) / 2, sum(ranked.y) / 2
         waiting = marks.labels([x], [y], ["not scored\nyet"], color=theme.MUTED, panel=RANKING)
         for before, step in self.pairs():

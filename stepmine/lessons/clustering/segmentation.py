@@ -36,7 +36,7 @@ from stepmine.lessons.clusters import how_many, letters, nearest_few, out_of_rou
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.results import MAX_LISTED, Tabled
 from stepmine.lessons.tables import numbers_table
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent
 
 SCORED = 500  # pixels in the silhouette
@@ -131,7 +131,7 @@ class Segmentation(Lesson[Painting, Painting]):
     def steps(self, rng: Generator) -> Steps[Painting, Painting]:
         return segment(self.photo, rng, **self.params)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return self.canvas.panels()
 
     def frames(self) -> Iterator[Frame]:

@@ -99,7 +99,7 @@ def k_distance_panel(result: Clusters) -> Panel:
         (0, ceiling(result)),
         "points, sorted by k-distance",
         "k-distance",
-        up=(0, 0.2),
+        name="k-distance",
     )
 
 
@@ -112,8 +112,10 @@ def k_distance_plot(result: Clusters) -> tuple[list[Mark], list[Mark]]:
     level = min(result.eps, top)
     text = f" ε = {num(result.eps)}" + (", above this plot" if result.eps > top else "")
     lift, side = (-0.05, "bottom right") if level > 0.7 * top else (0.05, "top right")
-    return [marks.line(places + 1, heights, theme.ACCENT, width=2.5, panel=2)], [
-        marks.areas([np.vstack([[1, 0], under, [max(cores, 1), 0]])], [-1], opacity=0.3, panel=2),
-        marks.line([0, n + 1], [level, level], dashed=True, panel=2),
-        marks.labels([1], [level + lift * top], [text], size=14, position=side, panel=2),
+    return [marks.line(places + 1, heights, theme.ACCENT, width=2.5, panel="k-distance")], [
+        marks.areas(
+            [np.vstack([[1, 0], under, [max(cores, 1), 0]])], [-1], opacity=0.3, panel="k-distance"
+        ),
+        marks.line([0, n + 1], [level, level], dashed=True, panel="k-distance"),
+        marks.labels([1], [level + lift * top], [text], size=14, position=side, panel="k-distance"),
     ]

@@ -29,7 +29,7 @@ from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.row_sample import at_most
 from viz import marks, theme
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent
 
 STEADY_K = 50  # so many points seldom lie close by chance
@@ -78,8 +78,9 @@ class DBSCAN(Lesson[Wave, Clusters]):
     def steps(self, rng: Generator) -> Steps[Wave, Clusters]:
         return dbscan(self.data.X, **self.params)
 
-    def panels(self) -> list[Panel]:
-        return [self.plane.panel(equal=True, up=(0.35, 1)), k_distance_panel(self.recording.result)]
+    def panels(self) -> Panels:
+        below = k_distance_panel(self.recording.result)
+        return Column(self.plane.panel(equal=True), below, shares=(2, 1))
 
     def frames(self) -> Iterator[Frame]:
         plane, result = self.plane, self.recording.result
@@ -243,7 +244,7 @@ class DBSCAN(Lesson[Wave, Clusters]):
         drawn = [
             rims([disc(plane, plane.xy[:, i], result.eps)], theme.ACCENT, 2.5),
             marks.points(*plane.xy[:, [i]], radius=8, color=theme.INK, hollow=True),
-            marks.points([rank], [height], radius=6, color=theme.INK, panel=2),
+            marks.points([rank], [height], radius=6, color=theme.INK, panel="k-distance"),
         ]
         if label < 0:
             fate = [remark("No core point is within ε, so it is noise.")]

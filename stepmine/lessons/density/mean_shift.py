@@ -26,7 +26,7 @@ from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import by_feature
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num
 
 MAX_ROWS = 10_000
@@ -69,8 +69,8 @@ class MeanShift(Lesson[Climb, Climb]):
         self.plane = Plane(self.data, self.settings["axes"], self.sampler)
         self.kernel: str = self.params["kernel"]
 
-    def panels(self) -> list[Panel]:
-        return [self.plane.panel(equal=True)]
+    def panels(self) -> Panels:
+        return self.plane.panel(equal=True)
 
     def placed(self, state: Climb) -> Floats:
         """The windows on the screen (m, 2). On a strip each keeps its own point's height."""

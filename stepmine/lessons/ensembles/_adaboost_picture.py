@@ -17,8 +17,8 @@ from stepmine.lessons.regions import Grid
 from stepmine.lessons.row_table import RowTable
 from stepmine.lessons.tree_plane import tree_grid
 from viz import marks, theme
-from viz.marks import Mark
-from viz.scene import Key, Panel
+from viz.marks import MAIN, Mark
+from viz.scene import Column, Key, Panel, Panels, Row
 from viz.text import percent
 
 MARGIN_EDGES = np.linspace(-1, 1, 21)
@@ -84,8 +84,8 @@ class Picture:
                     self.grid.field(best, self.K, np.tanh(leads / 2)),
                     float(shares.max()),
                     [
-                        marks.bars(MARGIN_EDGES[:11], shares[:10], 5, opacity=0.8, panel=3),
-                        marks.bars(MARGIN_EDGES[10:], shares[10:], opacity=0.8, panel=3),
+                        marks.bars(MARGIN_EDGES[:11], shares[:10], 5, opacity=0.8, panel="margins"),
+                        marks.bars(MARGIN_EDGES[10:], shares[10:], opacity=0.8, panel="margins"),
                     ],
                 )
         return stages
@@ -93,32 +93,20 @@ class Picture:
     def stage(self, step: Step[Round]) -> Stage | None:
         return self.stages.get(step.state.round - (step.label == "fit"))
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         if self.table:
-            return [self.table.panel()]
+            return self.table.panel()
         x, y = self.plane.ranges
         tallest = float(np.median([stage.tallest for stage in self.stages.values()]))
-        return [
-            self.plane.panel(equal=False, across=(0, 0.71), title="The vote so far"),
-            Panel(
-                x,
-                y,
-                title=f"This round's {self.weak}",
-                across=(0.745, 1),
-                up=(0.6, 1),
-                ticks="",
-                same_as=1,
-            ),
-            Panel(
-                (-1.05, 1.05),
-                (0, min(1, 1.8 * tallest)),
-                "wrong ← 0 → right",
-                title="Training margins",
-                across=(0.745, 1),
-                up=(0, 0.5),
-                ticks="x",
-            ),
-        ]
+        newest = Panel(
+            x, y, title=f"This round's {self.weak}", name="newest", ticks="", same_as=MAIN
+        )
+        spans, titles = (
+            ((-1.05, 1.05), (0, min(1, 1.8 * tallest))),
+            ("wrong ← 0 → right", "", "Training margins"),
+        )
+        side = Column(newest, Panel(*spans, *titles, name="margins", ticks="x"), shares=(2, 3))
+        return Row(self.plane.panel(equal=False, title="The vote so far"), side, shares=(8, 3))
 
     def listed(self, table: RowTable) -> Iterator[tuple[list[Mark], list[Key]]]:
         """Each row's weight as a bar, under what the newest tree or the whole vote says."""
@@ -147,9 +135,9 @@ class Picture:
 
     def plotted(self) -> Iterator[tuple[list[Mark], list[Key]]]:
         c, row_labels = self.classes, [*self.plane.row_labels(), self.case.mark(self.plane)]
-        tested, small = c.test_points(), c.small_points(panel=2)
+        tested, small = c.test_points(), c.small_points(panel="newest")
         zero = marks.segments(
-            np.array([0, 0, 0, 1]), color=theme.MUTED, width=1, dashed=True, panel=3
+            np.array([0, 0, 0, 1]), color=theme.MUTED, width=1, dashed=True, panel="margins"
         )
         legend = [Key("area = weight", swatch="none")]
         ring = Key(f"this {self.weak}'s mistake", swatch="ring")
@@ -165,7 +153,7 @@ class Picture:
                     member = self.member(now)
                     says = member.says[member.tree.leaves(self.grid.points)]
                     if (key := says.tobytes()) not in drawn:
-                        drawn[key] = self.grid.field(says, self.K, panel=2)
+                        drawn[key] = self.grid.field(says, self.K, panel="newest")
                     regions = drawn[key]
                     mistakes = c.among_drawn(now.wrong)
                     cuts = self.cuts(member)

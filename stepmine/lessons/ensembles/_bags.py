@@ -24,7 +24,7 @@ from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.rules import Rules, in_full
 from viz import theme
-from viz.marks import Mark
+from viz.marks import MAIN, Mark
 from viz.scene import Curve, Frame, Key, Line, Question, Series
 from viz.text import bold, num, percent, settled
 
@@ -95,7 +95,7 @@ class Bags(TreeEnsemble[Bag, Forest]):
     def frames(self) -> Iterator[Frame]:
         legend = [*self.rows.legend(), Key("area = draws, grey = out of bag", swatch="none")]
         legend += [Key("lines: recent trees", swatch="none")] * self.regress
-        faint = {"line": {"color": theme.GREY, "width": 1}, "panel": "main"}
+        faint = {"line": {"color": theme.GREY, "width": 1}, "panel": MAIN}
         earlier = {t: s.newest | faint for t, s in self.stages.items() if self.regress and s.newest}
         sample = [self.small]
         for before, step in self.pairs():

@@ -21,7 +21,7 @@ from stepmine.lessons.plane import padded
 from stepmine.lessons.rules import Rules
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Range, Series
+from viz.scene import Curve, Frame, Key, Line, Panel, Series
 from viz.text import bold, fixed, num
 
 STILL_FALLING = 0.002  # the share of the loss that the last round removed
@@ -92,13 +92,13 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         most = self.loss.probabilities(scores).max(axis=0)
         return np.asarray(((most * self.K - 1) / (self.K - 1)).clip(0))
 
-    def both(self, *places: tuple[Range, Range]) -> list[Panel]:
+    def both(self) -> tuple[Panel, Panel]:
         second = "Residuals, and the newest " + ("trees" if self.K > 2 else "tree")
-        whole, newest = self.pair(*places, titles=("The sum so far", second))
+        whole, newest = self.pair("The sum so far", second)
         if self.regress:
             reach = float(np.abs(self.targets - self.recording.result.start).max())
-            newest = replace(newest, y=padded(np.array([-reach, reach])), ticks="y", same_as=0)
-        return [whole, newest]
+            newest = replace(newest, y=padded(np.array([-reach, reach])), ticks="y", same_as="")
+        return whole, newest
 
     def residual_marks(self, now: Round) -> list[Mark]:
         assert now.residuals is not None
@@ -122,7 +122,9 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         legend = self.rows.legend() + [Key("area = residual", swatch="none")] * (not self.regress)
         legend += self.keys
         (left, right), _ = self.plane.ranges
-        zero = marks.segments(np.array([left, 0, right, 0]), color=theme.MUTED, width=1, panel=2)
+        zero = marks.segments(
+            np.array([left, 0, right, 0]), color=theme.MUTED, width=1, panel="newest"
+        )
         residuals = [self.small] * (not self.regress)
         for before, step in self.pairs():
             now, keys = step.state, legend

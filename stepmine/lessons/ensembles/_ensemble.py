@@ -31,8 +31,8 @@ from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.rules import Wording
 from stepmine.lessons.tables import OnDemand
 from viz import marks, theme
-from viz.marks import Mark
-from viz.scene import Line, Panel, Range, Working
+from viz.marks import MAIN, Mark
+from viz.scene import Line, Panel, Working
 from viz.text import bold, num, percent
 
 S = TypeVar("S", Bag, Round)
@@ -153,10 +153,10 @@ class TreeEnsemble(Lesson[S, R]):
             points[points[:, column].max(axis=1) <= 0.5, commonest] = 1
 
     def drawn(self, scores: Floats, newest: bool) -> Mark:
-        panel = 2 if newest else 1
+        panel = "newest" if newest else MAIN
         if isinstance(self.rows, Responses):
             if newest:
-                return marks.line(self.rows.across, scores[0], NEWEST, width=3, panel=2)
+                return marks.line(self.rows.across, scores[0], NEWEST, width=3, panel="newest")
             return self.rows.line(scores[0], uid="sum")
         classes = self.recording.result.decided(scores)
         field = self.grid.field(classes, self.K, self.certainty(scores, newest), panel)
@@ -194,14 +194,11 @@ class TreeEnsemble(Lesson[S, R]):
         """How many rounds are in the sum at this step."""
         return step.state.round - (step.label not in ADDED)
 
-    def pair(self, *places: tuple[Range, Range], titles: tuple[str, str]) -> list[Panel]:
-        """The sum so far and the newest tree, each at its (across, up)."""
-        (across, up), (next_across, next_up) = places
+    def pair(self, whole: str, newest: str) -> tuple[Panel, Panel]:
+        """The sum so far and the newest tree, under these titles."""
         x, y = self.plane.ranges
-        return [
-            self.plane.panel(equal=False, across=across, up=up, title=titles[0]),
-            Panel(x, y, title=titles[1], across=next_across, up=next_up, ticks="", same_as=1),
-        ]
+        beside = Panel(x, y, title=newest, name="newest", ticks="", same_as=MAIN)
+        return self.plane.panel(equal=False, title=whole), beside
 
     @cached_property
     def cloud(self) -> list[Mark]:
@@ -219,7 +216,7 @@ class TreeEnsemble(Lesson[S, R]):
         return [self.case.mark(self.plane, height) for height in heights.tolist()]
 
     def backdrop(self, step: Step[S]) -> list[Mark]:
-        """The first panel's points and the new case."""
+        """The main panel's points and the new case."""
         return [*self.cloud, self.handles[self.summed(step)]]
 
     @cached_property
@@ -228,9 +225,9 @@ class TreeEnsemble(Lesson[S, R]):
         rows, radius = self.rows, 0.7 * self.rows.radius
         if isinstance(rows, Responses):
             return rows.points(
-                rows.train[self.beside], panel=2, radius=radius, color=theme.colour(0)
+                rows.train[self.beside], panel="newest", radius=radius, color=theme.colour(0)
             )
-        return rows.points(rows.train[self.beside], "", panel=2, radius=radius)
+        return rows.points(rows.train[self.beside], "", panel="newest", radius=radius)
 
     def sized(self, cloud: Mark, areas: marks.Array) -> list[Mark]:
         """`areas` are 1 for the usual size, and 0 for a row left out, which is a grey outline."""

@@ -70,8 +70,8 @@ def diagram(member: Member, tree: Tree, words: Wording, l2: float, levels: int) 
     leaves = np.reshape(favoured, (-1, 3)).T
     across, up, texts, colours = zip(*lettered, strict=True)
     return [
-        marks.segments(np.reshape(edges, (-1, 4)), color=theme.GREY, panel=3),
-        marks.points(leaves[0], leaves[1], leaves[2].astype(np.intp), radius=5.5, panel=3),
+        marks.segments(np.reshape(edges, (-1, 4)), color=theme.GREY, panel="gains"),
+        marks.points(leaves[0], leaves[1], leaves[2].astype(np.intp), radius=5.5, panel="gains"),
         marks.labels(
             across,
             up,
@@ -79,7 +79,7 @@ def diagram(member: Member, tree: Tree, words: Wording, l2: float, levels: int) 
             color=colours,
             size=14 if levels < LEVELS else 12,
             clip=False,
-            panel=3,
+            panel="gains",
         ),
     ]
 
@@ -95,10 +95,17 @@ def scatter_axes(axes: list[Axis], levels: int) -> list[Mark]:
         y_texts = [num(end, 2) + "\u2002" for end in y_ends]
         heights = [below] * 3 + [top + 0.1 * levels]
         drawn += [
-            marks.segments(lines, color=theme.GREY, width=1, panel=3),
-            marks.labels([left, middle, right, middle], heights, x_texts, clip=False, panel=3),
+            marks.segments(lines, color=theme.GREY, width=1, panel="gains"),
             marks.labels(
-                [left] * 2, [bottom, top], y_texts, position="middle left", clip=False, panel=3
+                [left, middle, right, middle], heights, x_texts, clip=False, panel="gains"
+            ),
+            marks.labels(
+                [left] * 2,
+                [bottom, top],
+                y_texts,
+                position="middle left",
+                clip=False,
+                panel="gains",
             ),
         ]
     return drawn

@@ -12,7 +12,7 @@ from viz.marks import Mark
 from viz.scene import Panel
 from viz.text import fixed
 
-ROWS, LEVELS, PANEL = 12, 8, 2
+ROWS, LEVELS, PANEL = 12, 8, "table"
 COLUMNS = np.arange(3) + 0.5
 HUES = len(theme.COLOURS)
 COLORS = np.vstack(
@@ -21,7 +21,7 @@ COLORS = np.vstack(
 
 
 def table_panel() -> Panel:
-    return Panel((-0.7, 3.6), (-4.2, ROWS + 1.7), across=(0, 0.52), ticks="")
+    return Panel((-0.7, 3.6), (-4.6, ROWS + 1.7), name=PANEL, ticks="")
 
 
 class MetaTable:
@@ -107,7 +107,7 @@ class MetaTable:
 
 def score_bars(table: list[float], test: list[float]) -> list[Mark]:
     """Accuracy in the table beside accuracy on the test rows, for A, B, C and the stack."""
-    scene = [marks.labels(range(4), [-0.1] * 4, ["A", "B", "C", "stack"], size=14, panel=3)]
+    scene = [marks.labels(range(4), [-0.1] * 4, ["A", "B", "C", "stack"], size=14, panel="scores")]
     for shares, left, group in ((table, -0.44, -1), (test, 0.0, 2)):
         x = left + np.arange(len(shares))
         boxes = [
@@ -115,7 +115,7 @@ def score_bars(table: list[float], test: list[float]) -> list[Mark]:
         ]
         texts = [f"{100 * share:.0f}" for share in shares]
         scene += [
-            marks.areas(boxes, [group] * len(boxes), opacity=0.7, panel=3),
-            marks.labels(x + 0.22, np.array(shares) + 0.09, texts, size=14, panel=3),
+            marks.areas(boxes, [group] * len(boxes), opacity=0.7, panel="scores"),
+            marks.labels(x + 0.22, np.array(shares) + 0.09, texts, size=14, panel="scores"),
         ]
     return scene

@@ -22,7 +22,7 @@ from stepmine.lessons.regions import Grid, slice_note
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import numbers_table
 from stepmine.lessons.unprepared import Unprepared
-from viz.marks import Mark
+from viz.marks import MAIN, Mark
 from viz.scene import Line
 from viz.text import num
 
@@ -89,7 +89,7 @@ class PanelLesson(ModelLesson[S, R]):
     def cells(self) -> Floats:
         return self.classes.as_raw(self.grid.points)
 
-    def field(self, p: Floats, panel: int = 1) -> Mark:
+    def field(self, p: Floats, panel: str = MAIN) -> Mark:
         """From the probabilities (cells, K)."""
         certainty = ((p.max(axis=1) - 1 / self.K) / (1 - 1 / self.K)).clip(0, 1)
         return self.grid.field(p.argmax(axis=1), self.K, certainty, panel)

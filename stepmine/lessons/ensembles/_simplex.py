@@ -10,7 +10,7 @@ from viz.text import fixed
 
 HEIGHT = 3**0.5 / 2
 CORNERS = np.array([(0, 0), (0.5, HEIGHT), (1, 0)])
-BANDS, PANEL = 9, 2
+BANDS, PANEL = 9, "mixes"
 
 
 def landscape(Q: Floats) -> list[Mark]:

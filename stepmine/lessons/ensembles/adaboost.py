@@ -26,7 +26,7 @@ from stepmine.lessons.rules import Rules, Wording
 from stepmine.lessons.tables import OnDemand
 from stepmine.lessons.tree_plane import tree_classes
 from viz import theme
-from viz.scene import Curve, Frame, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Panels, Question, Series, Working
 from viz.text import bold, num, percent, settled
 
 
@@ -83,7 +83,7 @@ class AdaBoost(Lesson[Round, Ensemble]):
     def member(self, state: Round) -> Member:
         return self.picture.member(state)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return self.picture.panels()
 
     def frames(self) -> Iterator[Frame]:

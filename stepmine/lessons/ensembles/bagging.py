@@ -11,7 +11,7 @@ from stepmine.lessons.ensembles._bags import Bags
 from stepmine.lessons.lesson import About, Preset
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Panel
+from viz.scene import Column, Panel, Panels, Row
 
 LISTED = 40
 TALLEST = 5
@@ -55,19 +55,12 @@ class Bagging(Bags):
     functions = (bagging, bag)
     pseudocode = PSEUDOCODE
 
-    def panels(self) -> list[Panel]:
-        n, low = len(self.rows.y), (0, 0.7)
+    def panels(self) -> Panels:
+        n = len(self.rows.y)
         listed = f"the first {LISTED} of the {n:,} training rows" if n > LISTED else "the rows"
-        return [
-            *self.pair(((0, 0.55), low), ((0.57, 1), low), titles=self.titles),
-            Panel(
-                (-0.7, min(n, LISTED) - 0.3),
-                (-0.7, TALLEST + 0.5),
-                title=f"A marker for each draw of {listed}",
-                up=(0.79, 1),
-                ticks="",
-            ),
-        ]
+        x, y = (-0.7, min(n, LISTED) - 0.3), (-0.7, TALLEST + 0.5)
+        draws = Panel(x, y, title=f"A marker for each draw of {listed}", name="draws", ticks="")
+        return Column(draws, Row(*self.pair(*self.titles), shares=(3, 2)), shares=(1, 3))
 
     @cached_property
     def slots(self) -> Mark:
@@ -75,7 +68,9 @@ class Bagging(Bags):
         rows = self.rows.train[:LISTED]
         ids = (self.data.rows[rows] + 1).astype(np.uint32)
         groups = np.zeros(len(rows), int) if self.data.y is None else self.data.y[rows]
-        return marks.points(np.arange(len(rows)), 0 * rows, groups, radius=5, ids=ids, panel=3)
+        return marks.points(
+            np.arange(len(rows)), 0 * rows, groups, radius=5, ids=ids, panel="draws"
+        )
 
     def stacks(self, counts: Ints) -> list[Mark]:
         """A marker for each draw; a row that was missed lies hollow below them."""
@@ -86,7 +81,7 @@ class Bagging(Bags):
 
         places, heights = np.nonzero(counts[:, None] > np.arange(TALLEST))
         out, over = np.flatnonzero(counts == 0), np.flatnonzero(counts > TALLEST)
-        more = marks.labels(over, 0 * over, [str(count) for count in counts[over]], panel=3)
+        more = marks.labels(over, 0 * over, [str(count) for count in counts[over]], panel="draws")
         missed = placed(out, 0 * out) | {"color": theme.GREY, "hollow": True}
         return [placed(places, heights + 1), missed, *[more] * (len(over) > 0)]
 

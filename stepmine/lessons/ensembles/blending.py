@@ -34,7 +34,8 @@ from stepmine.lessons.models import joined, only_rows
 from stepmine.lessons.suiting import offered_values
 from stepmine.lessons.tables import numbers_table
 from viz import theme
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.marks import MAIN
+from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, num, percent
 
 DATA = "data=moons&rows=300&data.noise=2.5&data.seed=2"
@@ -127,40 +128,27 @@ class Blending(PanelLesson[Mix, Blend]):
         low, high = min(says.min(), 0), max(says.max(), 0.1)
         return 1.1 * low, high + 0.14 * (high - low)
 
-    def panels(self) -> list[Panel]:
-        left, low = (0, 0.44), (0, 0.66)
+    def panels(self) -> Panels:
         if self.params["method"] == "mean":
-            title, x, y = "Held-out Brier score of every mix", (-0.1, 1.1), (-0.24, 1.02)
-            mixes = Panel(x, y, title=title, across=left, up=low, equal=True, ticks="")
+            title, x, y = "Held-out Brier score of every mix", (-0.1, 1.1), (-0.3, 1.02)
+            mixes = Panel(x, y, title=title, name=_simplex.PANEL, equal=True, ticks="")
         else:
             title = "Weight on each model's logit"
-            mixes = Panel((-0.6, 2.6), self.reach, title=title, across=left, up=low, ticks="y")
+            mixes = Panel((-0.6, 2.6), self.reach, title=title, name=_simplex.PANEL, ticks="y")
         x, y = self.plane.ranges
-        return [
-            self.plane.panel(
-                False, title="The newest model, then the blend", across=(0.53, 1), up=low
-            ),
-            mixes,
-            *(
-                Panel(
-                    x,
-                    y,
-                    title=f"{LETTERS[m]}: {name}",
-                    across=(0.34 * m, 0.34 * m + 0.32),
-                    up=(0.74, 1),
-                    ticks="",
-                    same_as=1,
-                )
-                for m, name in enumerate(self.titles)
-            ),
+        members = [
+            Panel(x, y, title=f"{letter}: {name}", name=letter, ticks="", same_as=MAIN)
+            for letter, name in zip(LETTERS, self.titles, strict=True)
         ]
+        blend = self.plane.panel(False, title="The newest model, then the blend")
+        return Column(Row(*members), Row(mixes, blend, shares=(5, 6)), shares=(2, 5))
 
     def frames(self) -> Iterator[Frame]:
         c, blend, mean = self.classes, self.recording.result, self.params["method"] == "mean"
         cells, alone = opinions(blend.models, self.cells), self.alone(self.held)
-        fields = [self.field(p, 3 + m) for m, p in enumerate(cells)]
+        fields = [self.field(p, LETTERS[m]) for m, p in enumerate(cells)]
         rest = c.train[~blend.held]
-        small = [c.points(rest, "", panel=3 + m, radius=0.45 * c.radius) for m in range(3)]
+        small = [c.points(rest, "", panel=LETTERS[m], radius=0.45 * c.radius) for m in range(3)]
         tuning, tested = c.points(self.held, ", held out", radius=0.9 * c.radius), c.test_points()
         Q = error_products(self.P[:, self.held], c.all_y[self.held])
         land = _simplex.landscape(Q) if mean else []
@@ -181,7 +169,7 @@ class Blending(PanelLesson[Mix, Blend]):
             if step.label == "fit":
                 wrong = self.P[now.fitted - 1, self.held].argmax(axis=1) != c.all_y[self.held]
                 ringed = np.flatnonzero(wrong).astype(np.uint32)
-                scene += [fields[now.fitted - 1] | {"panel": 1}, tuning | {"ringed": ringed}]
+                scene += [fields[now.fitted - 1] | {"panel": MAIN}, tuning | {"ringed": ringed}]
                 keys = [Key("wrong", swatch="ring")]
             else:
                 scene += [tested, tuning] if step.label in ("done", "limit") else [tuning]

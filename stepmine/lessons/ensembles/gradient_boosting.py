@@ -28,7 +28,7 @@ from stepmine.lessons.ensembles._boosters import Boosters, gap_digits
 from stepmine.lessons.lesson import About, Preset
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Line, Panel, Question
+from viz.scene import Column, Line, Panel, Panels, Question, Row
 from viz.text import bold, num
 
 WIDEST, HIGHEST = 4.0, 3.6  # of the losses' panel
@@ -110,20 +110,20 @@ class GradientBoosting(Boosters):
             idle["loss"] = "A number is always fitted by the squared loss."
         return idle
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         if self.regress:
-            return self.both(((0, 1), (0.48, 1)), ((0, 1), (0, 0.33)))
+            return Column(*self.both(), shares=(5, 3))
+        both = Row(*self.both(), shares=(3, 2))
         if self.K > 2:
-            return self.both(((0, 0.55), (0, 1)), ((0.57, 1), (0, 1)))
-        top = (0.45, 1)
+            return both
         losses = Panel(
             (-WIDEST - 0.1, WIDEST + 0.1),
             (-0.2, HIGHEST + 0.2),
             "wrong ← margin: F, signed by the row's class → right",
             "loss",
-            up=(0, 0.29),
+            name="losses",
         )
-        return [*self.both(((0, 0.55), top), ((0.57, 1), top)), losses]
+        return Column(both, losses, shares=(5, 3))
 
     @cached_property
     def losses(self) -> list[Mark]:
@@ -133,8 +133,8 @@ class GradientBoosting(Boosters):
             used = name == self.loss.name
             colour = theme.INK if used else theme.MUTED
             drawn += [
-                marks.line(margins, heights, colour, width=1.5, dashed=not used, panel=3),
-                marks.labels([x], [y], [name], color=colour, panel=3),
+                marks.line(margins, heights, colour, width=1.5, dashed=not used, panel="losses"),
+                marks.labels([x], [y], [name], color=colour, panel="losses"),
             ]
         return drawn
 
@@ -145,7 +145,7 @@ class GradientBoosting(Boosters):
         margins = (signs * F[0]).clip(-WIDEST, WIDEST).astype(np.float32)
         heights = self.loss.each(self.targets[:, self.beside], F).clip(0, HIGHEST)
         moved = {"x": margins, "y": heights.astype(np.float32), "uid": "margins"}
-        return [*self.losses, self.small | moved | {"radius": 4.5, "panel": 3}]
+        return [*self.losses, self.small | moved | {"radius": 4.5, "panel": "losses"}]
 
     def sentence(self, step: Step[Round]) -> str:
         now = step.state

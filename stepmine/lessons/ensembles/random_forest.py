@@ -15,7 +15,7 @@ from stepmine.lessons.ensembles._bags import Bags
 from stepmine.lessons.lesson import About, Preset, Rows
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Panel, Question
+from viz.scene import Column, Panel, Panels, Question, Row
 from viz.text import bold, fixed, percent
 
 LISTED = 15  # features
@@ -84,18 +84,11 @@ class RandomForest(Bags):
         """In the table's order, so that the list gives nothing away."""
         return np.sort(np.argsort(-self.importance[-1], kind="stable")[:LISTED])
 
-    def panels(self) -> list[Panel]:
-        left = (0, 0.44)
-        return [
-            *self.pair((left, (0, 0.53)), (left, (0.62, 1)), titles=self.titles),
-            Panel(
-                (0, 1),
-                (0.5 - max(len(self.listed), 8), 1.5),
-                title="First splits: ○ offered, ● taken",
-                across=(0.46, 1),
-                ticks="",
-            ),
-        ]
+    def panels(self) -> Panels:
+        whole, newest = self.pair(*self.titles)
+        y, title = (0.5 - max(len(self.listed), 8), 1.5), "First splits: ○ offered, ● taken"
+        splits = Panel((0, 1), y, title=title, name="splits", ticks="")
+        return Row(Column(newest, whole, shares=(2, 3)), splits)
 
     @cached_property
     def lettering(self) -> list[Mark]:
@@ -104,10 +97,12 @@ class RandomForest(Bags):
         heads = ["split", *map(str, range(1, SPLITS + 1)), "importance"]
         lines = np.array([(FIRST_SPLIT - 0.03, y, BARS, y) for y in heights])
         return [
-            marks.segments(lines, color=theme.FAINT, width=1, panel=3),
-            marks.names(0 * heights + 0.345, heights, names, position="middle left", panel=3),
+            marks.segments(lines, color=theme.FAINT, width=1, panel="splits"),
+            marks.names(
+                0 * heights + 0.345, heights, names, position="middle left", panel="splits"
+            ),
             marks.labels(
-                [0.29, *across, 0.85], [0.9] * len(heads), heads, color=theme.MUTED, panel=3
+                [0.29, *across, 0.85], [0.9] * len(heads), heads, color=theme.MUTED, panel="splits"
             ),
         ]
 
@@ -120,8 +115,8 @@ class RandomForest(Bags):
             taken += [(x, place[best])] if best in place else []
         (x0, y0), (x1, y1) = (np.reshape(dots, (-1, 2)).T for dots in (offered, taken))
         return [
-            marks.points(x0, y0, radius=6, color=theme.MUTED, hollow=True, panel=3),
-            marks.points(x1, y1, radius=6.5, color=theme.colour(5), panel=3),
+            marks.points(x0, y0, radius=6, color=theme.MUTED, hollow=True, panel="splits"),
+            marks.points(x1, y1, radius=6.5, color=theme.colour(5), panel="splits"),
         ]
 
     def bars(self, t: int) -> list[Mark]:
@@ -131,8 +126,10 @@ class RandomForest(Bags):
         lines = np.column_stack([0 * ends + BARS, heights, ends, heights])
         texts = [f"{share:.0%}" for share in shares]
         return [
-            marks.segments(lines, color=theme.ACCENT, width=9, panel=3, uid="importance"),
-            marks.labels(ends + 0.025, heights, texts, size=12, position="middle right", panel=3),
+            marks.segments(lines, color=theme.ACCENT, width=9, panel="splits", uid="importance"),
+            marks.labels(
+                ends + 0.025, heights, texts, size=12, position="middle right", panel="splits"
+            ),
         ]
 
     def board(self, step: Step[Bag]) -> list[Mark]:

@@ -25,7 +25,7 @@ from stepmine.lessons.models import joined, without_folds
 from stepmine.lessons.networks._tables import network_tables, unit_names
 from stepmine.lessons.tables import in_parts
 from viz import theme
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, num, percent
 
 DATA = "data=moons&rows=300&data.flip=0.15&data.seed=0&folds=3&model2.k=15&model3.max_depth=12"
@@ -117,14 +117,11 @@ class Stacking(PanelLesson[Filling, Stack]):
         rows = self.filled(now)[stack.fold, m]
         return right(stack.table[m, rows], self.classes.y[rows]) if rows.any() else None
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         title = "% right: table (grey), test rows (green)"
-        side = (0.59, 1)
-        return [
-            replace(self.plane.panel(False, across=side, up=(0.42, 1)), ticks=""),
-            table_panel(),
-            Panel((-0.55, 3.55), (-0.2, 1.2), title=title, across=side, up=(0, 0.29), ticks=""),
-        ]
+        scores = Panel((-0.55, 3.55), (-0.2, 1.2), title=title, name="scores", ticks="")
+        side = Column(replace(self.plane.panel(False), ticks=""), scores, shares=(2, 1))
+        return Row(table_panel(), side, shares=(6, 5))
 
     def frames(self) -> Iterator[Frame]:
         stack, c, leak = self.recording.result, self.classes, self.params["leak"]

@@ -20,7 +20,7 @@ from stepmine.lessons.lesson import About, Preset
 from viz import marks, theme
 from viz.marks import Mark
 from viz.names import short
-from viz.scene import Key, Line, Panel, Question
+from viz.scene import Column, Key, Line, Panel, Panels, Question, Row
 from viz.text import bold, num
 
 NOISY = "data=moons&rows=300&data.flip=0.15&rounds=50&learning_rate=0.5"
@@ -93,12 +93,9 @@ class XGBoost(Boosters):
     def levels(self) -> int:
         return min(int(self.params["max_depth"]), LEVELS)
 
-    def panels(self) -> list[Panel]:
-        top = (0.54, 1)
-        return [
-            *self.both(((0, 0.48), top), ((0.55 if self.regress else 0.51, 1), top)),
-            Panel((0, 1), (-self.levels - 0.3, 0.35), up=(0, 0.41), ticks=""),
-        ]
+    def panels(self) -> Panels:
+        gains = Panel((-0.04, 1), (-self.levels - 0.5, 0.35), name="gains", ticks="")
+        return Column(Row(*self.both(), shares=(8, 7)), gains, shares=(5, 4))
 
     def tree(self, step: Step[Round], member: Member) -> Tree:
         return member.grown if step.label == "fit" else member.tree
@@ -147,7 +144,10 @@ class XGBoost(Boosters):
         )
         return drawn + [
             marks.segments(
-                np.column_stack([x[:-1], y[:-1], x[1:], y[1:]]), color=theme.GREY, width=1, panel=3
+                np.column_stack([x[:-1], y[:-1], x[1:], y[1:]]),
+                color=theme.GREY,
+                width=1,
+                panel="gains",
             )
             for x, y in curves
         ]
@@ -163,7 +163,7 @@ class XGBoost(Boosters):
         )
         across = F[0] if self.regress else self.loss.probabilities(F)[int(self.K == 2)]
         across = np.where(now.used[self.beside], across, np.nan)
-        cloud = self.small | {"panel": 3, "radius": 4}
+        cloud = self.small | {"panel": "gains", "radius": 4}
         places = plotted(self.axes, across, g, h, self.levels)
         return self.guides + [cloud | {"x": x, "y": y} for x, y in places]
 

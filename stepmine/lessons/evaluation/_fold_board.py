@@ -17,7 +17,7 @@ from viz.scene import Panel
 
 CELLS = 64
 MAX_SHADED = 40  # fits; beyond this, predicting every cell costs more than the run
-COLUMNS = ("\ntrain", "\nheld\nout", "\nmean", "\ntest")
+COLUMNS = ("train", "held out", "mean", "test")
 
 
 class Scatter:
@@ -44,7 +44,7 @@ class Scatter:
     def panel(self) -> Panel:
         across, up = [*self.titles, ""][:2]
         ticks: Any = "xy" if up else "x"
-        return Panel(*self.ranges, across, up, across=(0, 0.62), up=(0, 0.64), ticks=ticks)
+        return Panel(*self.ranges, across, up, ticks=ticks)
 
     def points(self, rows: Ints, scale: float = 1, **options: Any) -> Mark:
         return marks.points(
@@ -91,7 +91,7 @@ class Strip:
     def panel(self) -> Panel:
         title = "who trains (pale), who is held out (solid), who is locked away (grey)"
         x = (-0.11 * self.width, 1.005 * self.width)
-        return Panel(x, (-0.05, self.lines + 1.05), title=title, up=(0.72, 1), ticks="")
+        return Panel(x, (-0.05, self.lines + 1.05), title=title, name="folds", ticks="")
 
     def dealt(self, fold: Ints) -> list[Mark]:
         order = np.lexsort((self.groups, fold))
@@ -101,7 +101,7 @@ class Strip:
         cells[:, : self.n] = 2 * self.groups[order] + held
         cells[0, self.n :] = 2 * self.test_groups + 1
         field = marks.field(
-            cells, (0, self.width), (0, self.lines + 1), self.colors.astype(np.uint8), panel=2
+            cells, (0, self.width), (0, self.lines + 1), self.colors.astype(np.uint8), panel="folds"
         )
         every = -(-self.lines // 5)
         named = range(0, self.lines - every + 1, every)
@@ -109,17 +109,19 @@ class Strip:
         names = [*(f"fit {f + 1}" for f in named), "final"]
         drawn = [
             field,
-            marks.labels([-0.06 * self.width] * len(names), heights, names, clip=False, panel=2),
+            marks.labels(
+                [-0.06 * self.width] * len(names), heights, names, clip=False, panel="folds"
+            ),
         ]
         if self.lines <= 20:
             gaps = np.array([(0, h, self.width, h) for h in range(1, self.lines + 1)])
-            drawn.append(marks.segments(gaps, color=theme.PAPER, width=2, panel=2))
+            drawn.append(marks.segments(gaps, color=theme.PAPER, width=2, panel="folds"))
         return drawn
 
     def frame(self, line: int) -> Mark:
         low, w = self.lines - line, self.width
         return marks.line(
-            [0, w, w, 0, 0], [low, low, low + 1, low + 1, low], panel=2, uid="current"
+            [0, w, w, 0, 0], [low, low, low + 1, low + 1, low], panel="folds", uid="current"
         )
 
 
@@ -144,19 +146,16 @@ class Errors:
                 v,
                 color=(theme.GREY, theme.ACCENT, theme.INK, theme.colour(5))[c],
                 radius=7 if len(v) == 1 else 4.5 if len(v) < 25 else 3,
-                panel=3,
+                panel="errors",
             )
             for c, v in enumerate(self.columns)
         ]
-        self.names = marks.labels(
-            range(4), [0] * 4, COLUMNS, position="bottom center", clip=False, panel=3
-        )
 
     def panel(self) -> Panel:
         title = "wrong, %" if self.classify else "mean squared error"
         y = (-0.04 * self.top, self.top)
-        return Panel((-0.6, 3.5), y, title=title, across=(0.7, 1), up=(0, 0.64), ticks="y")
+        return Panel((-0.6, 3.5), y, title=title, name="errors", x_names=dict(enumerate(COLUMNS)))
 
     def upto(self, *counts: int) -> list[Mark]:
         pairs = zip(self.dots, counts, strict=True)
-        return [self.names, *(dots | {"span": (0, n)} for dots, n in pairs if n)]
+        return [dots | {"span": (0, n)} for dots, n in pairs if n]

@@ -7,7 +7,7 @@ from algos.bias_variance import Decomposition
 from stepmine.lessons.plane import padded
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Panel
+from viz.scene import Column, Panel, Panels
 from viz.text import num
 
 BIAS, VARIANCE, TRUTH = 1, 0, 2  # as groups, for their colours
@@ -31,7 +31,7 @@ class Board:
         self.result, self.x, self.y, self.grid, self.noise = result, x, y, grid, noise
         self.totals = noise + result.bias2 + result.variance
         self.top = 1.2 * float(min(self.totals.max(), 4 * np.median(self.totals))) or 1.0
-        levels = range(len(names))
+        self.names = names
         drawn = slice(None if grid is not None else MAX_DOTS)
         self.fixed = [
             *([truth] if truth else []),
@@ -43,16 +43,8 @@ class Board:
                 hollow=True,
                 radius=0.7 * marks.point_radius(len(x[drawn])),
             ),
-            marks.labels(
-                levels,
-                [-0.07 * self.top] * len(names),
-                names,
-                position="bottom center",
-                clip=False,
-                panel=2,
-            ),
         ]
-        self.bars = [self.bar(level) for level in levels]
+        self.bars = [self.bar(level) for level in range(len(names))]
         self.dots = x[:MAX_DOTS].copy()
         self.samples = [
             [marks.points(X[:500, 0], y[:500], color=theme.INK, radius=3.5 if len(y) <= 100 else 2)]
@@ -60,20 +52,14 @@ class Board:
             for X, y in result.samples[:MAX_DRAWN]
         ]
 
-    def panels(self, across: str, up: str, varied: str) -> list[Panel]:
+    def panels(self, across: str, up: str, varied: str) -> Panels:
         low, high = padded(np.concatenate([self.y, self.result.samples[0][1]]))
         margin = 0.03 * (high - low)
         x = padded(self.x if self.grid is None else self.grid)
         bars = (-0.6, len(self.bars) - 0.4), (-0.08 * self.top, 1.03 * self.top)
-        return [
-            Panel(x, (low - margin, high + margin), across, up, up=(0, 0.62)),
-            Panel(
-                *bars,
-                title="squared error" + f", by {varied.lower()}" * bool(varied),
-                up=(0.7, 1),
-                ticks="",
-            ),
-        ]
+        title, names = "squared error" + f", by {varied.lower()}" * bool(varied), self.names
+        errors = Panel(*bars, title=title, name="errors", ticks="", x_names=dict(enumerate(names)))
+        return Column(errors, Panel(x, (low - margin, high + margin), across, up), shares=(1, 2))
 
     def bar(self, level: int) -> list[Mark]:
         parts = [0, self.noise, self.result.bias2[level], self.result.variance[level]]
@@ -85,8 +71,8 @@ class Board:
         height = min(self.totals[level], 0.84 * self.top) + 0.08 * self.top
         text = num(self.totals[level], 3) + " ↑" * bool(self.totals[level] > self.top)
         return [
-            marks.areas(boxes, [-1, BIAS, VARIANCE], opacity=0.75, panel=2),
-            marks.labels([level], [height], [text], size=13, clip=False, panel=2),
+            marks.areas(boxes, [-1, BIAS, VARIANCE], opacity=0.75, panel="errors"),
+            marks.labels([level], [height], [text], size=13, clip=False, panel="errors"),
         ]
 
     def drawn(self, values: Floats, color: str, width: float) -> Mark:
@@ -110,7 +96,7 @@ class Board:
 
     def chart(self, finished: int, level: int) -> list[Mark]:
         under = np.array([[level - 0.36, -0.025 * self.top, level + 0.36, -0.025 * self.top]])
-        current = marks.segments(under, width=3, panel=2, uid="current")
+        current = marks.segments(under, width=3, panel="errors", uid="current")
         return [*(mark for bar in self.bars[:finished] for mark in bar), current]
 
     def ring(self, i: int) -> Mark:

@@ -7,11 +7,11 @@ from algos.roc import Sweep
 from stepmine.lessons.plane import padded
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Panel
+from viz.scene import Column, Panel, Panels, Row
 
 MAX_POINTS, MAX_CORNERS = 3000, 1000
 POSITIVE, NEGATIVE = 1, 0  # as groups, for their colours
-ROC, MATRIX, GAIN, LIFT = 2, 3, 4, 5
+ROC, MATRIX, GAIN, LIFT = "roc", "matrix", "gain", "lift"
 UNIT = (-0.04, 1.04)
 CELLS = (("TP", 0, 1), ("FP", 0, 0), ("FN", 1, 1), ("TN", 1, 0))  # name, column, line
 
@@ -50,18 +50,6 @@ class Board:
         self.fixed = [
             points,
             *(
-                marks.labels(
-                    [0.02, 0.5, 0.98],
-                    [floor] * 3,
-                    ["0", "0.5\nshare called +", "1"],
-                    color=theme.MUTED,
-                    position="bottom center",
-                    clip=False,
-                    panel=panel,
-                )
-                for panel, floor in ((GAIN, UNIT[0]), (LIFT, 0))
-            ),
-            *(
                 marks.segments(np.array([ends]), color=theme.GREY, dashed=True, panel=panel)
                 for panel, ends in chance.items()
             ),
@@ -73,15 +61,15 @@ class Board:
             ),
         ]
 
-    def panels(self, score: str) -> list[Panel]:
-        rates, low = ("false positive rate", "true positive rate (recall)"), (0, 0.27)
-        return [
-            Panel(self.span, (0, 2), score, up=(0.79, 1), ticks="x"),
-            Panel(UNIT, UNIT, *rates, "ROC", across=(0, 0.5), up=(0, 0.62)),
-            Panel((-0.55, 2), (0, 2.45), across=(0.56, 1), up=(0.36, 0.67), ticks=""),
-            Panel(UNIT, UNIT, title="gain", across=(0.57, 0.75), up=low, ticks="y"),
-            Panel(UNIT, (0, self.top), title="lift", across=(0.82, 1), up=low, ticks="y"),
-        ]
+    def panels(self, score: str) -> Panels:
+        roc = Panel(
+            UNIT, UNIT, "false positive rate", "true positive rate (recall)", "ROC", name=ROC
+        )
+        matrix = Panel((-0.55, 2), (0, 2.45), name=MATRIX, ticks="")
+        gain = Panel(UNIT, UNIT, "share called +", title="gain", name=GAIN)
+        lift = Panel(UNIT, (0, self.top), "share called +", title="lift", name=LIFT)
+        below = Row(roc, Column(matrix, Row(gain, lift), shares=(2, 3)), shares=(6, 5))
+        return Column(Panel(self.span, (0, 2), score, ticks="x"), below, shares=(2, 5))
 
     def threshold(self, cut: int) -> float:
         return float(self.sweep.scores[cut - 1]) if cut else (self.scores.max() + self.span[1]) / 2

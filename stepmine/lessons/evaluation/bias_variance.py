@@ -33,7 +33,7 @@ from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import numbers_table
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, num, settled
 
 MAX_ROWS, GRID = 1000, 120
@@ -153,7 +153,7 @@ class BiasVariance(ModelLesson[Pile, Decomposition]):
                 truth = marks.line(*curve, theme.colour(TRUTH), width=3.5)
         return Board(self.result, x, y, self.items(), self.grid, truth, self.noise, self.names)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         target = str(self.data.target)
         if self.grid is not None:
             return self.board.panels(self.data.names[0], target, self.varied)

@@ -40,7 +40,7 @@ from stepmine.lessons.models import (
 from stepmine.lessons.row_sample import at_most
 from viz import theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Panels, Question, Row, Series, Working
 from viz.text import bold, num, percent
 
 MAX_ROWS, MAX_LEFT_OUT = 5000, 300
@@ -143,8 +143,9 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     def errors(self) -> Errors:
         return Errors(self.result, self.classify)
 
-    def panels(self) -> list[Panel]:
-        return [self.scatter.panel(), self.strip.panel(), self.errors.panel()]
+    def panels(self) -> Panels:
+        below = Row(self.scatter.panel(), self.errors.panel(), shares=(5, 3))
+        return Column(self.strip.panel(), below, shares=(2, 5))
 
     def held(self, trial: Trial) -> Ints:
         return self.sums.held(trial)

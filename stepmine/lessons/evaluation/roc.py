@@ -34,7 +34,7 @@ from stepmine.lessons.lesson import About, Outcome, Rows
 from stepmine.lessons.models import ModelLesson, joined, learner, model_parameters, model_tables
 from stepmine.lessons.row_sample import at_most
 from viz import theme
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, num
 
 MAX_ROWS = 5000  # for a model; a score column is used whole
@@ -176,7 +176,7 @@ class Roc(ModelLesson[Cut, Sweep]):
     def items(self) -> NDArray[Any]:
         return self.data.rows[self.scored] + 1
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         if self.column is None:
             return self.board.panels(f"score: the probability of {class_name(self.data, self.c)}")
         return self.board.panels(self.data.columns[self.column])

@@ -8,7 +8,7 @@ from stepmine.lessons.plane import Plane
 from stepmine.lessons.rectangles import box
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Key, Panel
+from viz.scene import Column, Key, Panel, Panels
 from viz.text import fixed, num
 
 POSITIVE, NEGATIVE, SHARED = 0, 1, 2  # as groups, for their colours
@@ -28,9 +28,9 @@ class Picture:
         self.signed = plane.points(self.signs)
         self.plain = plane.points(color=theme.GREY)
 
-    def panels(self) -> list[Panel]:
-        balance = Panel((0, 1), (-1.05, 2.5), up=(0, 0.19), ticks="")
-        return [self.plane.panel(equal=False, up=(0.3, 1)), balance]
+    def panels(self) -> Panels:
+        balance = Panel((0, 1), (-1.5, 2.5), name="balance", ticks="")
+        return Column(self.plane.panel(equal=False), balance, shares=(3, 1))
 
     def scene(self, label: str, state: Dependence) -> tuple[list[Mark], list[Key]]:
         means = Key("means", swatch="dashed")
@@ -89,10 +89,14 @@ class Picture:
         if not overlap:
             return scene
         left, right = 0.3 + 0.7 * y, 0.3 + 0.7 * x
-        shared = marks.areas([box(left, 0.64, right, 2.36)], [SHARED], opacity=0.7, panel=2)
+        shared = marks.areas([box(left, 0.64, right, 2.36)], [SHARED], opacity=0.7, panel="balance")
         text = f"shared: I = {fixed(state.information, 3)}"
         middle = min((left + right) / 2, 0.88)
-        return [*scene, shared, marks.labels([middle], [-1], [text], size=15, clip=False, panel=2)]
+        return [
+            *scene,
+            shared,
+            marks.labels([middle], [-1], [text], size=15, clip=False, panel="balance"),
+        ]
 
     def bars(self, rows: list[tuple[str, float, float, int]]) -> list[Mark]:
         boxes = [
@@ -101,9 +105,15 @@ class Picture:
         ]
         texts = [row[0] for row in rows]
         return [
-            marks.areas(boxes, [row[3] for row in rows], opacity=0.6, panel=2),
+            marks.areas(boxes, [row[3] for row in rows], opacity=0.6, panel="balance"),
             marks.labels(
-                [0.29] * 3, [2, 1, 0], texts, size=15, position="middle left", clip=False, panel=2
+                [0.29] * 3,
+                [2, 1, 0],
+                texts,
+                size=15,
+                position="middle left",
+                clip=False,
+                panel="balance",
             ),
         ]
 

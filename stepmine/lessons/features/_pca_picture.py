@@ -8,7 +8,7 @@ from stepmine.lessons.plane import Plane
 from stepmine.lessons.rectangles import box
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Key, Panel
+from viz.scene import Column, Key, Panel, Panels, Row
 from viz.text import fixed, num
 
 TURNING = ("guess", "turn", "found")
@@ -42,27 +42,15 @@ class Picture:
         )
         self.reach = 2 * max(high - low for low, high in plane.ranges)
 
-    def panels(self) -> list[Panel]:
-        side, slots = (0.7, 1), len(self.result.axes)
+    def panels(self) -> Panels:
+        slots = len(self.result.axes)
         top = 1.18 * self.result.variances[0] / self.result.total
-        return [
-            self.plane.panel(equal=True, across=(0, 0.67)),
-            Panel(
-                (0.4, slots + 0.6),
-                (-0.14 * top, top),
-                title="Scree: % of variance",
-                across=side,
-                up=(0.58, 1),
-                ticks="",
-            ),
-            Panel(
-                (-1, 1),
-                (0.5 - WEIGHTS, 1.5),
-                across=side,
-                up=(0, 0.54),
-                ticks="",
-            ),
-        ]
+        x, y = (0.4, slots + 0.6), (-0.14 * top, top)
+        scree = Panel(x, y, title="Scree: % of variance", name="scree", ticks="")
+        weights = Panel((-1, 1), (0.5 - WEIGHTS, 1.5), name="weights", ticks="")
+        return Row(
+            self.plane.panel(equal=True), Column(scree, weights, shares=(5, 6)), shares=(7, 3)
+        )
 
     def scene(self, label: str, state: Axes) -> tuple[list[Mark], list[Key]]:
         plane = self.plane
@@ -142,7 +130,7 @@ class Picture:
                 shares[[j]],
                 0 if j < state.kept else -1,
                 opacity=0.8,
-                panel=2,
+                panel="scree",
             )
             for j in range(len(shares))
         ]
@@ -157,7 +145,7 @@ class Picture:
                 size=size,
                 position="top center",
                 clip=False,
-                panel=2,
+                panel="scree",
             ),
         ]
 
@@ -167,9 +155,11 @@ class Picture:
         numbers = np.arange(1, count + 1)[:: -(-count // 10)]
         below = np.full(len(numbers), -0.08 * self.result.variances[0] / self.result.total)
         return [
-            marks.segments(np.array([0, 0, count + 1, 0]), color=theme.GREY, width=1, panel=2),
+            marks.segments(
+                np.array([0, 0, count + 1, 0]), color=theme.GREY, width=1, panel="scree"
+            ),
             marks.labels(
-                numbers, below, list(map(str, numbers)), color=theme.MUTED, size=12, panel=2
+                numbers, below, list(map(str, numbers)), color=theme.MUTED, size=12, panel="scree"
             ),
         ]
 
@@ -194,9 +184,11 @@ class Picture:
         tracks = [box(-1, y - 0.42, 1, y + 0.42) for y in up]
         bars = [box(start, y - 0.42, end, y + 0.42) for y, end in zip(up, ends, strict=True)]
         return [
-            marks.areas(tracks, [-1] * len(up), opacity=0.1, panel=3),
-            marks.areas(bars, (ends < start).astype(int).tolist(), opacity=0.45, panel=3),
-            marks.labels([-1], [1], [title], color=theme.MUTED, position="middle right", panel=3),
-            marks.names(-0.97 * edge, up, names, position="middle right", panel=3),
-            marks.labels(0.97 * edge, up, texts, position="middle left", panel=3),
+            marks.areas(tracks, [-1] * len(up), opacity=0.1, panel="weights"),
+            marks.areas(bars, (ends < start).astype(int).tolist(), opacity=0.45, panel="weights"),
+            marks.labels(
+                [-1], [1], [title], color=theme.MUTED, position="middle right", panel="weights"
+            ),
+            marks.names(-0.97 * edge, up, names, position="middle right", panel="weights"),
+            marks.labels(0.97 * edge, up, texts, position="middle left", panel="weights"),
         ]

@@ -39,7 +39,7 @@ class Board:
 
     def panel(self) -> Panel:
         count = len(self.ranked)
-        return Panel((-0.8, 1.02), (0.5 - max(count, 6), 1.3), across=(0, 0.64), ticks="")
+        return Panel((-0.8, 1.02), (0.5 - max(count, 6), 1.3), ticks="")
 
     def order(self, now: Choosing) -> Ints:
         """The features from the top down. A filter sorts them once it has chosen."""
@@ -167,9 +167,9 @@ def scatter(classes: Classes, pair: list[int]) -> list[Mark]:
     texts = [f"{names[0]} →", f"↑ {names[-1] if len(pair) == 2 else 'row order'}"]
     radius = 0.7 * classes.radius
     return [
-        marks.points(xy[0], up, classes.y, radius=radius, names=called, panel=2, uid="pair"),
-        marks.labels([1.04], [-0.08], texts[:1], size=14, position="middle left", panel=2),
-        marks.labels([-0.04], [1.08], texts[1:], size=14, position="middle right", panel=2),
+        marks.points(xy[0], up, classes.y, radius=radius, names=called, panel="pair", uid="pair"),
+        marks.labels([1.04], [-0.08], texts[:1], size=14, position="middle left", panel="pair"),
+        marks.labels([-0.04], [1.08], texts[1:], size=14, position="middle right", panel="pair"),
     ]
 
 
@@ -180,7 +180,7 @@ def score_bars(scores: dict[str, float]) -> list[Mark]:
     groups = [RED if name.startswith("Mistake") else GREEN for name in scores]
     texts = [f"{name}: {100 * share:.0f}%" for name, share in scores.items()]
     return [
-        marks.areas([box(0, 1, at, 0.17) for at in y], [-1] * len(y), opacity=0.15, panel=3),
-        marks.areas(boxes, groups, opacity=0.8, panel=3),
-        marks.labels(0 * y, y + 0.43, texts, size=14, position="middle right", panel=3),
+        marks.areas([box(0, 1, at, 0.17) for at in y], [-1] * len(y), opacity=0.15, panel="scores"),
+        marks.areas(boxes, groups, opacity=0.8, panel="scores"),
+        marks.labels(0 * y, y + 0.43, texts, size=14, position="middle right", panel="scores"),
     ]

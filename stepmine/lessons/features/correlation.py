@@ -21,7 +21,7 @@ from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.rectangles import box
 from viz import marks, theme
-from viz.scene import Curve, Frame, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working
 from viz.text import bold, fixed, num, percent
 
 HEADINGS = {"divide": "Pearson's r", "bin": "Table", "information": "Mutual information"}
@@ -69,7 +69,7 @@ class Correlation(Lesson[Dependence, Dependence]):
         """dx and dy, (2, n)."""
         return deviations(self.data.X.T, self.recording.result.means)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return Picture(self.plane, self.recording.result).panels()
 
     def frames(self) -> Iterator[Frame]:

@@ -23,7 +23,7 @@ from stepmine.lessons.rectangles import box
 from stepmine.lessons.results import Tabled
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Series, Working
 from viz.text import bold, fixed, num, percent
 
 STRIP = -0.17  # the middle of the band of points; the histogram's peak is at 1
@@ -69,19 +69,13 @@ class Discretisation(Lesson[Binning, Binning]):
     def ranges(self, cuts: Floats) -> list[str]:
         return ranges([self.value(cut) for cut in cuts])
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         result = self.recording.result
         span = padded(np.r_[self.sorted[[0, -1]], result.cuts])
-        return [
-            Panel(span, (-0.33, 1.2), self.data.names[0], up=(0.44, 1), ticks="x"),
-            Panel(
-                (0, len(result.sizes)),
-                (-0.44, 1.3),
-                title="Rows in each bin",
-                up=(0, 0.26),
-                ticks="",
-            ),
-        ]
+        values = Panel(span, (-0.33, 1.3), self.data.names[0], ticks="x")
+        x = (0, len(result.sizes))
+        bins = Panel(x, (-0.62, 1.3), title="Rows in each bin", name="bins", ticks="")
+        return Column(values, bins, shares=(2, 1))
 
     def frames(self) -> Iterator[Frame]:
         heights, edges = np.histogram(self.x, int(np.clip(2 * np.sqrt(len(self.x)), 20, 60)))
@@ -139,7 +133,7 @@ class Discretisation(Lesson[Binning, Binning]):
         """Where the bins still to be closed will stand."""
         waiting = np.arange(closed, len(self.recording.result.sizes))
         boxes = [box(j + 0.1, 0, j + 0.9, 1) for j in waiting.tolist()]
-        return [marks.areas(boxes, [-1] * len(boxes), opacity=0.12, panel=2)] if boxes else []
+        return [marks.areas(boxes, [-1] * len(boxes), opacity=0.12, panel="bins")] if boxes else []
 
     def means(self, state: Binning) -> list[Mark]:
         """Each bin's mean in writing under its bar, if there is room."""
@@ -147,7 +141,9 @@ class Discretisation(Lesson[Binning, Binning]):
         texts = [f"mean {self.value(mean)}" for mean in state.means[filled]]
         if len(state.sizes) * max(map(len, texts)) > 80:
             return []
-        return [marks.labels(filled + 0.5, np.full(len(filled), -0.42), texts, clip=False, panel=2)]
+        return [
+            marks.labels(filled + 0.5, np.full(len(filled), -0.42), texts, clip=False, panel="bins")
+        ]
 
     def tallies(self, state: Binning, closed: int) -> list[Mark]:
         if not closed:
@@ -156,7 +152,7 @@ class Discretisation(Lesson[Binning, Binning]):
         sizes = state.sizes[:closed]
         heights = sizes / result.sizes.max()
         bars = [
-            marks.bars(np.array([j + 0.1, j + 0.9]), heights[[j]], j, opacity=0.8, panel=2)
+            marks.bars(np.array([j + 0.1, j + 0.9]), heights[[j]], j, opacity=0.8, panel="bins")
             for j in range(closed)
         ]
         names = self.ranges(state.cuts)[:closed]
@@ -165,9 +161,9 @@ class Discretisation(Lesson[Binning, Binning]):
         counts = [f"{size:,}" for size in sizes]
         return [
             *bars,
-            marks.labels(middles, heights, counts, size=15, position="top center", panel=2),
+            marks.labels(middles, heights, counts, size=15, position="top center", panel="bins"),
             marks.labels(
-                middles, np.full(closed, -0.15), names, color=theme.MUTED, clip=False, panel=2
+                middles, np.full(closed, -0.15), names, color=theme.MUTED, clip=False, panel="bins"
             ),
         ]
 

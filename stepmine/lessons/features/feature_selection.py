@@ -44,7 +44,7 @@ from stepmine.lessons.suiting import nearest_allowed, offered_values
 from stepmine.lessons.unprepared import Unprepared
 from viz import theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold
 
 MAX_ROWS = 2000
@@ -188,14 +188,11 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         models = {"chosen": self.recording.result.model, "all": whole}
         return {name: accuracy(c.test_y, m.predict(c.test_raw)) for name, m in models.items()}
 
-    def panels(self) -> list[Panel]:
-        bars = len(self.scores(self.recording.steps[-1]))
-        side, parting = (0.68, 1), 0.02 + 0.11 * max(bars, 1)
-        return [
-            self.board.panel(),
-            Panel((-0.05, 1.05), (-0.14, 1.14), across=side, up=(parting + 0.02, 1), ticks=""),
-            Panel((0, 1), (0.7 - max(bars, 1), 0.75), across=side, up=(0, parting), ticks=""),
-        ]
+    def panels(self) -> Panels:
+        bars = max(len(self.scores(self.recording.steps[-1])), 1)
+        pair = Panel((-0.05, 1.05), (-0.14, 1.14), name="pair", ticks="")
+        scores = Panel((0, 1), (0.7 - bars, 0.75), name="scores", ticks="")
+        return Row(self.board.panel(), Column(pair, scores, shares=(8 - bars, bars)), shares=(2, 1))
 
     def scores(self, step: Step[Choosing]) -> dict[str, float]:
         """The accuracies that judge the selection, as far as this step has them."""

@@ -20,7 +20,7 @@ from stepmine.lessons.features._pca_text import ABOUT, PRESETS
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.plane import MAX_DRAWN, Plane
 from stepmine.lessons.tables import OnDemand, covariance_table, numbers_table, scaling_table
-from viz.scene import Curve, Frame, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working
 from viz.text import bold, fixed, num, percent, settled
 
 IN_VIEW = 0.8  # a view with less of the variance is no guide to the first axis' share
@@ -80,7 +80,7 @@ class PCA(Lesson[Axes, Axes]):
     def spreads(self) -> Floats:
         return np.sqrt(self.covariances.diagonal())
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return Picture(self.plane, self.recording.result).panels()
 
     def frames(self) -> Iterator[Frame]:

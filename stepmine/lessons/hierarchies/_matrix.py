@@ -4,16 +4,13 @@ import numpy as np
 
 from algos.dendrogram import Dendrogram
 from stepmine.lessons.hierarchies._linkage import Ruler
-from stepmine.lessons.hierarchies._tree import TOP
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Panel
 from viz.text import num
 
 MAX_TABLED = 10
-PANEL = Panel(
-    (-0.2, 1), (1, -0.12), title="Distances between clusters", across=(0.44, 1), up=TOP, ticks=""
-)
+PANEL = Panel((-0.2, 1), (1, -0.12), title="Distances between clusters", name="distances", ticks="")
 
 
 def matrix_marks(ruler: Ruler, tree: Dendrogram, k: int, newest: int = -1) -> list[Mark]:
@@ -31,10 +28,12 @@ def matrix_marks(ruler: Ruler, tree: Dendrogram, k: int, newest: int = -1) -> li
     texts = [num(value, 3 if k <= 7 else 2) for value in table.ravel()]
     group = marks.as_groups(np.where([len(rows) > 1 for rows in clusters], numbers, -1))
     return [
-        marks.field(tinted, (0, 1), (0, 1), colors.astype(np.uint8), panel=3),
-        marks.segments(np.array(lines), color=theme.FAINT, width=1, panel=3),
-        marks.points(margin - 0.025, middles, group, radius=4, panel=3),
-        marks.labels(np.tile(middles, k), np.repeat(middles, k), texts, size=14, panel=3),
-        marks.names(margin - 0.05, middles, names, position="middle left", clip=False, panel=3),
-        marks.names(middles, margin - 0.055, names, room=(1 / k, 0), panel=3),
+        marks.field(tinted, (0, 1), (0, 1), colors.astype(np.uint8), panel="distances"),
+        marks.segments(np.array(lines), color=theme.FAINT, width=1, panel="distances"),
+        marks.points(margin - 0.025, middles, group, radius=4, panel="distances"),
+        marks.labels(np.tile(middles, k), np.repeat(middles, k), texts, size=14, panel="distances"),
+        marks.names(
+            margin - 0.05, middles, names, position="middle left", clip=False, panel="distances"
+        ),
+        marks.names(middles, margin - 0.055, names, room=(1 / k, 0), panel="distances"),
     ]

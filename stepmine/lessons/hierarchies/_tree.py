@@ -10,16 +10,15 @@ from stepmine.lessons.cluster_keys import hover_names
 from stepmine.lessons.plane import LABELLED, MAX_NAMED, Plane
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Panel
+from viz.scene import Column, Panel, Panels, Row
 
 MAX_OUTLINED, MAX_BESIDE = 40, 60
 TURN = np.linspace(0, 2 * np.pi, 40, endpoint=False)
 COMPASS = np.column_stack([np.cos(TURN), np.sin(TURN)])
-TOP = (0.45, 1)  # the part of the picture that the points take
 
 
 class TreeView:
-    """Panel 1 holds the points and panel 2 the tree, with leaf p between p and p + 1."""
+    """The points, and their tree, which has leaf p between p and p + 1."""
 
     def __init__(self, plane: Plane, tree: Dendrogram, top: float) -> None:
         self.plane, self.tree, self.n, self.top = plane, tree, len(tree.order), top or 1.0
@@ -47,21 +46,22 @@ class TreeView:
                     position="bottom center",
                     gap=8,
                     room=room,
-                    panel=2,
+                    panel="tree",
                 )
             )
 
-    def panels(self, title: str, width: float = 1, captioned: bool = False) -> list[Panel]:
+    def panels(self, title: str, table: Panel | None = None, captioned: bool = False) -> Panels:
         """The points above the tree, or beside it if its leaves fit in half the width."""
         low = -(self.under or (0.04 if self.beside else 0.08))
         across, up = (-0.03 * self.n, self.right), (low * self.top, 1.14 * self.top)
-        points, tree = self.plane.panel(equal=True), Panel(across, up, y_title=title, ticks="y")
+        points = self.plane.panel(equal=True)
+        tree = Panel(across, up, y_title=title, name="tree", ticks="y")
         x, y = (np.array(self.plane.ranges) + np.outer(self.margin(), [-0.5, 0.5])).tolist()
         y[1] += 0.1 * (y[1] - y[0]) * captioned
         points = replace(points, x=tuple(x), y=tuple(y))
         if self.beside:
-            return [replace(points, across=(0, 0.49)), replace(tree, across=(0.58, 1))]
-        return [replace(points, across=(0, width), up=TOP), replace(tree, up=(0, 0.33))]
+            return Row(points, tree)
+        return Column(Row(points, table, shares=(5, 6)) if table else points, tree, shares=(2, 1))
 
     def margin(self) -> Floats:
         """How far an outline stands off its points, across and up."""
@@ -77,7 +77,7 @@ class TreeView:
         radius = float(np.clip((120 if self.beside else 230) / self.n, 1.5, 6))
         return [
             marks.points(self.plane.x, self.plane.y, group, radius=dot, ids=ids, names=names),
-            marks.points(self.leaf_x, self.floor, group, radius=radius, ids=ids, panel=2),
+            marks.points(self.leaf_x, self.floor, group, radius=radius, ids=ids, panel="tree"),
             *self.names,
         ]
 
@@ -89,11 +89,13 @@ class TreeView:
             color=theme.MUTED,
             width=2 if len(self.ends) < 500 else 1.2,
             span=(3 * first, 3 * last),
-            panel=2,
+            panel="tree",
         )
 
     def bold_link(self, link: int, color: str = theme.INK) -> Mark:
-        return marks.segments(self.ends[3 * link : 3 * link + 3], color=color, width=3.5, panel=2)
+        return marks.segments(
+            self.ends[3 * link : 3 * link + 3], color=color, width=3.5, panel="tree"
+        )
 
     def runs(self, k: int) -> list[tuple[int, int]]:
         """The leaves of each of the top k clusters, from its first to past its last."""
@@ -135,5 +137,7 @@ class TreeView:
         return marks.line(x, y, width=1.5, dashed=dashed)
 
     def followed(self, i: int) -> list[Mark]:
-        leaf = marks.points([self.leaf_x[i]], [0], radius=8, color=theme.INK, hollow=True, panel=2)
+        leaf = marks.points(
+            [self.leaf_x[i]], [0], radius=8, color=theme.INK, hollow=True, panel="tree"
+        )
         return [self.plane.ring(i), leaf]

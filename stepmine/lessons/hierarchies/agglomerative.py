@@ -41,7 +41,7 @@ from stepmine.lessons.plane import Plane
 from stepmine.lessons.row_sample import at_most
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Panels, Question, Series, Working
 from viz.text import bold, num
 
 State = Merged | Cut
@@ -140,10 +140,9 @@ class Agglomerative(Lesson[State, Cut]):
             self.gaps[link] = self.ruler.gap(*self.view.tree.branches(link))
         return self.gaps[link]
 
-    def panels(self) -> list[Panel]:
-        tabled = self.n <= MAX_TABLED
-        panels = self.view.panels("merge height", 0.41 if tabled else 1, not self.view.named)
-        return panels + [PANEL] * tabled
+    def panels(self) -> Panels:
+        table = PANEL if self.n <= MAX_TABLED else None
+        return self.view.panels("merge height", table, not self.view.named)
 
     def frames(self) -> Iterator[Frame]:
         view, tree, n = self.view, self.view.tree, self.n
@@ -190,8 +189,8 @@ class Agglomerative(Lesson[State, Cut]):
     def cut_line(self, height: float) -> list[Mark]:
         y, right = min(height, 1.1 * self.view.top), (self.n + self.view.right) / 2
         return [
-            marks.line([-0.03 * self.n, right], [y, y], dashed=True, panel=2, uid="cut"),
-            marks.handles(np.array([[right, y]]), [HANDLE], "the cut", panel=2),
+            marks.line([-0.03 * self.n, right], [y, y], dashed=True, panel="tree", uid="cut"),
+            marks.handles(np.array([[right, y]]), [HANDLE], "the cut", panel="tree"),
         ]
 
     def sentence(self, before: Step[State], step: Step[State]) -> str:

@@ -28,7 +28,7 @@ from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import by_feature, numbers_table
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num
 
 MAX_ROWS = {"diana": 10_000, "bisecting": 100_000}
@@ -87,7 +87,7 @@ class Divisive(Lesson[Split, Hierarchy]):
         top = float(self.recording.steps[0].state.spreads[0])
         return TreeView(self.plane, self.recording.result.tree, top)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return self.view.panels(self.spread)
 
     def labels(self, state: Split) -> Ints:
@@ -105,7 +105,7 @@ class Divisive(Lesson[Split, Hierarchy]):
                 [(start, 0), ((start + end) / 2, height), (end, 0)]
                 for (start, end), height in zip(runs, state.spreads, strict=True)
             ]
-            under = [*view.blobs(k), marks.areas(wedges, range(k), opacity=0.35, panel=2)]
+            under = [*view.blobs(k), marks.areas(wedges, range(k), opacity=0.35, panel="tree")]
             over: list[Mark] = [view.links(0, k - 1)]
             legend = cluster_keys(np.bincount(labels).tolist())
             if step.label in ("start", "split"):

@@ -10,9 +10,9 @@ from algos.arrays import Floats, Ints
 from algos.coclustering import CoClustering, lift
 from stepmine.lessons.matrices._counts import NAMED, Counted, changed, cluster_name, is_one_way
 from viz import marks, theme
-from viz.marks import Mark
+from viz.marks import MAIN, Mark
 from viz.names import short
-from viz.scene import Panel
+from viz.scene import Column, Panel, Panels, Row
 from viz.text import fixed, letter, num
 
 EXACT, BINS = 150, 100  # more rows or columns than the first are pooled into the second
@@ -20,7 +20,7 @@ MAX_DOTS = 1500
 LEVELS = 32
 TOPICS = 7
 WIDTH, HEIGHT = 255, 260  # of a matrix on a laptop, in pixels
-P, Q, TABLE, WORDS = 1, 2, 3, 4  # the panels
+P, Q, TABLE, WORDS = MAIN, "q", "compressed", "words"  # the panels
 
 
 class Axis(NamedTuple):
@@ -53,22 +53,19 @@ class Blocks:
         self.tints = theme.tints(8, tuple(np.linspace(0, 0.62 if self.written else 1, LEVELS)))
         self.sizes = np.rint(32 * np.sqrt(p.data / p.data.max())).astype(np.uint8)
 
-    def panels(self, sweeping: bool) -> list[Panel]:
+    def panels(self, sweeping: bool) -> Panels:
         """p has margins for names on both sides, and is given room to come out as wide as q."""
         x, y = (-0.06 - self.indent * self.row_tiers, 1.1), (1.075, -0.05 - 0.052 * self.tiers)
-        split = (x[1] - x[0]) / (x[1] - x[0] + 1.02)
-        upper = partial(Panel, y=y, up=(0.31, 1), ticks="")
-        lower = partial(Panel, up=(0, 0.25), ticks="")
-        words = lower((0, 1), (TOPICS, 0), title="Top columns", across=(0.44, 1))
+        bare = partial(Panel, ticks="")
+        words = bare((0, 1), (TOPICS, 0), title="Top columns", name=WORDS)
         if sweeping:
             title = "By number of column clusters"
-            words = lower((-0.22, 1.07), (-0.2, 1.08), title=title, across=(0.44, 1))
-        return [
-            upper(x, title="p(x, y): the data", across=(0, split)),
-            upper((-0.01, 1.01), title="q(x, y): rebuilt from the clusters", across=(split, 1)),
-            lower((-0.11, 1.01), (1.19, -0.01), title="Compressed table", across=(0, 0.41)),
-            words,
-        ]
+            words = bare((-0.22, 1.07), (-0.2, 1.08), title=title, name=WORDS)
+        p = bare(x, y, title="p(x, y): the data")
+        q = bare((-0.01, 1.01), y, title="q(x, y): rebuilt from the clusters", name=Q)
+        table = bare((-0.11, 1.01), (1.19, -0.01), title="Compressed table", name=TABLE)
+        upper = Row(p, q, shares=(x[1] - x[0], 1.02))
+        return Column(upper, Row(table, words, shares=(3, 4)), shares=(7, 3))
 
     def axes(self, state: CoClustering, final: CoClustering) -> tuple[Axis, Axis]:
         """Many column clusters are drawn by the row cluster that favours them in `final`."""
@@ -131,7 +128,7 @@ class Blocks:
             scene += self.margin(state, side, axis, moved)
         return scene + self.compressed(state, columns)
 
-    def shaded(self, shares: Floats, groups: Ints, panel: int, ids: Ints | None = None) -> Mark:
+    def shaded(self, shares: Floats, groups: Ints, panel: str, ids: Ints | None = None) -> Mark:
         levels = np.rint(np.minimum(shares, 1) * (LEVELS - 1)) + groups[:, None] % 8 * LEVELS
         return marks.field(levels, (0, 1), (0, 1), self.tints, ids=ids, panel=panel)
 

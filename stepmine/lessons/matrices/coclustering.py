@@ -36,7 +36,7 @@ from stepmine.lessons.matrices._counts import (
 )
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent
 
 MOVES = ("rows", "columns")
@@ -151,7 +151,7 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
     def steps(self, rng: Generator) -> Steps[CoClustering, CoClustering]:
         return coclustering(self.counted.matrix, rng, **self.params)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return self.blocks.panels(self.params["sweep"])
 
     def finals(self) -> list[CoClustering]:

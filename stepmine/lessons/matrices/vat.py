@@ -22,7 +22,7 @@ from stepmine.lessons.matrices._vat_presets import PRESETS
 from stepmine.lessons.plane import LABELLED, MAX_NAMED, Plane
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, num
 
 MAX_ORDERED = 5000
@@ -100,19 +100,10 @@ class VAT(Lesson[Ordering, Ordering]):
             return 0
         return 0.08 if max(map(len, self.plane.names)) <= 3 else 0.22
 
-    def panels(self) -> list[Panel]:
-        return [
-            self.plane.panel(equal=True, across=(0, 0.35), up=(0.12, 0.88), title="Spanning tree"),
-            Panel(
-                (-self.margin, 1),
-                (1, -self.margin),
-                title="Distance matrix",
-                across=(0.37, 1),
-                equal=True,
-                tight=True,
-                ticks="",
-            ),
-        ]
+    def panels(self) -> Panels:
+        spans, title = ((-self.margin, 1), (1, -self.margin)), "Distance matrix"
+        matrix = Panel(*spans, title=title, name="matrix", equal=True, tight=True, ticks="")
+        return Row(self.plane.panel(equal=True, title="Spanning tree"), matrix, shares=(2, 3))
 
     def frames(self) -> Iterator[Frame]:
         plane, result = self.plane, self.recording.result
@@ -168,7 +159,7 @@ class VAT(Lesson[Ordering, Ordering]):
             theme.shades(),
             ids=self.plane.ids[rows],
             scale=(0, largest),
-            panel=2,
+            panel="matrix",
         )
 
     def newest(self, state: Ordering, share: float) -> list[Mark]:
@@ -177,7 +168,7 @@ class VAT(Lesson[Ordering, Ordering]):
         other = state.far[1] if state.taken == 1 else state.parent[state.taken - 1]
         box = np.array([[0, share, share, share], [share, 0, share, share]])
         return [
-            marks.segments(box, color=colour, width=2.5, panel=2, uid="ordered"),
+            marks.segments(box, color=colour, width=2.5, panel="matrix", uid="ordered"),
             marks.segments(
                 np.concatenate([xy[:, other], xy[:, row]]),
                 color=colour,
@@ -195,14 +186,16 @@ class VAT(Lesson[Ordering, Ordering]):
         middles, edge = (np.arange(self.n) + 0.5) / self.n, np.full(self.n, -0.01)
         names, room = [self.plane.name(i) for i in rows[order]], (1 / self.n, self.margin)
         written = [
-            marks.names(edge, middles, names, position="middle left", panel=2),
-            marks.names(middles, edge, names, position="top center", room=room, panel=2),
+            marks.names(edge, middles, names, position="middle left", panel="matrix"),
+            marks.names(middles, edge, names, position="top center", room=room, panel="matrix"),
         ]
         if self.n <= NUMBERED:
             cells = values[order][:, order].ravel()
             colors = ["#fefefe" if value < 0.45 * largest else "#10151d" for value in cells]
             x, y = np.tile(middles, self.n), np.repeat(middles, self.n)
-            written.append(marks.labels(x, y, [num(v, 3) for v in cells], color=colors, panel=2))
+            written.append(
+                marks.labels(x, y, [num(v, 3) for v in cells], color=colors, panel="matrix")
+            )
         return written
 
     def sentence(self, step: Step[Ordering]) -> str:

@@ -8,11 +8,10 @@ from stepmine.lessons.clusters import letters
 from stepmine.lessons.plane import padded
 from viz import marks, theme
 from viz.marks import Mark
-from viz.names import short
-from viz.scene import Panel
+from viz.scene import Column, Panel, Panels, Row
 from viz.text import fixed, num
 
-MATRIX, PAIRS = 2, 3  # the panels under the sequence
+MATRIX, PAIRS = "transitions", "pairs"  # the panels under the sequence
 LEVELS = 32
 MAX_JOINS, MAX_RINGS = 40, 150
 
@@ -33,48 +32,27 @@ class Sequence:
             width=1,
         )
 
-    def panels(self) -> list[Panel]:
-        k, name, low = self.k, short(self.name, 24, ()), (0, 0.32)
+    def panels(self) -> Panels:
+        k, name = self.k, self.name
         across, up = (self.edges[0], self.edges[-1]), (self.span[0], self.lanes[-1])
         time = "place after shuffling" if self.shuffled else "row"
         title = f"Each state's probability, above the values of {name}"
-        return [
-            Panel(across, up, time, title=title, up=(0.47, 1), ticks="x"),
-            Panel(
-                (-0.7, k),
-                (k, -0.7),
-                title="Transitions, from row to column",
-                across=(0, 0.44),
-                up=low,
-                ticks="",
-            ),
-            Panel(
-                self.span,
-                self.span,
-                name,
-                "the next value",
-                "Each value and the next",
-                (0.6, 1),
-                low,
-            ),
-        ]
+        values = Panel(across, up, time, title=title, y_names=self.scale())
+        title = "Transitions, from row to column"
+        matrix = Panel((-0.7, k), (k, -0.7), title=title, name=MATRIX, ticks="")
+        titles = name, "the next value", "Each value and the next"
+        pairs = Panel(self.span, self.span, *titles, name=PAIRS)
+        return Column(values, Row(matrix, pairs), shares=(4, 3))
 
-    def scale(self) -> Mark:
+    def scale(self) -> dict[float, str]:
         """Ticks for the values and names for the lanes; an axis would number the lanes too."""
         low, high = self.span
         gaps = 10 ** np.floor(np.log10((high - low) / 6)) * np.array([1, 2, 5, 10])
         gap = gaps[(high - low) / gaps <= 6.5][0]
         ticks = gap * np.arange(np.ceil(low / gap), high / gap - 0.25)
         texts = [num(tick, 6) for tick in ticks] + [f"P({name})" for name in letters(self.k)]
-        return marks.labels(
-            np.full(len(texts), self.edges[0]),
-            [*ticks, *(self.lanes[1:] + self.lanes[:-1]) / 2],
-            [f"{text} " for text in texts],
-            color=[theme.MUTED] * len(ticks) + [theme.INK] * self.k,
-            size=13 if self.k <= 5 else 10,
-            position="middle left",
-            clip=False,
-        )
+        places = [*ticks, *(self.lanes[1:] + self.lanes[:-1]) / 2]
+        return dict(zip(places, texts, strict=True))
 
     def rings(self, times: Ints) -> Mark:
         x, y = self.time[times], self.x[times]

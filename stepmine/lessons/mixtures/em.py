@@ -37,7 +37,7 @@ from stepmine.lessons.tables import (
     scaling_table,
 )
 from viz import theme
-from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent
 
 EXPECTING = ("expect", "converged", "limit")
@@ -149,8 +149,8 @@ class EM(Lesson[Estimate, Estimate]):
             return Histogram(self.plane, self.recording.result.mixture)
         return Ellipses(self.plane, circles=self.params["covariance"] == "spherical")
 
-    def panels(self) -> list[Panel]:
-        return [self.view.panel]
+    def panels(self) -> Panels:
+        return self.view.panel
 
     def frames(self) -> Iterator[Frame]:
         plane, palette, row_labels = self.plane, theme.palette(self.k), self.view.row_labels

@@ -38,10 +38,10 @@ from stepmine.lessons.regions import Grid
 from stepmine.lessons.tables import by_feature
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, fixed, letter, num, percent
 
-SECTION = 2  # the panel of the cross-section
+SECTION = "section"  # the panel of the cross-section
 ALONG = np.linspace(-0.5, 1.5, 161)  # 0 is centre A and 1 centre B
 BLOBS = "data=blobs&data.noise=1.6&k=3"
 
@@ -115,15 +115,13 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
             self.data.X, state, self.m, self.params["tolerance"], self.params["max_rounds"]
         )
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         if self.k == 1:
-            return [self.plane.panel(equal=True)]
+            return self.plane.panel(equal=True)
         spans = (ALONG[0], ALONG[-1]), (-0.05, 1.05)
         title = "Membership along the dashes"
-        return [
-            self.plane.panel(equal=True, across=(0, 0.63)),
-            Panel(*spans, title=title, across=(0.71, 1), up=(0.2, 0.8), ticks="y"),
-        ]
+        section = Panel(*spans, title=title, name=SECTION, x_names={0: "at A", 0.5: "½", 1: "at B"})
+        return Row(self.plane.panel(equal=True), section, shares=(2, 1))
 
     def frames(self) -> Iterator[Frame]:
         plane, palette, row_labels = self.plane, theme.palette(self.k), self.plane.row_labels()
@@ -194,13 +192,9 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
             )
             for j in range(self.k)
         ]
-        ends = ["at A", "½", "at B"]
         return [
             marks.segments(self.plane.project(path[[0, -1]]).ravel(), dashed=True, uid="section"),
             *curves,
-            marks.labels(
-                [0, 0.5, 1], [-0.05] * 3, ends, position="bottom center", clip=False, panel=SECTION
-            ),
         ]
 
     def sentence(self, before: Step[Partition], step: Step[Partition], largest: float) -> str:

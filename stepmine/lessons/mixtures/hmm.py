@@ -27,7 +27,7 @@ from stepmine.lessons.mixtures._trellis import (
 )
 from stepmine.lessons.tables import numbers_table, scaling_table
 from viz import theme
-from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Panels, Question, Series, Working
 from viz.text import bold, fixed, letter, num
 
 MAX_ROWS = 2000
@@ -131,11 +131,11 @@ class HMM(Lesson[Estimate, Estimate]):
         """The mixture's log-likelihood."""
         return self.recording.steps[0].state.log_likelihood
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return self.view.panels()
 
     def frames(self) -> Iterator[Frame]:
-        view, scale, drawn = self.view, self.view.scale(), None
+        view, drawn = self.view, None
         for before, step in self.pairs():
             now = step.state
             p = now.alpha if now.posteriors is None else now.posteriors
@@ -170,7 +170,7 @@ class HMM(Lesson[Estimate, Estimate]):
                     Key("path", swatch="line"),
                     Key("not the mixture's choice", swatch="hollow"),
                 ]
-            yield Frame(heading, self.sentence(before, step), [*scene, scale], keys)
+            yield Frame(heading, self.sentence(before, step), scene, keys)
 
     def overruled(self, path: Ints) -> Ints:
         """The times at which the path is not in the mixture's likeliest component."""

@@ -58,10 +58,10 @@ def projected(h: Hash, X: Floats, query: Floats, heights: Floats, groups: Ints) 
     along = h.place(X[some]) - np.floor(own)
     walls = np.array([(x, 0, x, 1) for x in range(-SLOTS, SLOTS + 2)])
     return [
-        marks.areas([[(0, 0), (1, 0), (1, 1), (0, 1)]], [BUCKET], opacity=0.22, panel=2),
-        marks.segments(walls, color=theme.MUTED, width=1, panel=2),
-        marks.points(along, heights[some], groups[some], radius=2, panel=2),
-        marks.points([own % 1], [0.5], radius=6, color=theme.INK, panel=2),
+        marks.areas([[(0, 0), (1, 0), (1, 1), (0, 1)]], [BUCKET], opacity=0.22, panel="slots"),
+        marks.segments(walls, color=theme.MUTED, width=1, panel="slots"),
+        marks.points(along, heights[some], groups[some], radius=2, panel="slots"),
+        marks.points([own % 1], [0.5], radius=6, color=theme.INK, panel="slots"),
     ]
 
 

@@ -39,15 +39,15 @@ class Diagram:
             (-0.1 * depth, (1.3 if counted else 1.1) * depth),
             (-pad, len(self.leaves) - 1 + pad),
             title="The tree" + ", rows per leaf" * counted,
-            across=(0.76, 1),
+            name="tree",
             ticks="",
         )
 
     def grown(self, depth: int) -> list[Mark]:
         span = (0, int(np.count_nonzero(self.x <= depth)))
         scene = [
-            marks.segments(self.edges, color=theme.GREY, width=1, span=span, panel=2),
-            marks.points(self.x, self.y, radius=0.7 * self.radius, span=span, panel=2),
+            marks.segments(self.edges, color=theme.GREY, width=1, span=span, panel="tree"),
+            marks.points(self.x, self.y, radius=0.7 * self.radius, span=span, panel="tree"),
         ]
         if len(self.leaves) <= MAX_COUNTED:
             tips = [
@@ -58,7 +58,12 @@ class Diagram:
             sizes = [f"\u2003{len(self.nodes[at].rows)}" for at in tips]
             scene.append(
                 marks.labels(
-                    self.x[tips], self.y[tips], sizes, position="middle right", clip=False, panel=2
+                    self.x[tips],
+                    self.y[tips],
+                    sizes,
+                    position="middle right",
+                    clip=False,
+                    panel="tree",
                 )
             )
         return scene
@@ -68,10 +73,10 @@ class Diagram:
         order = [at for at, _ in trail]
         groups = [ENTERED if entered else PRUNED for _, entered in trail]
         return [
-            marks.segments(self.edges[order], groups, width=min(2.5, self.radius), panel=2),
-            marks.points(self.x[order], self.y[order], groups, radius=self.radius, panel=2),
+            marks.segments(self.edges[order], groups, width=min(2.5, self.radius), panel="tree"),
+            marks.points(self.x[order], self.y[order], groups, radius=self.radius, panel="tree"),
         ]
 
     def ring(self, at: int) -> Mark:
         x, y = self.x[at : at + 1], self.y[at : at + 1]
-        return marks.points(x, y, radius=10, color=theme.INK, hollow=True, panel=2)
+        return marks.points(x, y, radius=10, color=theme.INK, hollow=True, panel="tree")

@@ -18,11 +18,10 @@ from stepmine.lessons.regions import Grid, slice_note
 from stepmine.lessons.responses import Responses
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Key, Panel
+from viz.scene import Column, Key, Panel, Panels, Row
 from viz.text import num
 
 MAX_RAYS = 300
-SIDE = (0.79, 1)
 
 
 class Scatter:
@@ -51,22 +50,12 @@ class Scatter:
         X, cells = reduced(self.plane, self.model.X, self.grid.points, self.model.distance)
         return replace(self.model, X=X).nearest(cells, self.most)
 
-    def panels(self) -> list[Panel]:
-        voting = isinstance(self.shared, Classes)
-        ranking = Panel(
-            (0, 1.04 * (self.lengths.max() or 1)),
-            (-1, 0),
-            title="Distances",
-            across=SIDE,
-            up=(0.42 if voting else 0, 1),
-            ticks="x",
-        )
-        vote = Panel((0, 1), (0, 1.3), title="The vote", across=SIDE, up=(0, 0.28), ticks="")
-        return [
-            self.plane.panel(equal=voting and to_scale(self.plane), across=(0, 0.76)),
-            ranking,
-            *[vote] * voting,
-        ]
+    def panels(self) -> Panels:
+        voting, x = isinstance(self.shared, Classes), (0, 1.04 * (self.lengths.max() or 1))
+        ranking = Panel(x, (-1, 0), title="Distances", name="distances", ticks="x")
+        vote = Panel((0, 1), (0, 1.3), title="The vote", name="vote", ticks="")
+        side = Column(ranking, vote, shares=(2, 1)) if voting else ranking
+        return Row(self.plane.panel(equal=voting and to_scale(self.plane)), side, shares=(7, 2))
 
     def legend(self) -> list[Key]:
         return [*self.shared.legend(), Key("neighbour", swatch="ring")]
@@ -138,20 +127,22 @@ class Scatter:
         y = -(np.arange(count) + 0.5) / count
         ends = np.column_stack([np.zeros(count), y, self.lengths[:count], y])
         groups, width = self.groups(self.ranked[:count]), float(np.clip(150 / count, 1, 10))
-        bars = [marks.segments(ends, groups, width=width, panel=2)]
+        bars = [marks.segments(ends, groups, width=width, panel="distances")]
         if not len(now.rows):
             return bars
         cut, right = -now.k / count, 1.04 * (self.lengths.max() or 1)
         return [
             *bars,
-            marks.segments(np.array([0, cut, right, cut]), dashed=True, panel=2, uid="cut"),
+            marks.segments(
+                np.array([0, cut, right, cut]), dashed=True, panel="distances", uid="cut"
+            ),
             marks.labels(
                 [right],
                 [cut],
                 [f"k = {now.k} " * (now.k < 15)],
                 position="top left",
                 clip=False,
-                panel=2,
+                panel="distances",
             ),
         ]
 
@@ -172,8 +163,8 @@ class Scatter:
             texts = [f"{share:.0%}" for share in heights]
         middles = (edges[1:] + edges[:-1]) / 2
         return [
-            marks.areas(bars, shown.tolist(), opacity=0.9, panel=3),
-            marks.labels(middles, heights, texts, size=16, position="top center", panel=3),
+            marks.areas(bars, shown.tolist(), opacity=0.9, panel="vote"),
+            marks.labels(middles, heights, texts, size=16, position="top center", panel="vote"),
         ]
 
     def pointed(self, step: Step[Poll], i: int, neighbours: Ints | None) -> list[Mark]:

@@ -21,7 +21,7 @@ from stepmine.lessons.neighbours._measure import (
 from stepmine.lessons.neighbours._query import QueryLesson
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Frame, Key, Panel
+from viz.scene import Frame, Key, Panels, Row
 
 BUILDING = ("start", "split")
 REACH = 5  # the group whose colour it has
@@ -53,11 +53,9 @@ class SearchPicture(QueryLesson[Search, Found[R]], Generic[R]):
     def level(self, depth: int) -> list[int]:
         return [at for at, node in enumerate(self.nodes) if node.depth == depth]
 
-    def panels(self) -> list[Panel]:
-        return [
-            self.plane.panel(equal=to_scale(self.plane), across=(0, 0.74)),
-            Diagram(self.nodes).panel(),
-        ]
+    def panels(self) -> Panels:
+        plane = self.plane.panel(equal=to_scale(self.plane))
+        return Row(plane, Diagram(self.nodes).panel(), shares=(3, 1))
 
     def frames(self) -> Iterator[Frame]:
         assert self.case

@@ -15,7 +15,7 @@ from stepmine.lessons.responses import Responses
 from viz import marks, theme
 from viz.marks import Mark
 from viz.names import short
-from viz.scene import Key, Panel
+from viz.scene import Key, Panel, Panels
 from viz.text import num
 
 MAX_ROWS, MAX_COLUMNS = 20, 5
@@ -38,8 +38,8 @@ class DistanceTable:
         self.middles = (self.edges[1:] + self.edges[:-1]) / 2
         self.width, self.size = 48 // len(self.columns), 15 if len(self.ranked) <= 16 else 13
 
-    def panels(self) -> list[Panel]:
-        return [Panel((0, 1.02), (0.3 - max(len(self.ranked), 10), 2.6), ticks="")]
+    def panels(self) -> Panels:
+        return Panel((0, 1.02), (0.3 - max(len(self.ranked), 10), 2.6), ticks="")
 
     def legend(self) -> list[Key]:
         classes = self.shared.data.classes

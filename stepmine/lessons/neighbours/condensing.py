@@ -37,7 +37,7 @@ from stepmine.lessons.row_table import RowTable, table_for
 from stepmine.lessons.tables import in_parts, scaling
 from viz import theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, percent
 
 MAX_ROWS = 5000
@@ -128,8 +128,8 @@ class Condensing(Lesson[Kept, NeighbourVote]):
             )
         return stages
 
-    def panels(self) -> list[Panel]:
-        return [self.table.panel() if self.table else self.plane.panel(equal=to_scale(self.plane))]
+    def panels(self) -> Panels:
+        return self.table.panel() if self.table else self.plane.panel(equal=to_scale(self.plane))
 
     def frames(self) -> Iterator[Frame]:
         scenes = self.listed(self.table) if self.table else self.plotted()

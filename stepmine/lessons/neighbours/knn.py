@@ -30,7 +30,7 @@ from stepmine.lessons.neighbours._table import DistanceTable
 from stepmine.lessons.plane import measured
 from stepmine.lessons.responses import Responses
 from viz import theme
-from viz.scene import Curve, Frame, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working
 from viz.text import bold, num, percent
 
 DECIDED = ("vote", "average", "vary", "done")
@@ -127,7 +127,7 @@ class Knn(Lesson[Poll, Model]):
         reach = now.distances[now.rows[-1]] * (1 + TIE)
         return int(np.count_nonzero(now.distances <= reach)) - now.k
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         return self.picture.panels()
 
     def frames(self) -> Iterator[Frame]:

@@ -38,11 +38,10 @@ from stepmine.lessons.neighbours._query import QueryLesson
 from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, fixed, num, percent
 
 ASKED = 50  # rows that serve as queries for the mean recall
-SIDE = (0.79, 1)
 
 
 class Lsh(QueryLesson[Probe, Approximate]):
@@ -93,27 +92,14 @@ class Lsh(QueryLesson[Probe, Approximate]):
         """This table's projections so far."""
         return self.recording.result.tables[now.table - 1][: now.projection]
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         most = 100 * min(1.0, max(0.1, 1.15 * float(self.trade[0, -1])))
-        return [
-            self.plane.panel(equal=to_scale(self.plane), across=(0, 0.72)),
-            Panel(
-                (-SLOTS, SLOTS + 1),
-                (0, 1),
-                title="This projection's slots",
-                across=(0.75, 1),
-                up=(0.62, 1),
-                ticks="",
-            ),
-            Panel(
-                (0, most * 1.03),
-                (0, 104),
-                "% of rows measured",
-                title="Mean recall, %",
-                across=SIDE,
-                up=(0, 0.52),
-            ),
-        ]
+        title = "This projection's slots"
+        slots = Panel((-SLOTS, SLOTS + 1), (0, 1), title=title, name="slots", ticks="")
+        titles = "% of rows measured", "", "Mean recall, %"
+        recall = Panel((0, most * 1.03), (0, 104), *titles, name="recall")
+        side = Column(slots, recall, shares=(2, 3))
+        return Row(self.plane.panel(equal=to_scale(self.plane)), side, shares=(5, 2))
 
     def frames(self) -> Iterator[Frame]:
         assert self.case
@@ -143,8 +129,8 @@ class Lsh(QueryLesson[Probe, Approximate]):
                 )
             x, y = 100 * self.trade[:, : finished + 1]
             scene += [
-                marks.line(x, y, theme.ACCENT, panel=3),
-                marks.points(x, y, radius=4, color=theme.ACCENT, panel=3),
+                marks.line(x, y, theme.ACCENT, panel="recall"),
+                marks.points(x, y, radius=4, color=theme.ACCENT, panel="recall"),
             ]
             what = f"projection {now.projection}" if projecting else "collect"
             heading = {"start": "Start", "rank": "Result"}.get(

@@ -12,7 +12,7 @@ from viz.marks import Mark
 from viz.scene import Panel
 from viz.text import num
 
-WIDTH, HEIGHT, PANEL = 260, 470, 2
+WIDTH, HEIGHT, PANEL = 260, 470, "network"
 MOST, MOST_OUTPUTS = 8, 10  # units drawn in a layer
 
 
@@ -81,9 +81,8 @@ class Diagram:
 
     def panel(self) -> Panel:
         title = "Network " + "-".join(map(str, self.sizes))
-        place = (0.56, 1)
         return Panel(
-            (0, WIDTH), (0, HEIGHT), title=title, across=place, equal=True, tight=True, ticks=""
+            (0, WIDTH), (-24, HEIGHT), title=title, name=PANEL, equal=True, tight=True, ticks=""
         )
 
     def edges(self, network: Network) -> Mark:

@@ -10,7 +10,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from viz import marks
-from viz.marks import Mark
+from viz.marks import MAIN, Mark
 from viz.scene import Key, Line
 from viz.text import num
 
@@ -73,7 +73,7 @@ def surprise(probability: float, loss: float) -> Line:
 
 
 def edges(
-    ends: Floats, values: Floats, name: str, widths: tuple[float, float], panel: int = 1
+    ends: Floats, values: Floats, name: str, widths: tuple[float, float], panel: str = MAIN
 ) -> Mark:
     """Colour gives the sign and width the size, on the same scale at every step."""
     thinnest, thickest = widths
@@ -87,7 +87,7 @@ def gradient_sizes(gradient: Network, rows: int = 1) -> Floats:
     return np.array([np.abs(W).sum() / (W.size * rows) for W in gradient.weights])
 
 
-def gradient_bars(sizes: Floats, at: Floats, width: float, panel: int) -> list[Mark]:
+def gradient_bars(sizes: Floats, at: Floats, width: float, panel: str) -> list[Mark]:
     """On a logarithmic scale from 0 to DECADES, with each size written above its bar."""
     tops = (np.log10(np.maximum(sizes, 1e-300)) + DECADES - 1).clip(0.1, DECADES)
     boxes = [

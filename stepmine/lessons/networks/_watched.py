@@ -29,7 +29,7 @@ from stepmine.lessons.networks._tiles import RIGHT, SHEET, SIGNS
 from stepmine.lessons.networks._units import added, further, raised, term
 from stepmine.lessons.row_sample import at_most
 from viz import theme
-from viz.scene import Curve, Key, Line, Panel, Series
+from viz.scene import Curve, Key, Line, Panels, Series
 from viz.text import bold, num, percent
 
 S = TypeVar("S", bound=ConvState | RecurrentState)
@@ -99,8 +99,8 @@ class ExampleLesson(Lesson[S, R]):
         self.example_name = f"{kind.capitalize()} {self.data.rows[row] + 1}"
         self.class_names = [c.name(k).strip("“”") for k in range(len(self.data.classes))]
 
-    def panels(self) -> list[Panel]:
-        return [SHEET]
+    def panels(self) -> Panels:
+        return SHEET
 
     @staticmethod
     def epoch(step: Step[S]) -> int:

@@ -27,7 +27,7 @@ from stepmine.lessons.networks._words import formulas, sentence
 from stepmine.lessons.networks._working import TERMS, Writer, written
 from stepmine.lessons.tables import in_parts, scaling
 from viz import marks, theme
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Series, Working
 from viz.text import bold, num
 
 STAGES = ("start", "forward", "loss", "output", "back", "gradient", "update")
@@ -176,13 +176,14 @@ class Backprop(Lesson[Pass, Perceptron]):
                 return [write.update(now, self.params["rate"], layer, s, j) for s in (i, None)]
         return []
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         span = self.board.span
-        return [
-            Panel(span, (-0.02, 1.04), up=(0.24, 1), ticks=""),
-            Panel((0, 1), (0, 1), up=(0.14, 0.24), ticks=""),
-            Panel(span, (-1, units.DECADES + 1), up=(0, 0.13), ticks=""),
-        ]
+        return Column(
+            Panel(span, (-0.02, 1.04), ticks=""),
+            Panel((0, 1), (0, 1), name="sums", ticks=""),
+            Panel(span, (-3, units.DECADES + 1), name="gradients", ticks=""),
+            shares=(14, 2, 3),
+        )
 
     def frames(self) -> Iterator[Frame]:
         board, name = self.board, self.data.classes[self.y[self.params["example"] - 1]]
@@ -193,7 +194,7 @@ class Backprop(Lesson[Pass, Perceptron]):
             color=theme.MUTED,
             position="bottom center",
             clip=False,
-            panel=3,
+            panel="gradients",
         )
         for step in self.recording.steps:
             now, (valued, blamed) = step.state, self.known(step)
@@ -206,7 +207,7 @@ class Backprop(Lesson[Pass, Perceptron]):
                 *board.numbers(now, network, valued, blamed),
                 board.circles(active, theme.colour(4), grow=4),
                 *board.discs,
-                marks.labels([0.5], [0.5], ["\n".join(texts)], size=size, clip=False, panel=2),
+                marks.labels([0.5], [0.5], ["\n".join(texts)], size=size, clip=False, panel="sums"),
             ]
             if step.label in ("gradient", "update"):
                 first = now.layer if slopes else 0
@@ -214,7 +215,7 @@ class Backprop(Lesson[Pass, Perceptron]):
                     units.gradient_sizes(now.gradient),
                     np.arange(board.depth, dtype=float) + 0.5,
                 )
-                scene += units.gradient_bars(sizes[first:], at[first:], 0.5, panel=3)
+                scene += units.gradient_bars(sizes[first:], at[first:], 0.5, panel="gradients")
                 scene.append(caption)
             legend = units.signs("gradient" if slopes else "weight")
             legend += [MOVED] * (step.label == "update")

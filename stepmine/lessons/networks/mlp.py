@@ -31,7 +31,7 @@ from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import in_parts, scaling
 from viz import theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, fixed, num, percent
 
 MAX_ROWS = 10_000
@@ -160,20 +160,13 @@ class MLP(Lesson[Epoch, Perceptron]):
     def detail(self) -> Detail:
         return affordable(self.diagram, len(self.recording.steps), self.data)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         layers = len(self.diagram.sizes) - 1
-        return [
-            self.plane.panel(equal=False, across=(0, 0.53), up=(0.29, 1), title="Prediction"),
-            self.diagram.panel(),
-            Panel(
-                (0.4, layers + 0.6),
-                (0, units.DECADES + 1),
-                "Mean gradient by layer, first → last (log scale)",
-                across=(0, 0.53),
-                up=(0, 0.14),
-                ticks="",
-            ),
-        ]
+        x, y = (0.4, layers + 0.6), (0, units.DECADES + 1)
+        title = "Mean gradient by layer, first → last (log scale)"
+        gradients = Panel(x, y, title, name="gradients", ticks="")
+        left = Column(self.plane.panel(equal=False, title="Prediction"), gradients, shares=(7, 2))
+        return Row(left, self.diagram.panel(), shares=(4, 3))
 
     def frames(self) -> Iterator[Frame]:
         assert self.case
@@ -201,7 +194,9 @@ class MLP(Lesson[Epoch, Perceptron]):
             backward(network, forward(network, A), T, gradient)
             scene = [*maps.prediction(model, *large), diagram.under, *small, diagram.edges(network)]
             scene += [*still, diagram.biases(network), maps.case_mark(self.case, model)]
-            scene += units.gradient_bars(units.gradient_sizes(gradient, len(A)), at, 0.6, panel=3)
+            scene += units.gradient_bars(
+                units.gradient_sizes(gradient, len(A)), at, 0.6, panel="gradients"
+            )
             heading = f"Epoch {step.state.number:,} of {self.params['epochs']:,}"
             start = step.label == "start"
             yield Frame("Start" if start else heading, self.sentence(before, step), scene, legend)

@@ -32,7 +32,7 @@ from stepmine.lessons.networks._watched import (
 )
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import in_parts, scaling
-from viz.scene import Frame, Key, Line, Panel, Question, Working
+from viz.scene import Frame, Key, Line, Panels, Question, Working
 from viz.text import bold, num
 
 MAX_LENGTH, MAX_ROWS, MAX_VALUES = 100, 10_000, 200_000
@@ -126,8 +126,8 @@ class Rnn(ExampleLesson[State, Recurrent]):
         readings = list(self.readings.values())
         return Unrolled(self.example, readings, self.example_name, self.class_names, self.truth)
 
-    def panels(self) -> list[Panel]:
-        return [replace(SHEET, equal=False)]
+    def panels(self) -> Panels:
+        return replace(SHEET, equal=False)
 
     def frames(self) -> Iterator[Frame]:
         legend = [*LEGEND, Key("gradient", GRADIENT, "line")]

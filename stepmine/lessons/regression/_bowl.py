@@ -40,7 +40,7 @@ class Bowl:
             name,
             "intercept",
             "Contours of the loss",
-            across=(0.5, 1),
+            name="bowl",
             equal=True,
         )
 
@@ -53,22 +53,22 @@ class Bowl:
         rings = [self.bottom + widest * (k / 6) ** 1.5 * ring for k in range(1, RINGS + 1)]
         edges = np.vstack([np.hstack([one[:-1], one[1:]]) for one in rings])
         return [
-            marks.areas(rings, [4] * RINGS, opacity=0.09, panel=2),
-            marks.segments(edges, color=theme.colour(4), width=1, panel=2),
-            marks.points(self.bottom[:1], self.bottom[1:], [GOOD], radius=9, panel=2),
+            marks.areas(rings, [4] * RINGS, opacity=0.09, panel="bowl"),
+            marks.segments(edges, color=theme.colour(4), width=1, panel="bowl"),
+            marks.points(self.bottom[:1], self.bottom[1:], [GOOD], radius=9, panel="bowl"),
         ]
 
     def trail(self, index: int) -> list[Mark]:
         span = (0, index + 1)
         return [
-            marks.segments(self.ends, width=1.8, span=span, panel=2, uid="trail"),
+            marks.segments(self.ends, width=1.8, span=span, panel="bowl", uid="trail"),
             self.dots | {"span": span},
-            marks.handles(self.path[index : index + 1], ["w"], "the weights", panel=2),
+            marks.handles(self.path[index : index + 1], ["w"], "the weights", panel="bowl"),
         ]
 
     @cached_property
     def dots(self) -> Mark:
-        return marks.points(*self.path.T.copy(), radius=2.6, color=theme.INK, panel=2)
+        return marks.points(*self.path.T.copy(), radius=2.6, color=theme.INK, panel="bowl")
 
     def arrow(self, index: int, move: Floats) -> Mark:
         """The step about to be taken, cut short far outside the view."""
@@ -77,4 +77,4 @@ class Bowl:
         tip = start + along * min(length, 50 * self.reach)
         back, side = 0.05 * self.reach * along, 0.03 * self.reach * np.array([-along[1], along[0]])
         x, y = np.array([start, tip, tip - back + side, tip, tip - back - side]).T.copy()
-        return marks.line(x, y, theme.colour(HELD_OUT), width=3, panel=2)
+        return marks.line(x, y, theme.colour(HELD_OUT), width=3, panel="bowl")

@@ -16,7 +16,7 @@ from viz.scene import Key, Panel
 from viz.text import num
 
 MAX_PATHS, NAMED = 60, 6
-PATHS, SHAPE = 2, 3  # their panels
+PATHS, SHAPE = "paths", "shape"  # their panels
 CIRCLE = np.array([f(np.linspace(0, 2 * np.pi, 91)) for f in (np.cos, np.sin)])
 DIAMOND = np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)])
 
@@ -45,24 +45,16 @@ class Paths:
         self.y = padded(np.append(self.W, 0))
 
     def panel(self, title: str) -> Panel:
-        return Panel(self.x, self.y, y_title="weight", title=title, up=(0.58, 1), ticks="y")
+        at, texts = decades((-self.x[1], -self.x[0]), 7)
+        names = {-place: f"α = {text}" for place, text in zip(at, texts, strict=True)}
+        return Panel(self.x, self.y, "", "weight", title, name=PATHS, x_names=names)
 
     def legend(self, now: Penalised) -> list[Key]:
         named = enumerate(zip(self.names, now.w[self.drawn], strict=False))
         return [Key(f"{name}: {num(w, 2)}", g, "line") for g, (name, w) in named]
 
     def backdrop(self) -> list[Mark]:
-        at, texts = decades((-self.x[1], -self.x[0]), 7)
-        ticks = marks.labels(
-            [-p for p in at],
-            [self.y[0]] * len(at),
-            [f"α = {text}" for text in texts],
-            color=theme.MUTED,
-            position="bottom center",
-            clip=False,
-            panel=PATHS,
-        )
-        return [level(self.x, 0, PATHS), ticks]
+        return [level(self.x, 0, PATHS)]
 
     def upto(self, now: Penalised, whole: bool) -> list[Mark]:
         x = -np.log10(now.alpha)
@@ -121,8 +113,7 @@ class Constraint:
             titles[0],
             titles[1],
             f"The {shape} of allowed weights",
-            across=(0, 0.46),
-            up=(0, 0.44),
+            name=SHAPE,
             equal=both,
             ticks="xy" if both else "x",
         )

@@ -174,7 +174,7 @@ def straight(
     return marks.line(across, heights, color, width=width, dashed=dashed, uid=uid)
 
 
-def level(span: Range, height: float, panel: str | int) -> Mark:
+def level(span: Range, height: float, panel: str) -> Mark:
     ends = np.array([span[0], height, span[1], height])
     return marks.segments(ends, color=theme.MUTED, width=1, dashed=True, panel=panel)
 

@@ -31,7 +31,7 @@ from stepmine.lessons.responses import TEST, Responses
 from viz import marks, theme
 from viz.marks import Mark
 from viz.names import short
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Row, Series, Working
 from viz.text import bold, num
 
 MAX_STEMS = 60
@@ -111,7 +111,7 @@ class GradientDescent(Lesson[Position, Linear]):
             line = Linear(theta[0], theta[1:])
         return Bowl(X[:, self.j], self.j, line, thetas)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         assert self.case
         x, rows = self.case.x, self.rows
         rows.include(x, self.best.predict(x[None])[0])
@@ -123,7 +123,7 @@ class GradientDescent(Lesson[Position, Linear]):
             if self.plane.d == 1
             else f"weight of {short(self.data.names[self.j], 18, self.data.names)}"
         )
-        return [rows.panel(across=(0, 0.4), title="The line"), self.bowl.panel(name)]
+        return Row(rows.panel(title="The line"), self.bowl.panel(name), shares=(4, 5))
 
     def frames(self) -> Iterator[Frame]:
         assert self.case

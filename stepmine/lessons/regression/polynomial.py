@@ -27,7 +27,20 @@ from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import numbers_table, scaling_table
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Range, Series, Working
+from viz.scene import (
+    Column,
+    Curve,
+    Frame,
+    Key,
+    Line,
+    Panel,
+    Panels,
+    Question,
+    Range,
+    Row,
+    Series,
+    Working,
+)
 from viz.text import bold, num, settled
 
 MAX_TERMS = 300
@@ -108,53 +121,26 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
             (np.log10(scale) / 2 - 1.5, np.log10(largest) + 0.3),
         )
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         assert self.case
         low, high = self.plane.ranges[0]
         if not low <= self.plane.project(self.case.x)[0] <= high:
             self.rows.include(self.case.x, float(self.rows.y.mean()))
-        degrees, (errors, weights) = (-0.6, max(self.top, 4) + 0.6), self.spans
-        return [
-            self.rows.panel(up=(0.48, 1)),
-            Panel(
-                degrees,
-                errors,
-                "degree",
-                title="Mean squared error",
-                across=(0, 0.5),
-                up=(0, 0.29),
-                ticks="x",
-            ),
-            Panel(
-                degrees,
-                weights,
-                "power",
-                title="Size of the weights",
-                across=(0.6, 1),
-                up=(0, 0.29),
-                ticks="x",
-            ),
-        ]
-
-    def scales(self) -> Iterator[Mark]:
-        """Ticks for the two logarithmic axes."""
-        for panel, span in enumerate(self.spans, 2):
-            at, texts = shared.decades(span, 5)
-            yield marks.labels(
-                [-0.6] * len(at),
-                at,
-                [f"{text} " for text in texts],
-                color=theme.MUTED,
-                position="middle left",
-                clip=False,
-                panel=panel,
-            )
+        degrees, below = (-0.6, max(self.top, 4) + 0.6), []
+        kinds = (
+            ("errors", "degree", "Mean squared error"),
+            ("weights", "power", "Size of the weights"),
+        )
+        for (name, across, title), span in zip(kinds, self.spans, strict=True):
+            ticks = dict(zip(*shared.decades(span, 5), strict=True))
+            below.append(Panel(degrees, span, across, title=title, name=name, y_names=ticks))
+        return Column(self.rows.panel(), Row(*below), shares=(3, 2))
 
     def frames(self) -> Iterator[Frame]:
         assert self.case
         self.panels()
         rows = self.rows
-        still = [shared.unobserved(rows), rows.test_points(), rows.train_points(), *self.scales()]
+        still = [shared.unobserved(rows), rows.test_points(), rows.train_points()]
         keys = [*rows.legend(), Key("training error", TRAIN, "line")]
         for before, step in self.pairs():
             now, model = step.state, step.state.model
@@ -167,7 +153,7 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
                 drawn = [
                     rows.curve(model, uid="curve"),
                     rows.case_mark(self.case, model),
-                    marks.areas(bars, [-1] * len(bars), opacity=0.9, panel=3),
+                    marks.areas(bars, [-1] * len(bars), opacity=0.9, panel="weights"),
                 ]
             others = now.fold_models if step.label == "validate" else ()
             thin = [rows.curve(other, theme.colour(HELD_OUT), width=1) for other in others]
@@ -191,12 +177,16 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
             ({p: t.cv_error for p, t in known.items()}, HELD_OUT),
         ):
             heights = np.log10(np.clip(list(errors.values()), 10.0**low, 10.0 ** (high + 5)))
-            yield marks.line(list(errors), heights, theme.colour(group), width=2.5, panel=2)
+            yield marks.line(list(errors), heights, theme.colour(group), width=2.5, panel="errors")
             yield marks.points(
-                list(errors), heights.clip(max=high), radius=3.5, color=theme.colour(group), panel=2
+                list(errors),
+                heights.clip(max=high),
+                radius=3.5,
+                color=theme.colour(group),
+                panel="errors",
             )
         if last:
-            yield marks.segments(np.array([degree, low, degree, high]), dashed=True, panel=2)
+            yield marks.segments(np.array([degree, low, degree, high]), dashed=True, panel="errors")
 
     def sentence(self, step: Step[Trial]) -> str:
         now, model = step.state, step.state.model

@@ -23,7 +23,7 @@ from stepmine.lessons.responses import Responses, most_correlated
 from stepmine.lessons.tables import numbers_table
 from viz import theme
 from viz.names import short
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Row, Series, Working
 from viz.text import bold, num
 
 SPARSE = "data=sparse&rows=60&data.dimensions=12"
@@ -112,15 +112,15 @@ class Regularisation(Lesson[Penalised, Penalised]):
         problem = Problem.of(rows.X, rows.y, self.params["standardise"])
         return Constraint(problem, list(dict.fromkeys(pair)), self.lasso, self.fits)
 
-    def panels(self) -> list[Panel]:
+    def panels(self) -> Panels:
         assert self.case
         self.rows.include(self.case.x, self.recording.result.predict(self.case.x[None])[0])
         scaled = " of the standardised features" * self.params["standardise"]
-        return [
-            self.rows.panel(across=(0.58, 1), up=(0, 0.44), title="The fit"),
+        return Column(
             self.paths.panel(f"Weights{scaled}, as the penalty weakens"),
-            self.constraint.panel(self.data.names),
-        ]
+            Row(self.constraint.panel(self.data.names), self.rows.panel(title="The fit")),
+            shares=(4, 5),
+        )
 
     def frames(self) -> Iterator[Frame]:
         assert self.case

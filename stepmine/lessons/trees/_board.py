@@ -21,7 +21,7 @@ from viz.names import short
 from viz.scene import Panel
 from viz.text import fixed, num
 
-PANEL = 3
+PANEL = "board"
 WIDTH, HEIGHT = 309, 243
 TOP, IN_VIEW = HEIGHT - 22, 4
 DETAILED = 10  # the splits after so many have their figures, but no bars or arithmetic
@@ -31,7 +31,7 @@ PICK = "✓"
 
 
 def board_panel() -> Panel:
-    return Panel((0, WIDTH), (0, HEIGHT), across=(0.47, 1), up=(0, 0.5), ticks="")
+    return Panel((0, WIDTH), (0, HEIGHT), name=PANEL, ticks="")
 
 
 class Writing:

@@ -8,7 +8,7 @@ from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Panel, Series
 
-PANEL = 3
+PANEL = "errors"
 COLOURS = {"growing": theme.ACCENT, "validation": theme.colour(2), "test": theme.colour(5)}
 
 
@@ -23,9 +23,7 @@ class Chart:
         self.names, self.colours = list(COLOURS)[:count], list(COLOURS.values())[:count]
         most, top = stages[0].leaves, 112 * max(max(stage.errors) for stage in stages) + 1
         left, right = 1.04 * most + 0.2, 0.8 - 0.04 * most
-        self.panel = Panel(
-            (left, right), (-0.02 * top, top), "leaves", "% wrong", across=(0.56, 1), up=(0, 0.5)
-        )
+        self.panel = Panel((left, right), (-0.02 * top, top), "leaves", "% wrong", name=PANEL)
         across = left + (right - left) * np.array([0.03, 0.27, 0.56])[:count]
         self.key = marks.labels(
             across,

@@ -28,7 +28,7 @@ CROWDED = 15  # with less than this between leaves, a dot's size shows its rows
 
 
 def tree_panel() -> Panel:
-    return Panel((0, WIDTH), (0, HEIGHT), up=(0.54, 1), ticks="")
+    return Panel((0, WIDTH), (0, HEIGHT), name=PANEL, ticks="")
 
 
 def rises(depth: int) -> Floats:

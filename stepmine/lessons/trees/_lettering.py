@@ -12,7 +12,7 @@ from viz import marks, theme
 from viz.marks import Mark
 from viz.names import short
 
-PANEL = 2
+PANEL = "tree"
 WIDTH = 583
 LETTER = 6.1  # the mean width of a character at size 13
 PILL = 18  # the height of a node's box

@@ -23,7 +23,6 @@ from viz.marks import Mark
 from viz.names import short
 from viz.scene import Key, Panel
 
-PLACE: dict[str, Any] = {"across": (0, 0.45), "up": (0, 0.5)}
 WIDTH, HEIGHT = 262, 243
 MAX_LISTED, LISTED, MAX_COLUMNS = 20, 14, 30
 MAX_PICKED_OUT = 20_000  # among more points, sizes would cost much and show little
@@ -89,7 +88,7 @@ class Scatter(View):
         return self.rows.test_points() | {"radius": 0.6 * self.rows.radius}
 
     def panel(self) -> Panel:
-        return self.plane.panel(equal=False, **PLACE)
+        return self.plane.panel(equal=False)
 
     def points(self, members: Ints | None = None) -> list[Mark]:
         radius = 0.72 * self.rows.radius
@@ -220,7 +219,7 @@ class Listing(View):
         return HEIGHT - self.pitch * (np.arange(count) + 1.7)
 
     def panel(self) -> Panel:
-        return Panel((0, WIDTH), (0, HEIGHT), ticks="", **PLACE)
+        return Panel((-24, WIDTH), (0, HEIGHT), ticks="")
 
     def model(self, ends: Ints) -> list[Mark]:
         return []

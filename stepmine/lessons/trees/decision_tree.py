@@ -28,7 +28,7 @@ from stepmine.lessons.trees._story import Story, formulas
 from stepmine.lessons.trees._survey import Surveyor
 from viz import theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Panel, Question, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Panels, Question, Row, Series, Working
 
 CHOOSING = ("sweep", "compare", "split")
 
@@ -165,8 +165,8 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     def sentence(self, step: Step[Growth]) -> str:
         return self.story.sentence(step, *self.errors(step))
 
-    def panels(self) -> list[Panel]:
-        return [self.view.panel(), tree_panel(), board.board_panel()]
+    def panels(self) -> Panels:
+        return Column(tree_panel(), Row(self.view.panel(), board.board_panel()), shares=(6, 7))
 
     def frames(self) -> Iterator[Frame]:
         view, survey = self.view, self.survey

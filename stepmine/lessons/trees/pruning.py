@@ -39,7 +39,7 @@ from stepmine.lessons.trees._rows import row_title
 from viz import theme
 from viz.marks import Mark
 from viz.names import short
-from viz.scene import Curve, Frame, Key, Line, Panel, Question, Working
+from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Row, Working
 from viz.text import bold, num, percent
 
 ENDS = ("choose", "done")
@@ -165,8 +165,8 @@ class Pruning(TreeLesson[Cutting, Pruned]):
             layouts.append(layout)
         return layouts
 
-    def panels(self) -> list[Panel]:
-        return [self.view.panel(), tree_panel(), self.chart.panel]
+    def panels(self) -> Panels:
+        return Column(tree_panel(), Row(self.view.panel(), self.chart.panel), shares=(6, 7))
 
     def frames(self) -> Iterator[Frame]:
         view, points = self.view, self.view.points()
