@@ -20,7 +20,7 @@ Mark = dict[str, Any]
 Array = NDArray[Any]
 
 MAIN = "main"  # the name of the panel that a mark is on unless it names another
-STYLES = 224  # a multiple of the 56 pairs of colour and shape that fits in a byte
+STYLES = len(theme.COLOURS) * len(theme.SHAPES)  # the pairs of colour and shape; fits in a byte
 
 
 def _mark(kind: str, **fields: Any) -> Mark:

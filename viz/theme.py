@@ -6,22 +6,34 @@ from numpy.typing import NDArray
 INK, MUTED, FAINT, PAPER, ACCENT = "#1b2330", "#5a6575", "#d9dde3", "#ffffff", "#006ba8"
 GREY = "#8b94a1"  # a point that belongs to no group
 
-# Okabe and Ito's colour-blind-safe set, then two of Paul Tol's.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933", "#aa4499")
+# The first seven are from Okabe and Ito's and Paul Tol's colour-blind-safe sets. Each later one is
+# far from all before it, and from those of its own shape even to colour-blind eyes.
+COLOURS = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#999933",
+    "#a51e39", "#664b78", "#8a5403", "#8adb78", "#03665d", "#f6b7ae", "#03dbdb",
+    "#ed6f78", "#667854", "#394bb7", "#9c54db", "#a58154", "#aec9ff", "#935d6f",
+    "#e4c915", "#548aff", "#dbaec9", "#c04b39", "#e41e93", "#8a6f9c", "#9cb793",
+    "#1ea5b7", "#d2c093",
+)  # fmt: skip
+PLAIN_HUES = 8  # with more groups, pale tints no longer tell regions apart without a border
 
 # The player swaps these on a dark page.
 DARK = {INK: "#e9edf3", MUTED: "#a3adbc", FAINT: "#39414e", PAPER: "#11151c", ACCENT: "#62b8f0"}
 
-# Plotly's names, and outlines around the origin. Seven shapes and eight colours make 56 pairs.
-SHAPES = {
-    "circle": "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0Z",
-    "square": "M-.88-.88H.88V.88H-.88Z",
-    "triangle-up": "M0-1.3L1.18.8H-1.18Z",
-    "diamond": "M0-1.27L1.27 0L0 1.27L-1.27 0Z",
-    "triangle-down": "M0 1.3L1.18-.8H-1.18Z",
-    "cross": "M-.42-1.2H.42V-.42H1.2V.42H.42V1.2H-.42V.42H-1.2V-.42H-.42Z",
-    "pentagon": "M0-1.13L1.07-.35L.66.91H-.66L-1.07-.35Z",
-}
+# Plotly's names, and the x and y of each corner. Seven shapes and 30 colours make 210 pairs.
+SHAPES: dict[str, tuple[float, ...]] = {
+    "circle": (),
+    "square": (-0.88, -0.88, 0.88, -0.88, 0.88, 0.88, -0.88, 0.88),
+    "triangle-up": (0, -1.3, 1.18, 0.8, -1.18, 0.8),
+    "diamond": (0, -1.27, 1.27, 0, 0, 1.27, -1.27, 0),
+    "triangle-down": (0, 1.3, 1.18, -0.8, -1.18, -0.8),
+    "cross": (
+        -0.42, -1.2, 0.42, -1.2, 0.42, -0.42, 1.2, -0.42, 1.2, 0.42, 0.42, 0.42,
+        0.42, 1.2, -0.42, 1.2, -0.42, 0.42, -1.2, 0.42, -1.2, -0.42, -0.42, -0.42,
+    ),
+    "pentagon": (0, -1.13, 1.07, -0.35, 0.66, 0.91, -0.66, 0.91, -1.07, -0.35),
+}  # fmt: skip
+CIRCLE_PATH = "M1 0A1 1 0 1 1-1 0A1 1 0 1 1 1 0Z"
 
 
 def colour(group: int) -> str:
@@ -64,5 +76,6 @@ def shades() -> NDArray[np.uint8]:
 def described() -> dict[str, object]:
     """The theme as the player takes it."""
     named = {"ink": INK, "muted": MUTED, "faint": FAINT, "paper": PAPER, "accent": ACCENT}
-    shapes = {"symbols": list(SHAPES), "shapes": list(SHAPES.values())}
+    paths = [f"M{' '.join(map(str, xy))}Z" if xy else CIRCLE_PATH for xy in SHAPES.values()]
+    shapes = {"symbols": list(SHAPES), "shapes": paths, "corners": list(SHAPES.values())}
     return named | shapes | {"grey": GREY, "colours": COLOURS, "dark": DARK}

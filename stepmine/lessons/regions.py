@@ -7,7 +7,7 @@ import numpy as np
 from algos.arrays import Floats
 from algos.distances import distances, nearest
 from stepmine.lessons.plane import Plane
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 
 CELLS = 120
@@ -17,16 +17,22 @@ def nearest_regions(plane: Plane, centres: Floats, metric: str) -> list[Mark]:
     """None with more than two features, where a point's region on screen would mislead."""
     if plane.d > 2:
         return []
+    bordered = len(centres) > theme.PLAIN_HUES
     if metric == "manhattan" and plane.d == 2:
         x, y = plane.surroundings(1.5)
         grid = Grid(plane, np.linspace(*x, 2 * CELLS + 1), np.linspace(*y, 2 * CELLS + 1))
         labels, _ = nearest(distances(centres, grid.points, metric))
-        return [marks.field(labels.reshape(grid.shape), x, y, theme.tints(len(centres), (0.1,)))]
+        tints, outline = theme.tints(len(centres), (0.1,)), 1 if bordered else None
+        return [marks.field(labels.reshape(grid.shape), x, y, tints, outline=outline)]
     (left, right), (bottom, top) = plane.surroundings(20)
     box = [(left, bottom), (right, bottom), (right, top), (left, top)]
     sites = plane.project(centres).tolist()
     cells = [voronoi_cell(j, sites, box) for j in range(len(sites))]
-    return [marks.areas(cells, range(len(sites)))]
+    regions = [marks.areas(cells, range(len(sites)))]
+    if bordered:
+        borders = np.vstack([shapes.sides(cell) for cell in cells if cell])
+        regions.append(marks.segments(borders, color=theme.GREY, width=0.7))
+    return regions
 
 
 def voronoi_cell(

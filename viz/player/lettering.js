@@ -7,6 +7,7 @@ import { widthOf, wrapped } from "./ruler.js";
 export const LEADING = 1.2;
 const SMALLEST = 10; // pixels: crowded text shrinks to this before any of it gives way
 const AROUND = 11; // ems: a longer name among the points would hide too many
+const FEW = 20;
 const CORNERS = ["top right", "bottom right", "top left", "bottom left"];
 /** How much of a label lies before its point. @type {Record<string, number>} */
 const BEFORE = { top: 1, left: 1, middle: 0.5, center: 0.5, bottom: 0, right: 0 };
@@ -52,20 +53,39 @@ function formsOf({ text, textfont, textposition = "middle center", meta = {} }, 
   }));
 }
 
+/** The forms that cover no point but the label's own. @param {Label} label @param {Spot[]} points */
+function uncovering({ x, y, forms }, points) {
+  const others = points.filter((point) => Math.abs(point.y - y) < 60 && Math.hypot(point.x - x, point.y - y) > 0.5);
+  return forms.filter((form) => others.every((point) => !holds(form, point, 3)));
+}
+
+/** @param {Mark} places @param {Box} box */
+const spotsOf = ({ x, y }, box) => Array.from(x, (across, i) => ({ i, x: box.x0 + box.sx * across, y: box.y0 + box.sy * y[i] }));
+
 /** The labels of a trace whose points are in view, all in one size and direction.
  * @param {Mark} trace @param {Box} box @param {Edges} bounds @param {string} family @returns {Label[]} */
 export function labelsOf(trace, box, bounds, family) {
-  const { room: [across, up] = [0, 0], shorter, around } = trace.meta ?? {};
+  const { room: [across, up] = [0, 0], shorter, around, nodes } = trace.meta ?? {};
   const room = { across: Math.abs(across * box.sx) || Infinity, up: Math.abs(up * box.sy) || (across || shorter ? 0 : Infinity) };
-  const seen = Array.from(trace.x, (x, i) => ({ i, x: box.x0 + box.sx * x, y: box.y0 + box.sy * trace.y[i] }))
-    .filter((at) => trace.text[at.i] && holds(box, at, 2));
+  const seen = spotsOf(trace, box).filter((at) => trace.text[at.i] && holds(box, at, 2));
   /** @param {number} shrink @param {boolean} turned */
   const set = (shrink, turned) => seen.map((at) => ({
     ...at,
     whole: unescaped(trace.text[at.i].replaceAll("<br>", "\n")).trim(),
     forms: formsOf(trace, at.i, at, { bounds, room, family, shrink, turned }),
   }));
-  if (around || trace.marker) return set(1, false);
+  if (trace.marker) return set(1, false);
+  if (nodes) {
+    const points = spotsOf(nodes, box);
+    return set(1, false).map((label) => ({ ...label, forms: uncovering(label, points), modest: true }));
+  }
+  // A name among points keeps clear of the others. Only if they are few may it cover one instead.
+  if (around) {
+    return set(1, false).map((label) => {
+      const full = uncovering({ ...label, forms: label.forms.slice(0, 2 * CORNERS.length) }, seen);
+      return { ...label, forms: seen.length > FEW ? full : [...full, ...label.forms] };
+    });
+  }
   /** @param {Label[]} labels */
   const clear = (labels) => labels.every(({ forms: [form] }, n) =>
     form && !form.short && labels.slice(0, n).every((other) => !touch(form, other.forms[0])));
@@ -76,17 +96,24 @@ export function labelsOf(trace, box, bounds, family) {
   return set(0.75, room.up > room.across && /^(top|bottom) center/.test(trace.textposition));
 }
 
-/** The form that each label gets, if any. The first are served first.
+/** The form that each label gets, if any. The first are served first, but a modest label takes its
+ * shortest form until all have had their turn.
  * @param {Label[]} labels @param {Edges[]} taken what other text there is */
 export function placed(labels, taken) {
+  /** @type {Map<Label, Form | undefined>} */
+  const chosen = new Map();
   const rects = [...taken];
   /** @type {Map<string, string>} what each text that is shown stands for */
   const read = new Map(labels.map(({ whole }) => [whole, whole]));
-  return new Map(labels.map((label) => {
-    const { whole, forms } = label;
-    const form = forms.find((form) => (read.get(form.short) ?? whole) === whole && !rects.some((rect) => touch(form, rect)));
-    if (form) rects.push(form);
+  /** @param {Label} label @param {Form[]} forms */
+  function choose(label, forms) {
+    const [{ whole }, own] = [label, chosen.get(label)];
+    const form = forms.find((form) => (read.get(form.short) ?? whole) === whole && rects.every((rect) => rect === own || !touch(form, rect)));
+    if (form) rects[own ? rects.indexOf(own) : rects.length] = form;
     if (form?.short) read.set(form.short, whole);
-    return [label, form];
-  }));
+    chosen.set(label, form);
+  }
+  for (const label of labels) choose(label, label.modest ? label.forms.toReversed() : label.forms);
+  for (const label of labels) if (label.modest && chosen.get(label)) choose(label, label.forms);
+  return chosen;
 }

@@ -1,28 +1,39 @@
-// The points mark: each shape is drawn once, then stamped into the pixels.
+// The points mark: each shape is worked out once, then stamped into the pixels.
 
-import { colourOf, shapeOf } from "./dom.js";
-import { mix, packed } from "./surface.js";
+import { colourOf } from "./dom.js";
+import { mix, packed, squaredFrom } from "./surface.js";
 
 /** A stamp's pixels as runs of dx, dy and alpha. @typedef {{reach: number, cells: Int32Array}} Stamp */
 /** @type {Map<string, Stamp>} */
 const stamps = new Map();
 
-/** @param {string} shape @param {number} radius @param {number} line width, or 0 to fill @returns {Stamp} */
-function stampOf(shape, radius, line) {
-  const key = `${radius} ${line} ${shape}`;
+/** How far a point lies outside a shape; negative inside it.
+ * @param {number[]} corners x and y in turn, or none for a circle @param {number} x @param {number} y */
+function outside(corners, x, y) {
+  if (!corners.length) return Math.hypot(x, y) - 1;
+  let [least, sign] = [Infinity, 1];
+  for (let i = 0; i < corners.length; i += 2) {
+    const j = (i + 2) % corners.length;
+    const [u, v, dx, dy] = [x - corners[i], y - corners[i + 1], corners[j] - corners[i], corners[j + 1] - corners[i + 1]];
+    least = Math.min(least, squaredFrom(u, v, dx, dy));
+    if (y < corners[i + 1] !== y < corners[j + 1] && u < (v * dx) / dy) sign = -sign; // a ray to the right crosses this side
+  }
+  return sign * Math.sqrt(least);
+}
+
+/** @param {number[]} corners @param {number} radius @param {number} line width, or 0 to fill @returns {Stamp} */
+function stampOf(corners, radius, line) {
+  const key = `${radius} ${line} ${corners}`;
   const known = stamps.get(key);
   if (known) return known;
   const reach = Math.ceil(radius * 1.3 + line);
-  const side = 2 * reach + 1;
-  const ctx = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(side, side).getContext("2d", { willReadFrequently: true }));
-  ctx.setTransform(radius, 0, 0, radius, side / 2, side / 2);
-  ctx.lineWidth = line / radius;
-  ctx.lineJoin = "round";
-  ctx[line ? "stroke" : "fill"](new Path2D(shape));
-  const { data } = ctx.getImageData(0, 0, side, side);
   const cells = [];
-  for (let i = 0; i < side * side; i++) {
-    if (data[4 * i + 3] > 20) cells.push((i % side) - reach, Math.floor(i / side) - reach, data[4 * i + 3] + 1);
+  for (let dy = -reach; dy <= reach; dy++) {
+    for (let dx = -reach; dx <= reach; dx++) {
+      const away = radius * outside(corners, dx / radius, dy / radius);
+      const covered = Math.min(line || 1, 1, 0.5 - (line ? Math.abs(away) - line / 2 : away));
+      if (covered > 0.08) cells.push(dx, dy, Math.round(256 * covered));
+    }
   }
   if (stamps.size > 5000) stamps.clear();
   const stamp = { reach, cells: Int32Array.from(cells) };
@@ -38,7 +49,7 @@ function stampOf(shape, radius, line) {
 function stampAll(surface, mark, box, theme, { line, opacity, colour, only }) {
   const { x, y, group, size } = mark;
   const { left, right, top, bottom, x0, sx, y0, sy } = box;
-  const pixels = surface.pixels();
+  const pixels = surface.pixels(box);
   const stride = surface.canvas.width;
   const n = x.length;
   const rgb = colour ? undefined : mark.rgb;
@@ -51,9 +62,9 @@ function stampAll(surface, mark, box, theme, { line, opacity, colour, only }) {
     const i = only ? only[at] : at;
     const g = group ? group[i] : 255;
     const s = size ? size[i] | 0 : 32;
-    const which = s * 8 + (g === 255 ? 0 : g % theme.shapes.length);
-    const { reach, cells } = (found[which] ??= stampOf(
-      shapeOf(theme, g), Math.max(Math.round((mark.radius * surface.ratio * s) / 8) / 4, 0.75), line * surface.ratio,
+    const shape = g === 255 ? 0 : g % theme.corners.length;
+    const { reach, cells } = (found[s * 8 + shape] ??= stampOf(
+      theme.corners[shape], Math.max(Math.round((mark.radius * surface.ratio * s) / 8) / 4, 0.75), line * surface.ratio,
     ));
     const fx = x0 + sx * x[i];
     const fy = y0 + sy * y[i];

@@ -1,5 +1,6 @@
 // The canvas under a chart. Points and fields write pixels directly: at 100,000 points that is
 // eight times faster than paths. Segments and areas use the ordinary context.
+// Nothing is read back from a canvas: a browser that resists fingerprinting answers with noise.
 
 import { colourOf } from "./dom.js";
 
@@ -9,39 +10,66 @@ export function packed(hex) {
   return 0xff000000 | ((n & 0xff) << 16) | (n & 0xff00) | (n >> 16);
 }
 
-/** @param {number} under @param {number} over @param {number} alpha from 0 to 256 */
+/** An opaque colour laid over a pixel, whose own colour is already multiplied by its alpha.
+ * @param {number} under @param {number} over @param {number} alpha from 0 to 256 */
 export function mix(under, over, alpha) {
-  const outer = Math.imul(under & 0xff00ff, 256 - alpha) + Math.imul(over & 0xff00ff, alpha);
-  const green = (under & 0xff00) * (256 - alpha) + (over & 0xff00) * alpha;
-  return 0xff000000 | ((outer >>> 8) & 0xff00ff) | ((green >>> 8) & 0xff00);
+  const redBlue = Math.imul(under & 0xff00ff, 256 - alpha) + Math.imul(over & 0xff00ff, alpha);
+  const greenAlpha = Math.imul((under >>> 8) & 0xff00ff, 256 - alpha) + Math.imul(((over >>> 8) & 0xff) | 0xff0000, alpha);
+  return (greenAlpha & 0xff00ff00) | ((redBlue >>> 8) & 0xff00ff);
 }
+
+/** The hint keeps a canvas in main memory, where its pixels come from. @param {HTMLCanvasElement} canvas @param {boolean} alpha */
+const contextOf = (canvas, alpha) => /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true, alpha }));
 
 export class Surface {
   canvas = document.createElement("canvas");
-  ctx = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d", { willReadFrequently: true, alpha: false }));
-  /** @type {ImageData | null} */ image = null;
+  ctx = contextOf(this.canvas, false);
+  /** Pixels are written to a clear sheet, which `flush` lays on the canvas. */
+  sheet = new ImageData(1, 1);
+  carrier = contextOf(document.createElement("canvas"), true);
+  /** @type {Edges | null} the part of the sheet that is in use */ used = null;
   ratio = 1;
 
   /** @param {number} width @param {number} height @param {string} paper */
   begin(width, height, paper) {
     this.ratio = Math.min(devicePixelRatio, 2);
     const [w, h] = [width, height].map((length) => Math.max(1, Math.round(length * this.ratio)));
-    if (this.canvas.width !== w || this.canvas.height !== h) {
-      Object.assign(this.canvas, { width: w, height: h });
+    if (this.sheet.width !== w || this.sheet.height !== h) {
+      this.sheet = new ImageData(w, h);
+      for (const canvas of [this.canvas, this.carrier.canvas]) Object.assign(canvas, { width: w, height: h });
       Object.assign(this.canvas.style, { width: `${width}px`, height: `${height}px` });
     }
     this.ctx.fillStyle = paper;
     this.ctx.fillRect(0, 0, w, h);
   }
 
-  pixels() {
-    this.image ??= this.ctx.getImageData(0, 0, this.canvas.width, this.canvas.height);
-    return new Int32Array(this.image.data.buffer);
+  /** @param {Edges} part where they will be written */
+  pixels(part) {
+    const { left, top, right, bottom } = this.used ?? part;
+    this.used = { left: Math.min(left, part.left), top: Math.min(top, part.top), right: Math.max(right, part.right), bottom: Math.max(bottom, part.bottom) };
+    return new Int32Array(this.sheet.data.buffer);
   }
 
   flush() {
-    if (this.image) this.ctx.putImageData(this.image, 0, 0);
-    this.image = null;
+    if (!this.used) return;
+    const { left, top, right, bottom } = this.used;
+    const [pixels, stride] = [this.pixels(this.used), this.sheet.width];
+    this.used = null;
+    if (left >= right || top >= bottom) return;
+    // A canvas takes colours that are not multiplied by their alpha.
+    for (let y = top; y < bottom; y++) {
+      for (let i = y * stride + left, end = y * stride + right; i < end; i++) {
+        const pixel = pixels[i];
+        const alpha = pixel >>> 24;
+        if (alpha === 0 || alpha === 255) continue;
+        const by = 255 / alpha;
+        pixels[i] = (alpha << 24) | ((((pixel >> 16) & 255) * by) << 16) | ((((pixel >> 8) & 255) * by) << 8) | ((pixel & 255) * by);
+      }
+    }
+    const part = /** @type {const} */ ([left, top, right - left, bottom - top]);
+    this.carrier.putImageData(this.sheet, 0, 0, ...part);
+    this.ctx.drawImage(this.carrier.canvas, ...part, ...part);
+    pixels.fill(0, top * stride, bottom * stride);
   }
 
   /** @param {Box} box @param {(ctx: CanvasRenderingContext2D) => void} draw */
@@ -79,11 +107,26 @@ export function drawSegments(surface, mark, box, theme) {
       }
       const grown = i >= mark.growsFrom ? mark.grown : 1;
       const [x, y] = [ends[4 * i], ends[4 * i + 1]];
+      const [dx, dy] = [box.sx * (ends[4 * i + 2] - x) * grown, box.sy * (ends[4 * i + 3] - y) * grown];
+      const [u, v] = [box.x0 + box.sx * x + dx, box.y0 + box.sy * y + dy];
       ctx.moveTo(box.x0 + box.sx * x, box.y0 + box.sy * y);
-      ctx.lineTo(box.x0 + box.sx * (x + (ends[4 * i + 2] - x) * grown), box.y0 + box.sy * (y + (ends[4 * i + 3] - y) * grown));
+      ctx.lineTo(u, v);
+      if (!mark.heads || !(dx || dy)) continue;
+      const barb = ((4 + 2 * width) * surface.ratio) / Math.hypot(dx, dy);
+      for (const side of [0.6, -0.6]) {
+        ctx.moveTo(u - barb * (dx + side * dy), v - barb * (dy - side * dx));
+        ctx.lineTo(u, v);
+      }
     }
     ctx.stroke();
   });
+}
+
+/** The squared distance of x, y from the segment between the origin and dx, dy.
+ * @param {number} x @param {number} y @param {number} dx @param {number} dy */
+export function squaredFrom(x, y, dx, dy) {
+  const along = Math.max(0, Math.min(1, (x * dx + y * dy) / (dx * dx + dy * dy || 1)));
+  return (x - along * dx) ** 2 + (y - along * dy) ** 2;
 }
 
 /** The nearest segment within reach of a pixel, and its squared distance.
@@ -94,8 +137,7 @@ export function nearestSegment({ ends, span }, box, px, py, reach) {
   for (let i = first; i < last; i++) {
     const [x, y] = [px - box.x0 - box.sx * ends[4 * i], py - box.y0 - box.sy * ends[4 * i + 1]];
     const [dx, dy] = [box.sx * (ends[4 * i + 2] - ends[4 * i]), box.sy * (ends[4 * i + 3] - ends[4 * i + 1])];
-    const along = Math.max(0, Math.min(1, (x * dx + y * dy) / (dx * dx + dy * dy || 1)));
-    const squared = (x - along * dx) ** 2 + (y - along * dy) ** 2;
+    const squared = squaredFrom(x, y, dx, dy);
     if (squared < least) [index, least] = [i, squared];
   }
   return { index, least };

@@ -13,6 +13,7 @@ interface Theme {
   colours: string[];
   symbols: string[];
   shapes: string[];
+  corners: number[][];
   dark: Record<string, string>;
   ink: string;
   muted: string;
@@ -98,4 +99,4 @@ interface Edges { left: number; top: number; right: number; bottom: number }
 interface Setting { bounds: Edges; room: { across: number; up: number }; family: string; shrink: number; turned: boolean }
 /** One way to write a label. `short` is its text, unless that is whole. */
 interface Form extends Edges { lines: string[]; em: number; turned: boolean; align: number; padX: number; short: string }
-interface Label extends Spot { i: number; whole: string; forms: Form[] }
+interface Label extends Spot { i: number; whole: string; forms: Form[]; modest?: boolean }

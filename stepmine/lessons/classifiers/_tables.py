@@ -6,11 +6,10 @@ from algos.arrays import Floats
 from algos.naive_bayes import Counts, NaiveBayes, Normals
 from algos.posteriors import softmax
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.classifiers._contours import edges_of
 from stepmine.lessons.classifiers._sums import from_log, likeliest
 from stepmine.lessons.plane import padded
 from stepmine.lessons.rectangles import box
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short
 from viz.text import num, percent
@@ -145,7 +144,7 @@ class Cards:
         (c, v), codes = self.example(j, table), self.codes(j, table)
         place, row, up = self.shown.index(c), codes.index(v), rows_of(len(codes))
         cell = box(self.across[place], up[row + 1], self.across[place + 1], up[row])
-        return marks.segments(edges_of(self.corner(j) + cell), width=2, panel=self.panel)
+        return marks.segments(shapes.sides(self.corner(j) + cell), width=2, panel=self.panel)
 
     def along(self, j: int, value: float | Floats) -> Floats:
         low, high = self.span(j)
@@ -189,7 +188,7 @@ class Cards:
                 lines.append(np.tile(corner, 2) + np.array([[at, -0.78, at, -0.23]]))
             elif round(x[j]) in (codes := self.codes(j, table)):
                 row, up = codes.index(round(x[j])), rows_of(len(codes))
-                lines.append(edges_of(corner + box(0.01, up[row + 1], 0.97, up[row])))
+                lines.append(shapes.sides(corner + box(0.01, up[row + 1], 0.97, up[row])))
         return marks.segments(np.vstack(lines), color=color, width=2, panel=self.panel)
 
     def heading(self, j: int) -> str:

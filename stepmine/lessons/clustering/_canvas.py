@@ -115,7 +115,8 @@ class Canvas:
             painted = self.painted(state, code, palette, PAINTED)
             rgb = palette[state.labels[state.point[self.drawn]]].T.copy()
             if not windows:
-                segments = self.painted(state, code, false_colours(len(palette)), SEGMENTS)
+                hues = theme.palette(len(palette)).astype(np.uint8)
+                segments = self.painted(state, code, hues, SEGMENTS)
         elif tiled:
             image = self.palette(state.X)[state.point]
             painted, rgb = self.image(self.edged(image, state), PAINTED), image[self.drawn].T.copy()
@@ -184,9 +185,3 @@ def lettered(xy: Floats, panel: str) -> Mark:
     mark["marker"]["size"] = [0.72 * size for size in mark["marker"]["size"]]
     mark["marker"]["line"]["width"], mark["textfont"]["size"] = 1.2, 11
     return mark | {"uid": f"centres{panel}"}
-
-
-def false_colours(k: int) -> Array:
-    """The groups' colours (k, 3), paler each time that they repeat."""
-    pale = (np.arange(k) // len(theme.COLOURS) % 3 * 0.35)[:, None]
-    return (theme.palette(k) * (1 - pale) + 255 * pale).astype(np.uint8)

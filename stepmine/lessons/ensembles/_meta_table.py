@@ -14,7 +14,7 @@ from viz.text import fixed
 
 ROWS, LEVELS, PANEL = 12, 8, "table"
 COLUMNS = np.arange(3) + 0.5
-HUES = len(theme.COLOURS)
+HUES = min(len(theme.COLOURS), 255 // LEVELS)
 COLORS = np.vstack(
     [theme.tints(HUES, tuple(np.linspace(0.1, 0.6, LEVELS))), (*theme.rgb(theme.GREY), 25)]
 ).astype(np.uint8)
