@@ -48,6 +48,10 @@ def choose_target(
     if declared and (needs.task == "cluster" or table.frame[table.target].count()):
         return table.target
     if needs.task == "cluster":
+        named = (n for n in table.kinds if is_named_as_target(n) and holds_classes(table, n))
+        if not features and (name := next(named, None)):
+            text = f"{quoted([name])} looks like the classes, but it is not set as the target."
+            notes.append(Offer(text, "Make it the target", {"target": name}))
         return None
     free = [name for name in table.kinds if name not in features]
     guess = guess_response(table, free) if needs.task == "regress" else guess_class(table, free)

@@ -180,3 +180,11 @@ def test_the_cache_drops_the_least_recently_used():
     cache.get("a")
     cache.put("c", 3, 4)
     assert [cache.get(key) for key in "abc"] == [1, None, 3]
+
+
+def test_clustering_offers_to_score_against_a_column_that_looks_like_the_classes():
+    text = "size,label\n" + "".join(f"{i},{i % 2}\n" for i in range(12))
+    (offer,) = [note for note in data("lesson=kmeans", text).notes if "“label” looks" in note]
+    scored = data(f"lesson=kmeans&target={offer.changes['target']}", text)
+    assert scored.names == ["size"]
+    assert not [note for note in scored.notes if "looks like" in note]

@@ -82,3 +82,10 @@ def test_a_files_shrinkage_is_tuned_and_beats_none():
     link, file = "lesson=bayes-classifier", classic_file("digits").data
     tuned, plain = (run(link + more, file) for more in ("", "&densities=fitted&shrinkage=0"))
     assert tuned.outcome.metrics["test_accuracy"] > plain.outcome.metrics["test_accuracy"] + 0.01
+
+
+def test_a_class_that_lies_on_a_line_is_named_as_singular():
+    rows = [f"{i},{2 * i},flat" for i in range(8)] + [f"{i},{i * 7 % 5},round" for i in range(8)]
+    link = "lesson=bayes-classifier&target=c&test_share=0&densities=fitted&shrinkage=0"
+    (warning,) = run(link, "x,y,c\n" + "\n".join(rows)).lesson.warnings()
+    assert "Singular covariance in “flat”:" in warning
