@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput, as_classes, as_rows
 from algos.distances import nearest
-from algos.growing import Layer, Tests, assembled, grow, parted
+from algos.growing import Sapling, grow
 from algos.impurity import TIE, TINY
 from algos.levels import Level, Lines
 from algos.params import Choice, Whole, checked, evenly
@@ -206,15 +206,19 @@ def random_stump(search: Search, root: Level, rng: Generator) -> Tree:
     cut = rng.integers(ends[-1])
     features = ends.searchsorted([cut], "right")
     pairs = np.hstack([lines.beside(lines.parting) for lines in blocks])
-    tests = Tests(features, search.ranking.between(features, pairs[:, [cut]]), np.array([2]), {})
-    if features[0] in search.categorical:
-        codes = rng.permutation(np.unique(search.Xt[features]).astype(int))
-        sides = np.split(codes, [rng.integers(1, len(codes))])
-        tests.groups[0] = tuple(tuple(sorted(side.tolist())) for side in sides)
-    below = search.summary(parted(search.Xt, root, tests))
-    return assembled(
-        [Layer(0, *search.summary(root), tests), Layer(1, *below, Tests.none(2))], search
-    )
+    stump = Sapling(search, 1, root=root)
+    for frontier in stump.frontiers():
+        frontier.predict()
+        if frontier.level is not root:
+            break
+        tests = frontier.layer.tests
+        tests.features[:], tests.branches[:] = features, 2
+        tests.thresholds[:] = search.ranking.between(features, pairs[:, [cut]])
+        if features[0] in search.categorical:
+            codes = rng.permutation(np.unique(search.Xt[features]).astype(int))
+            sides = np.split(codes, [rng.integers(1, len(codes))])
+            tests.groups[0] = tuple(tuple(sorted(side.tolist())) for side in sides)
+    return stump.tree()
 
 
 def winners(votes: Floats) -> Ints:

@@ -11,13 +11,14 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from algos.arrays import Floats, Ints
+from algos.branch_sums import shares
 from algos.checks import as_classes, as_rows
 from algos.fit_scores import as_response
-from algos.growing import assembled, layers
-from algos.impurity import impurity
+from algos.growing import Sapling
+from algos.impurity import gini
 from algos.params import Whole, checked, evenly
 from algos.splits import Search, searching
-from algos.steps import Steps
+from algos.steps import Steps, fit
 from algos.tree import MaxDepth, MinLeaf, Tree
 
 PSEUDOCODE = """
@@ -162,11 +163,8 @@ def grown(
     search: Search, max_depth: int, m: int, rng: Generator
 ) -> tuple[Tree, dict[int, Sequence[int]]]:
     """A tree, and the features that were on offer at each of its splits."""
-    levels = list(layers(search, max_depth, max_features=m, rng=rng))
-    offered: dict[int, Sequence[int]] = {}
-    for layer in levels:
-        offered |= layer.offers(len(search.Xt))
-    return assembled(levels, search), offered
+    sapling = Sapling(search, max_depth, max_features=m, rng=rng)
+    return fit(sapling.grow()), sapling.offers()
 
 
 def as_target(y: ArrayLike, n: int) -> NDArray[Any]:
@@ -198,11 +196,12 @@ def importances(tree: Tree, d: int) -> Floats:
             parents, mass[:, 0] * (tree.says - tree.says[parents]) ** 2, len(mass)
         )
     else:
-        own = impurity(mass.T, "gini")
+        n, p = shares(mass.T, "gini")
+        own = n * gini(p)
         removed = own - np.bincount(parents[1:], own[1:], len(mass))
     drops = np.bincount(features[features >= 0], removed[features >= 0].clip(0), d)
-    shares: Floats = drops / (drops.sum() or 1.0)
-    return shares
+    parts: Floats = drops / (drops.sum() or 1.0)
+    return parts
 
 
 def correlations(errors: Iterator[Floats]) -> Iterator[float | None]:

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from algos.arrays import Floats, Ints, Mask
-from algos.impurity import TINY, impurity
+from algos.branch_sums import impurity_left, shares
+from algos.impurity import TIE
 
 MULTIWAY = ("gain", "ratio")  # ID3 and C4.5 give each category a branch; CART's splits are binary
 MAX_EXHAUSTIVE = 10  # categories up to which every grouping into two is tried
@@ -15,7 +16,7 @@ Groups = tuple[tuple[int, ...], ...]  # each branch's category codes
 
 
 def grouped(
-    values: Floats, terms: Ints, criterion: str, min_leaf: int, tie: float
+    values: Floats, terms: Ints, criterion: str, min_leaf: int
 ) -> tuple[Groups, Floats] | None:
     """The groups and their sums (S, branches), from m rows' codes (m,) and terms (S, m)."""
     order = values.argsort()
@@ -29,14 +30,14 @@ def grouped(
     if criterion in MULTIWAY:
         groups = tuple((code,) for code in codes.tolist())
         return (groups, sums) if counts.min() >= min_leaf else None
-    first = halved(sums, counts, criterion, min_leaf, tie)
+    first = halved(sums, counts, criterion, min_leaf)
     if first is None:
         return None
     sides = np.column_stack([sums[:, side].sum(axis=1) for side in (first, ~first)])
     return (tuple(codes[first].tolist()), tuple(codes[~first].tolist())), sides
 
 
-def halved(sums: Floats, counts: Ints, criterion: str, min_leaf: int, tie: float) -> Mask | None:
+def halved(sums: Floats, counts: Ints, criterion: str, min_leaf: int) -> Mask | None:
     """Which of L categories go with the first, from their sums (S, L) and row counts (L,).
 
     Many categories are put in order of their mean, or of each class's share, and cut once.
@@ -48,17 +49,17 @@ def halved(sums: Floats, counts: Ints, criterion: str, min_leaf: int, tie: float
         members = np.arange(1, 2**L - 1, 2)[:, None] >> np.arange(L) & 1
         left = table @ members.T
     else:
-        by, weight = (sums[1:], sums[0]) if criterion == "variance" else (sums, sums.sum(axis=0))
-        orders = (by / (weight + TINY)).argsort(axis=1, kind="stable")
+        _, by = shares(sums, criterion)
+        orders = (by[:1] if criterion == "variance" else by).argsort(axis=1, kind="stable")
         left = table[:, orders[:, :-1]].cumsum(axis=2).reshape(len(table), -1)
     right = table.sum(axis=1, keepdims=True) - left
     if criterion != "variance":
         right = np.maximum(right, 0)  # rounding must not leave a negative weight
-    after = impurity(left[:-1], criterion) + impurity(right[:-1], criterion)
+    after = impurity_left(np.stack([left[:-1], right[:-1]], axis=1), criterion)
     after[np.minimum(left[-1], right[-1]) < min_leaf] = np.inf
     if after.min() == np.inf:
         return None
-    best = int((after <= after.min() + tie).argmax())
+    best = int((after <= after.min() + TIE).argmax())
     if L <= MAX_EXHAUSTIVE:
         side = members[best]
     else:

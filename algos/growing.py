@@ -1,20 +1,20 @@
 """Growing one tree for weighted rows, a level at a time. Every tree learner here uses it."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from algos.arrays import Floats, Ints, Mask
 from algos.groupings import Groups, branches_taken
 from algos.impurity import TIE
 from algos.levels import Level
-from algos.splits import Search, Terms
+from algos.splits import Search, Splits, Terms
 from algos.steps import Steps
 from algos.tree_model import Tree, first_children
-
-Picks = tuple[tuple[int, int], ...]  # (node, the feature to take there if it ties for the best)
 
 
 class Tests(NamedTuple):
@@ -27,16 +27,25 @@ class Tests(NamedTuple):
 
     @classmethod
     def none(cls, L: int) -> "Tests":
-        return cls(np.array([-1] * L), np.array([np.inf] * L), np.zeros(L, np.intp), {})
+        return cls(np.full(L, -1), np.full(L, np.inf), np.zeros(L, np.intp), {})
 
 
 class Layer(NamedTuple):
+    """What is kept of a level."""
+
     first: int  # the place in the tree of its first node
     mass: Floats  # (L, K)
     means: Floats  # (L,)
+    says: NDArray[Any]  # (L,)
     tests: Tests
     offered: Ints | None = None  # (m, L) features, -1 where a node has fewer; None for all
-    costs: Floats | None = None  # (m, L): of their best splits
+
+    @classmethod
+    def of(cls, search: Search, level: Level, first: int) -> "Layer":
+        """With what its nodes say and test still to be filled in."""
+        mass, means = search.summary(level)
+        says = np.zeros(level.L, np.intp if search.K else float)
+        return cls(first, mass, means, says, Tests.none(level.L))
 
     def offers(self, d: int) -> dict[int, Sequence[int]]:
         """The features that each node that splits could choose from, by its place in the tree."""
@@ -51,44 +60,95 @@ class Layer(NamedTuple):
         }
 
 
-def layers(
-    search: Search,
-    max_depth: int,
-    min_split: int = 2,
-    max_features: int = 0,
-    rng: Generator | None = None,
-    picks: Picks = (),
-    root: Level | None = None,
-) -> Iterator[Layer]:
-    """The nodes of each depth in turn, with the tests that they choose."""
-    level, first = root or search.root(), 0
-    for depth in range(max_depth + 1):
-        mass, means = search.summary(level)
-        if depth == max_depth:
-            break
-        terms = search.terms(level, mass, means)
-        splitting = terms.mixed & (level.sizes >= min_split) if min_split > 2 else terms.mixed
-        if not np.count_nonzero(splitting):
-            break
-        offered = on_offer(search, level, splitting, max_features, rng)
-        picked = [(node - first, f) for node, f in picks if 0 <= node - first < len(means)]
-        tests, costs = best_tests(search, level, terms, splitting, offered, picked)
-        if not np.count_nonzero(tests.branches):
-            break
-        yield Layer(first, mass, means, tests, offered, costs)
-        level, first = parted(search.Xt, level, tests), first + len(means)
-    yield Layer(first, mass, means, Tests.none(len(means)))
+class Frontier(NamedTuple):
+    """A level whose nodes wait for their tests."""
+
+    search: Search
+    level: Level
+    layer: Layer
+    terms: Terms | None  # None if no node may split
+    splitting: Mask  # (L,): the nodes that may
+
+    def predict(self) -> None:
+        """Fill in what every node says."""
+        layer = self.layer
+        layer.says[:] = majority(layer.mass.T) if self.search.K else layer.means
+
+    def splits(self) -> Splits:
+        assert self.terms
+        offered = self.layer.offered
+        found = self.search.splits(self.level, self.terms, offered)
+        if offered is not None:
+            found.costs[offered < 0] = np.inf
+        return found
+
+
+@dataclass
+class Sapling:
+    """A tree as it grows."""
+
+    search: Search
+    max_depth: int
+    min_split: int = 2
+    max_features: int = 0
+    rng: Generator | None = None
+    root: Level | None = None
+    layers: list[Layer] = field(default_factory=list)
+
+    def frontiers(self) -> Iterator[Frontier]:
+        """Each depth in turn. Fill in its layer before asking for the next."""
+        search, level, first = self.search, self.root or self.search.root(), 0
+        while True:
+            frontier = self.frontier(level, Layer.of(search, level, first))
+            self.layers.append(layer := frontier.layer)
+            yield frontier
+            if not np.count_nonzero(layer.tests.branches):
+                return
+            level, first = parted(search.Xt, level, layer.tests), first + level.L
+
+    def frontier(self, level: Level, layer: Layer) -> Frontier:
+        search = self.search
+        if len(self.layers) < self.max_depth:
+            terms = search.terms(level, layer.mass, layer.means)
+            splitting = terms.mixed & (level.sizes >= self.min_split)
+            if np.count_nonzero(splitting):
+                offered = on_offer(search, level, splitting, self.max_features, self.rng)
+                return Frontier(search, level, layer._replace(offered=offered), terms, splitting)
+        return Frontier(search, level, layer, None, np.zeros(level.L, bool))
+
+    def grow(self) -> Steps[None, Tree]:
+        """For a learner that only wants the tree. It can be cancelled between levels."""
+        for frontier in self.frontiers():
+            frontier.predict()
+            if frontier.terms:
+                take_best(frontier, frontier.terms.bar)
+            yield "level", None
+        return self.tree()
+
+    def tree(self) -> Tree:
+        return assembled(self.layers, self.search)
+
+    def offers(self) -> dict[int, Sequence[int]]:
+        d = len(self.search.Xt)
+        return {node: few for layer in self.layers for node, few in layer.offers(d).items()}
 
 
 def grow(
     search: Search, max_depth: int, min_split: int = 2, root: Level | None = None
 ) -> Steps[None, Tree]:
-    """For a learner that only wants the tree. It can be cancelled between levels."""
-    grown = []
-    for layer in layers(search, max_depth, min_split, root=root):
-        grown.append(layer)
-        yield "level", None
-    return assembled(grown, search)
+    return Sapling(search, max_depth, min_split, root=root).grow()
+
+
+def majority(counts: Floats) -> Ints:
+    """The commonest class; the first, if they tie. counts (K, ...) -> (...)"""
+    commonest: Ints = counts.argmax(axis=0)
+    return commonest
+
+
+def random_features(features: Ints, m: int, rng: Generator) -> Ints:
+    """For each of L nodes, m of its features, drawn afresh. (L, d) -> (L, m)"""
+    shuffled: Ints = rng.permuted(features, axis=1)
+    return shuffled[:, :m]
 
 
 def on_offer(
@@ -106,8 +166,8 @@ def on_offer(
         drawn[drawn == d] = -1
         counts, ends = stretches(varies.sum(axis=1))
     for count, start, end in zip(counts, [0, *ends], ends, strict=False):
-        alike = drawn[start:end, :count]
-        rng.permuted(alike, axis=1, out=alike)
+        few = random_features(drawn[start:end, :count], most, rng)
+        drawn[start:end, : few.shape[1]] = few
     offered = np.full((most, len(splitting)), -1)
     offered[:, nodes] = np.sort(drawn[:, :most]).T
     return offered
@@ -119,36 +179,20 @@ def stretches(values: Ints) -> tuple[list[int], list[int]]:
     return values[lasts].tolist(), (lasts + 1).tolist()
 
 
-def best_tests(
-    search: Search,
-    level: Level,
-    terms: Terms,
-    splitting: Mask,
-    offered: Ints | None,
-    picked: Sequence[tuple[int, int]],
-) -> tuple[Tests, Floats]:
-    """Of features that tie, the first is taken, or the one that is `picked` for the node."""
-    costs, pairs, groupings = search.splits(level, terms, offered)
-    if offered is not None:
-        costs[offered < 0] = np.inf
-    least, nodes = np.minimum.reduce(costs), np.arange(len(splitting))
-    tied = costs <= least + TIE
-    best = tied.argmax(axis=0)
-    for node, feature in picked:
-        own = np.arange(len(costs)) if offered is None else offered[:, node]
-        best[node] = next(iter(np.flatnonzero(tied[:, node] & (own == feature))), best[node])
-    features = best if offered is None else offered[best, nodes]
-    thresholds = search.ranking.between(features, pairs[:, best, nodes])
-    splitting = splitting & (least < terms.bar)
-    groups = {n: own for (at, n), own in groupings.items() if at == best[n] and splitting[n]}
-    branches = splitting * 2
-    for node, own_groups in groups.items():
-        branches[node] = len(own_groups)
-    features, thresholds = (
-        np.where(splitting, features, -1),
-        np.where(splitting, thresholds, np.inf),
-    )
-    return Tests(features, thresholds, branches, groups), costs
+def take_best(frontier: Frontier, bar: Floats | float) -> None:
+    """Give every node its best test at once. Of features that tie, the first is taken."""
+    costs, pairs, _, groupings = frontier.splits()
+    offered, tests = frontier.layer.offered, frontier.layer.tests
+    least = np.minimum.reduce(costs)
+    best = (costs <= least + TIE).argmax(axis=0)
+    (nodes,) = (frontier.splitting & (least < bar)).nonzero()
+    at = best.take(nodes)
+    tests.features[nodes] = features = at if offered is None else offered[at, nodes]
+    tests.thresholds[nodes] = frontier.search.ranking.between(features, pairs[:, at, nodes])
+    tests.branches[nodes] = 2
+    for (place, node), (groups, _) in groupings.items():
+        if place == best[node] and tests.branches[node]:
+            tests.groups[node], tests.branches[node] = groups, len(groups)
 
 
 def parted(Xt: Floats, level: Level, tests: Tests) -> Level:
@@ -165,9 +209,13 @@ def parted(Xt: Floats, level: Level, tests: Tests) -> Level:
 
 
 def assembled(grown: Sequence[Layer], search: Search) -> Tree:
-    columns = zip(*((each.mass, each.means, *each.tests[:3]) for each in grown), strict=True)
-    mass, means, features, thresholds, branches = map(np.concatenate, columns)
+    columns = zip(
+        *((each.mass, each.means, each.says, *each.tests[:3]) for each in grown), strict=True
+    )
+    mass, means, says, features, thresholds, branches = map(np.concatenate, columns)
     depths = np.arange(len(grown)).repeat([len(each.means) for each in grown])
     groups = {each.first + n: own for each in grown for n, own in each.tests.groups.items()}
     firsts = first_children(branches)
-    return Tree(mass, means, depths, features, thresholds, firsts, branches, groups, not search.K)
+    return Tree(
+        mass, means, says, depths, features, thresholds, firsts, branches, groups, not search.K
+    )

@@ -38,12 +38,14 @@ class Ranking(NamedTuple):
         )
 
     def between(self, features: Ints | int, pairs: Ints) -> Floats:
-        """Halfway between pairs of rows (2, ...), unless that rounds up to the higher."""
-        both = self.Xt[features, pairs]
-        below, above = both[0], both[1]
-        middle = (below + above) / 2
-        thresholds: Floats = np.where(middle < above, middle, below)
-        return thresholds
+        """The thresholds between pairs of rows (2, ...)."""
+        return midpoint(*self.Xt[features, pairs])
+
+
+def midpoint(below: Floats, above: Floats) -> Floats:
+    """The thresholds between neighbouring values. Both (...) -> (...)"""
+    t = (below + above) / 2
+    return np.where(t < above, t, below)  # rounding may reach `above`
 
 
 class Lines(NamedTuple):
@@ -56,6 +58,29 @@ class Lines(NamedTuple):
     counts: Ints  # (G,): how many cuts each line has
     starts: Ints  # (G,): where they begin among the cuts
     lasts: Ints  # (G,): and where they end
+
+    def both_sides(self, terms: Ints) -> Floats:
+        """At every cut, each side's sums of its rows' terms. (S, n) -> (S, 2, R)"""
+        running = terms.take(self.rows, axis=1)
+        totals = np.add.reduceat(running, self.firsts, axis=1)
+        running[:, self.firsts[1:]] -= totals[:, :-1]  # so that each line starts from nothing
+        np.add.accumulate(running, axis=1, out=running)
+        left = running if self.cuts is None else running.take(self.cuts, axis=1)
+        sides = np.empty((len(left), 2, left.shape[1]))
+        sides[:, 0] = left
+        np.subtract(totals.astype(float).repeat(self.counts, axis=1), sides[:, 0], out=sides[:, 1])
+        return sides
+
+    def least(self, costs: Floats, ties: Floats | float) -> tuple[Floats, Ints]:
+        """Each line's least cost (G,), and the first cut that is within its node's tie (L,) of it.
+
+        The cost of a cut that parts nothing is overwritten with infinity.
+        """
+        costs[self.lasts] = np.inf
+        least = np.minimum.reduceat(costs, self.starts)
+        bars = least.reshape(-1, np.size(ties)) + ties
+        (good,) = (costs <= bars.repeat(self.counts)).nonzero()
+        return least, good.take(good.searchsorted(self.starts))
 
     def beside(self, cuts: Ints) -> Ints:
         """The rows (2, ...) on either side of these cuts."""

@@ -249,14 +249,15 @@ def trimmed(tree: Tree, splits: Mask) -> Tree:
     columns: tuple[NDArray[Any], ...] = (
         tree.mass,
         tree.means,
+        tree.says,
         tree.depths,
         tree.features,
         tree.thresholds,
     )
-    mass, means, depths, features, thresholds = (column[kept] for column in columns)
+    mass, means, says, depths, features, thresholds = (column[kept] for column in columns)
     groups = {numbers[node]: own for node, own in tree.groups.items() if reached[node]}
     branches = tree.branches[kept]
     firsts = first_children(branches)
     return Tree(
-        mass, means, depths, features, thresholds, firsts, branches, groups, tree.regression
+        mass, means, says, depths, features, thresholds, firsts, branches, groups, tree.regression
     )

@@ -13,18 +13,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algos.arrays import Floats, Ints, Mask
+from algos.branch_sums import impurity_left, ratio_of
 from algos.groupings import Groups, grouped
-from algos.impurity import TIE, TINY, gain_ratio, impurity
+from algos.impurity import TIE, TINY
 from algos.levels import Level, Lines, Ranking
 
 BLOCK = 2**15  # terms swept at a time: enough to hide NumPy's overhead, few enough for the cache
-FIRST_OF_TWO = np.array([[1], [0]])
+FIRST_OF_THREE = np.array([[1], [0], [0]])
 
 
 class Terms(NamedTuple):
     values: Ints  # (S, n)
-    units: Floats  # (L,): what each node's impurity is measured against
     mixed: Mask  # (L,): whether the node's rows disagree
+    units: Floats | float = 1.0  # (L,): what each node's costs are measured against
     bar: Floats | float = math.inf  # the cost that a split must be below
 
 
@@ -33,7 +34,8 @@ class Splits(NamedTuple):
 
     costs: Floats  # (m, L): lower is better; infinite if the feature cannot split the node
     pairs: Ints  # (2, m, L): the rows on either side of its threshold
-    groups: dict[tuple[int, int], Groups]  # or its groups of categories
+    sums: Floats  # (S, 2, m, L): of those two sides
+    groups: dict[tuple[int, int], tuple[Groups, Floats]]  # or groups, with their sums (S, B)
 
 
 @dataclass
@@ -52,7 +54,7 @@ class Search:
         self.Xt = self.ranking.Xt
         self.scale = 2.0 ** (61 - math.frexp(np.add.reduce(self.weights))[1])
         # The terms (S, n) that no node changes: a row's weight, under its class if it has one.
-        own = self.y == np.arange(self.K)[:, None] if self.K else FIRST_OF_TWO
+        own = self.y == np.arange(self.K)[:, None] if self.K else FIRST_OF_THREE
         self.whole: Ints = own * (self.weights * self.scale).astype(np.int64)
 
     def root(self, keep: bool = False) -> Level:
@@ -78,58 +80,44 @@ class Search:
 
     def terms(self, level: Level, mass: Floats, means: Floats) -> Terms:
         if self.K:
-            ones = np.ones(self.K)
-            return Terms(self.whole, mass @ ones * self.scale + TINY, (mass > 0) @ ones > 1)
+            return Terms(self.whole, (mass > 0) @ np.ones(self.K) > 1)
         # In units of its node's spread, or a large offset or a wider node would swamp a response.
         e = level.own(self.y) - means.take(level.nodes)
         weighted, weight = level.own(self.weights) * e, mass[:, 0]
         variance = level.total(weighted * e) / weight
-        values = self.whole.copy()
-        values[1][level.rows] = weighted * (self.scale / np.sqrt(variance + TINY)).take(level.nodes)
-        return Terms(values, weight * self.scale, variance > 0)
+        values, spread = self.whole.copy(), np.sqrt(variance + TINY).take(level.nodes)
+        values[1][level.rows] = weighted = weighted / spread * self.scale
+        values[2][level.rows] = weighted * (e / spread)
+        return Terms(values, variance > 0)
 
     def lines(self, level: Level, offered: Ints | None = None) -> Iterable[Lines]:
         if level.lines and offered is None:
             return level.lines
-        width = max(1, BLOCK // (len(level.rows) * (self.K or 2)))
+        width = max(1, BLOCK // (len(level.rows) * len(self.whole)))
         return level.lined_up(
             self.ranking, offered, width, self.y if self.K else None, self.min_leaf
         )
 
-    def sweep(self, lines: Lines, terms: Terms) -> tuple[Floats, Floats]:
-        """At every cut: both sides' sums (S, 2, R), and the impurity that is left (R,)."""
-        running = terms.values.take(lines.rows, axis=1)
-        totals = np.add.reduceat(running, lines.firsts, axis=1)
-        running[:, lines.firsts[1:]] -= totals[:, :-1]  # so that each line starts from nothing
-        np.add.accumulate(running, axis=1, out=running)
-        left = running if lines.cuts is None else running.take(lines.cuts, axis=1)
-        sides = np.empty((len(left), 2, left.shape[1]))
-        sides[:, 0] = left
-        np.subtract(totals.astype(float).repeat(lines.counts, axis=1), sides[:, 0], out=sides[:, 1])
-        after = self.left(sides)
-        after[lines.lasts] = np.inf
-        return sides, after
-
-    def left(self, sides: Floats) -> Floats:
-        both = impurity(sides, self.criterion)
-        after: Floats = both[0] + both[1]
-        return after
+    def costs(self, sides: Floats) -> Floats:
+        """Of cuts whose sides have these sums (S, 2, R). Lower is better."""
+        return impurity_left(sides, self.criterion)
 
     def splits(self, level: Level, terms: Terms, offered: Ints | None = None) -> Splits:
-        """By the `offered` features (m, L), or by all. Of equal thresholds the lowest is taken."""
-        L, costs, pairs = level.L, [], []
+        """By the `offered` features (m, L), or by all."""
+        L, blocks = level.L, []
         for lines in self.lines(level, offered):
-            sides, after = self.sweep(lines, terms)
-            lows = np.minimum.reduceat(after, lines.starts).reshape(-1, L)
-            good = (after <= (lows + TIE * terms.units).repeat(lines.counts)).nonzero()[0]
-            best = good.take(good.searchsorted(lines.starts))
+            costs, best, sums = best_thresholds(self, lines, terms)
             if self.criterion == "ratio":
-                ratios = gain_ratio(sides[:, :, best]).reshape(-1, L)
-                costs.append(np.where(lows < np.inf, -ratios, np.inf))
-            else:
-                costs.append(lows / terms.units)
-            pairs.append(lines.beside(best))
-        found = Splits(np.concatenate(costs), np.concatenate(pairs, axis=1).reshape(2, -1, L), {})
+                parting = costs < np.inf
+                costs[parting] = -ratio_of(sums[:, :, parting])
+            blocks.append((costs, lines.beside(best), sums))
+        costs, pairs, sums = (np.concatenate(each, axis=-1) for each in zip(*blocks, strict=True))
+        found = Splits(
+            costs.reshape(-1, L) / terms.units,
+            pairs.reshape(2, -1, L),
+            sums.reshape(len(sums), 2, -1, L),
+            {},
+        )
         if self.categorical:
             self.regroup(found, level, terms, offered)
         return found
@@ -138,20 +126,23 @@ class Search:
         """Put groups of categories in the place of thresholds between their codes."""
         for node, rows in enumerate(level.members()):
             features = range(len(self.Xt)) if offered is None else offered[:, node].tolist()
-            own, unit = terms.values.take(rows, axis=1), terms.units[node]
+            own = terms.values.take(rows, axis=1)
             for at, f in enumerate(features if terms.mixed[node] else ()):
                 if f not in self.categorical:
                     continue
                 found.costs[at, node] = np.inf
-                if best := grouped(
-                    self.Xt[f, rows], own, self.criterion, self.min_leaf, TIE * unit
-                ):
-                    found.groups[at, node], sums = best
-                    found.costs[at, node] = (
-                        -gain_ratio(sums)
-                        if self.criterion == "ratio"
-                        else impurity(sums, self.criterion).sum() / unit
-                    )
+                if best := grouped(self.Xt[f, rows], own, self.criterion, self.min_leaf):
+                    found.groups[at, node], sums = best, best[1]
+                    ratio = self.criterion == "ratio"
+                    found.costs[at, node] = -ratio_of(sums) if ratio else self.costs(sums)
+
+
+def best_thresholds(search: Search, lines: Lines, terms: Terms) -> tuple[Floats, Ints, Floats]:
+    """Of each of G lines, a feature in a node: the best cut's cost, place and sums (S, 2, G)."""
+    sides = lines.both_sides(terms.values)  # of every threshold
+    costs = search.costs(sides)
+    least, best = lines.least(costs, TIE * terms.units)
+    return least, best, sides.take(best, axis=2)
 
 
 def searching(

@@ -8,11 +8,14 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from algos.arrays import Floats
+from algos.branch_sums import without_noise
 from algos.checks import BadInput, as_classes, as_rows
-from algos.growing import Layer, Picks, assembled, layers
-from algos.impurity import TIE
+from algos.growing import Sapling, majority
+from algos.impurity import gain, gain_ratio, measure
+from algos.levels import midpoint
+from algos.node_by_node import Picks, level_by_level, picked, shares_of_all
 from algos.params import Choice, Whole, checked, evenly
-from algos.splits import Search, searching
+from algos.splits import searching
 from algos.steps import Steps
 from algos.tree_depth import best_depth
 from algos.tree_model import Node, Tree, is_pure
@@ -96,9 +99,10 @@ class Growth(NamedTuple):
     node: int
     size: int
     offered: Sequence[int] = ()
-    tied: Sequence[int] = ()  # the features that share the best score
+    tied: Sequence[int] = ()  # the features that share the best score, once they are compared
     picks: Picks = ()
     max_depth: int = 0  # at the start: as given, or as chosen
+    impurity: float = 0.0  # at the start: of all the rows
 
 
 @checked
@@ -119,58 +123,47 @@ def decision_tree(
 
     The `categorical` features hold codes 0, 1, 2, ….
     """
-    Xt = as_rows(X).T
-    n = Xt.shape[1]
-    y = as_response(y, n) if criterion == "variance" else as_classes(y, n)
-    search = searching(Xt, y, np.ones(n), criterion, categorical, min_leaf)
+    X, regression = as_rows(X), criterion == "variance"
+    y = (as_response if regression else as_classes)(y, len(X))
+    w = np.ones(len(y))  # every row counts the same
+    search = searching(X.T, y, w, criterion, categorical, min_leaf)
     max_depth = max_depth or best_depth(search, min_split, rng)
-    grown, size = [], 1
-    yield "start", Growth(0, size, max_depth=max_depth)
+    tree = Sapling(search, max_depth, min_split, max_features, rng)
+    impurity = measure(criterion)  # entropy, gini or variance
+    size, at_root = 1, float(impurity(shares_of_all(search)))
+    yield "start", Growth(0, size, (), (), (), max_depth, at_root)
 
-    # No node's choice depends on another's, so a whole level's are worked out together.
-    for layer in layers(search, max_depth, min_split, max_features, rng, picks):
-        grown.append(layer)
-        choices = told(layer, search)
-        for node in range(layer.first, size):
-            if node not in choices:
-                yield "leaf", Growth(node, size)
-                continue
+    for node in level_by_level(tree):
+        y_hat = node.mean if regression else majority(node.counts)
+        node.predicts(y_hat)
+        # Each feature's best split; a level's are found together.
+        splits = node.best_splits() if node.may_split else None
+        if not splits:
+            yield "leaf", Growth(node.number, size)
+            continue
 
-            branches, offered, tied, swept = choices[node]
-            now = Growth(node, size, offered, tied, picks)
-            if swept:
-                yield "sweep", now
-            yield "compare", now
+        at, offered, thresholds = node.number, splits.offered, None
+        if splits.has_numbers:
+            thresholds = midpoint(splits.below, splits.above)
+            yield "sweep", Growth(at, size, offered, (), picks)
 
-            size += branches
-            yield "split", Growth(node, size, offered, tied, picks)
+        before = impurity(splits.p)
+        n_b, I_b = splits.n_b, impurity(splits.p_b)  # of the branches
+        scores = gain(before, n_b, I_b)  # one for each feature
+        if criterion == "ratio":
+            scores = gain_ratio(without_noise(scores), n_b)
+        tied = splits.best_features(scores)
+        yield "compare", Growth(at, size, offered, tied, picks)
+
+        feature = picked(tied, at, picks)
+        size += node.split(feature, splits, thresholds)
+        yield "split", Growth(at, size, offered, tied, picks)
 
     yield "done", Growth(0, size)
-    return assembled(grown, search)
+    return tree.tree()
 
 
 def as_response(y: ArrayLike, n: int) -> Floats:
     if np.shape(y) != (n,):
         raise BadInput("The response must be one number for each row.")
     return as_rows(np.reshape(y, (n, 1)))[:, 0]
-
-
-class Choosing(NamedTuple):
-    branches: int
-    offered: Sequence[int]
-    tied: list[int]
-    swept: bool  # whether any feature had a threshold to try
-
-
-def told(layer: Layer, search: Search) -> dict[int, Choosing]:
-    """How each of the level's nodes that split came to its test."""
-    if layer.costs is None:
-        return {}
-    choices, branches, costs = {}, layer.tests.branches.tolist(), layer.costs.T.tolist()
-    for node, offered in layer.offers(len(search.Xt)).items():
-        own = costs[node - layer.first][-len(offered) :]
-        scored, bar = list(zip(offered, own, strict=True)), min(own) + TIE
-        tied = [f for f, cost in scored if cost <= bar]
-        swept = any(cost < np.inf and f not in search.categorical for f, cost in scored)
-        choices[node] = Choosing(branches[node - layer.first], offered, tied, swept)
-    return choices

@@ -38,6 +38,7 @@ class Tree:
 
     mass: Floats  # (nodes, K): class weights; for a response (nodes, 1), the rows' weight
     means: Floats  # (nodes,): of a response
+    says: NDArray[Any]  # (nodes,): that mean, or the heaviest class
     depths: Ints
     features: Ints  # -1 at a leaf
     thresholds: Floats  # infinite at a leaf
@@ -72,11 +73,6 @@ class Tree:
                 self.means.tolist(),
             )
         )
-
-    @property
-    def says(self) -> NDArray[Any]:
-        """Each node's mean response, or its heaviest class (the first, if they tie); (nodes,)."""
-        return self.means if self.regression else np.asarray(self.mass.argmax(axis=1))
 
     @property
     def parents(self) -> Ints:
@@ -116,6 +112,7 @@ class Tree:
         return Tree(
             self.mass,
             self.means,
+            self.says,
             self.depths,
             np.where(splits, self.features, -1),
             np.where(splits, self.thresholds, np.inf),

@@ -94,6 +94,7 @@ class GainSearch(Search):
         # Gradients are in other units than Hessians, so they need a scale of their own.
         self.stretch = 2.0**61 / (np.abs(self.y).sum() + FLAT)
         self.scaled, self.penalty = self.y * self.stretch, self.l2 * self.scale + 1
+        self.whole = self.whole[:2]
         self.whole[1] = self.scaled
         self.least = self.min_hessian * self.scale * (1 - 1e-9)  # rounding must not forbid a split
 
@@ -106,9 +107,9 @@ class GainSearch(Search):
         g, H = self.scaled.take(level.rows), mass[:, 0]
         G, units = means * (H + self.l2) * self.stretch, level.total(g * g) / self.scale + TINY
         as_leaf = similarity(G, H * self.scale, self.penalty)
-        return Terms(self.whole, units, level.sizes > 1, -TIE - as_leaf / units)
+        return Terms(self.whole, level.sizes > 1, units, -TIE - as_leaf / units)
 
-    def left(self, sides: Floats) -> Floats:
+    def costs(self, sides: Floats) -> Floats:
         H, G = sides[0], sides[1]
         both, light = similarity(G, H, self.penalty), self.least > H
         after: Floats = -both[0] - both[1]
@@ -122,7 +123,7 @@ class GainSearch(Search):
         found = super().splits(level, terms, self.features[:, None].repeat(L, axis=1))
         costs, pairs = np.full((len(self.Xt), L), np.inf), np.zeros((2, len(self.Xt), L), np.intp)
         costs[self.features], pairs[:, self.features] = found.costs, found.pairs
-        return Splits(costs, pairs, {})
+        return Splits(costs, pairs, found.sums, {})
 
 
 @checked

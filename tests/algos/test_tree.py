@@ -6,7 +6,7 @@ import pytest
 
 from algos import BadInput, fit, record
 from algos.folds import deal
-from algos.growing import grow, layers
+from algos.growing import Sapling, grow
 from algos.levels import Level, Ranking
 from algos.splits import searching
 from algos.tree import decision_tree
@@ -34,6 +34,10 @@ def plain_impurity(y, w, criterion):
     return w.sum() * (1 - shares @ shares if criterion == "gini" else -shares @ np.log2(shares))
 
 
+def costs_at_root(search):
+    return next(Sapling(search, 1).frontiers()).splits().costs[:, 0]
+
+
 def left_by(side, y, w, criterion):
     return sum(plain_impurity(y[part], w[part], criterion) for part in (side, ~side))
 
@@ -51,7 +55,7 @@ def left_by(side, y, w, criterion):
 def test_the_weather_table_s_scores(feature, gain, ratio, gini):
     X, y = weather()
     costs = {
-        by: next(layers(searching(X.T, y, np.ones(14), by, range(5)), 1)).costs[feature, 0]
+        by: costs_at_root(searching(X.T, y, np.ones(14), by, range(5)))[feature]
         for by in ("gain", "ratio", "gini")
     }
     assert (0.940286 - costs["gain"], -costs["ratio"]) == pytest.approx((gain, ratio), abs=1e-6)
@@ -60,8 +64,8 @@ def test_the_weather_table_s_scores(feature, gain, ratio, gini):
 
 
 def test_a_row_id_as_0_1_features_can_only_part_off_one_day():
-    root = next(layers(searching(np.eye(14), weather()[1], np.ones(14)), 1))
-    assert root.costs.min() == pytest.approx(0.395604, abs=1e-6)
+    costs = costs_at_root(searching(np.eye(14), weather()[1], np.ones(14)))
+    assert costs.min() == pytest.approx(0.395604, abs=1e-6)
 
 
 @pytest.mark.parametrize("criterion", ["gain", "ratio"])
@@ -252,7 +256,7 @@ def test_a_large_offset_of_the_response_changes_nothing_else(rng):
 def test_ties_are_named_and_go_to_the_first_unless_another_is_picked(rng):
     X, y = classic("iris")
     run = record(decision_tree(X, y, rng))
-    assert (run.steps[1].state.tied, run.result.nodes[0].feature) == ([2, 3], 2)
+    assert (run.steps[2].state.tied, run.result.nodes[0].feature) == ([2, 3], 2)
     assert fit(decision_tree(X, y, rng, (), ((0, 3),))).nodes[0][2:4] == (3, 0.8)
     assert fit(decision_tree(X, y, rng, (), ((0, 1),))).nodes[0].feature == 2
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algos import Step
-from algos.impurity import TIE, impurity
+from algos.impurity import TIE
 from algos.tree import Growth, is_pure
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import MAX_TERMS, remark
@@ -37,7 +37,7 @@ class Story:
             case "start":
                 return (
                     f"The root holds {bold(rows)} to learn from. Their {self.survey.measure} is "
-                    f"{bold(num(self.impurity_at_root(), 3))}."
+                    f"{bold(num(now.impurity, 3))}."
                 )
             case "sweep":
                 return self.sweep(now)
@@ -63,12 +63,6 @@ class Story:
             return f"has a mean squared error of {bold(num(train, 3))} in training{more}"
         more = "" if test is None else f" and {bold(percent(test))} of test"
         return f"gets {bold(percent(train))} of training{more} rows wrong"
-
-    def impurity_at_root(self) -> float:
-        search = self.survey.search
-        if self.tree.regression:
-            return float(search.y.var()) if np.ptp(search.y) else 0.0
-        return float(impurity(self.tree.mass[:1].T, search.criterion)[0]) / len(search.y)
 
     def sweep(self, now: Growth) -> str:
         numbers = swept(self.survey, now)
@@ -135,7 +129,7 @@ class Story:
         where = where if len(where) < 70 else "at the next node"
         name, score = names[best.split.feature], num(best.score, 3)
         solution = f"{name} has a {survey.score} of {score}."
-        if len(features) > 1 and len(now.tied) == 1:
+        if len(features) > 1 and len(survey.tied(now)) == 1:
             return Question(
                 "choice",
                 f"Which feature has the highest {bold(survey.score)} {where}?",

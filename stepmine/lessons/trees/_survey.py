@@ -1,13 +1,15 @@
 """What a node had to choose from, and the arithmetic of each choice."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from algos.arrays import Floats, Ints
+from algos.branch_sums import shares
 from algos.groupings import Groups
-from algos.impurity import TIE, impurity, split_information
+from algos.impurity import TIE, entropy, measure
 from algos.levels import Level
 from algos.splits import Search, Terms
 from algos.tree import Growth, Node, Tree
@@ -58,6 +60,7 @@ class Surveyor:
         self.score = "gain ratio" if self.ratio else "gain"
         self.rows: dict[int, Ints] = {0: np.arange(len(search.y))}
         self.known: dict[int, list[Candidate]] = {}
+        self.ties: dict[int, list[int]] = {}
         self.sweeps: dict[tuple[int, int], Sweep] = {}
 
     def members(self, index: int) -> Ints:
@@ -77,14 +80,22 @@ class Surveyor:
         """In the order of the features; one that cannot split the node is left out."""
         if now.node not in self.known:
             offered = np.array(now.offered)[:, None]
-            costs, pairs, groups = self.search.splits(*self.within(now.node), offered)
+            costs, pairs, _, groups = self.search.splits(*self.within(now.node), offered)
             thresholds = self.search.ranking.between(offered, pairs).ravel().tolist()
+            self.ties[now.node] = offered[costs <= costs.min() + TIE].tolist()
             self.known[now.node] = [
-                self.scored(now.node, f, thresholds[at], groups.get((at, 0), ()))
+                self.scored(
+                    now.node, f, thresholds[at], groups[at, 0][0] if (at, 0) in groups else ()
+                )
                 for at, f in enumerate(now.offered)
                 if costs[at, 0] < np.inf
             ]
         return self.known[now.node]
+
+    def tied(self, now: Growth) -> Sequence[int]:
+        """During the sweep, the features that the comparison will find to tie."""
+        self.candidates(now)
+        return now.tied or self.ties[now.node]
 
     def chosen(self, now: Growth) -> Candidate:
         feature = self.tree.nodes[now.node].feature
@@ -92,8 +103,9 @@ class Surveyor:
 
     def ranked(self, now: Growth) -> list[Candidate]:
         """The best first; those that tie for it in the order of the features."""
+        tied = self.tied(now)
         return sorted(
-            self.candidates(now), key=lambda c: -np.inf if c.split.feature in now.tied else -c.score
+            self.candidates(now), key=lambda c: -np.inf if c.split.feature in tied else -c.score
         )
 
     def scored(self, index: int, feature: int, threshold: float, groups: Groups = ()) -> Candidate:
@@ -103,7 +115,8 @@ class Surveyor:
         sizes = np.bincount(branches)
         sums, means = search.summary(Level(rows, branches, len(sizes)))
         if search.K:
-            totals = impurity(np.vstack([sums.sum(axis=0), sums]).T, search.criterion)
+            n, p = shares(np.vstack([sums.sum(axis=0), sums]).T, search.criterion)
+            totals = n * measure(search.criterion)(p)
         else:
             squares = np.bincount(branches, (y - means[branches]) ** 2, count)
             totals = np.append(((y - self.tree.means[index]) ** 2).sum(), squares)
@@ -112,7 +125,7 @@ class Surveyor:
         before, *impurities = (totals / np.append(len(rows), sizes)).tolist()
         after = float(totals[1:].sum()) / len(rows)
         gain = before - after if (before - after) * len(rows) > tie else 0.0
-        information = float(split_information(sizes[:, None].astype(float))[0])
+        information = float(entropy(sizes / len(rows)))
         return Candidate(
             Split(feature, 0.0 if groups else threshold, groups, sums.T),
             sizes.tolist(),
@@ -130,13 +143,13 @@ class Surveyor:
             (lines,) = level.lined_up(
                 search.ranking, np.array([[feature]]), 1, None, search.min_leaf
             )
-            sides, after = search.sweep(lines, terms)
-            drops = np.maximum(impurity(sides[:, 0, -1:], search.criterion) - after[:-1], 0)
+            after = search.costs(lines.both_sides(terms.values))
+            drops = np.maximum(after[-1] - after[:-1], 0)  # the last cut parts nothing
             spread = 1.0 if search.K else search.y[level.rows].var()
             thresholds = search.ranking.between(feature, lines.beside(lines.parting))
             # Only one node's are kept, since each is as long as its rows.
             self.sweeps = {key: own for key, own in self.sweeps.items() if key[0] == index}
-            self.sweeps[index, feature] = Sweep(feature, thresholds, drops * spread / terms.units)
+            self.sweeps[index, feature] = Sweep(feature, thresholds, drops * spread)
         return self.sweeps[index, feature]
 
     def nearest(self, index: int, feature: int, value: float) -> Candidate:

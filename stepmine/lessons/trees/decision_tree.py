@@ -7,11 +7,14 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from algos import BadInput, Step, Steps
+from algos import BadInput, Step, Steps, impurity
 from algos.arrays import Floats, Mask
-from algos.growing import Picks, best_tests, layers
+from algos.branch_sums import impurity_left
+from algos.growing import majority
+from algos.levels import midpoint
+from algos.node_by_node import Picks
 from algos.pruning import Errors, trimmed
-from algos.splits import Search, searching
+from algos.splits import best_thresholds, searching
 from algos.tree import PSEUDOCODE, Growth, Tree, decision_tree
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
@@ -52,7 +55,19 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     defaults = {"data": "moons"}
     file_defaults = {"max_depth": "0"}
     presets = PRESETS
-    functions = (decision_tree, layers, best_tests, Search.splits, Search.sweep)
+    functions = (
+        decision_tree,
+        majority,
+        best_thresholds,
+        impurity_left,
+        midpoint,
+        impurity.entropy,
+        impurity.gini,
+        impurity.variance,
+        impurity.weighted_impurity,
+        impurity.gain,
+        impurity.gain_ratio,
+    )
     printed = "lesson.rules_of(result)"
     pseudocode = PSEUDOCODE
     actions = {
