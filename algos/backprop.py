@@ -3,8 +3,7 @@
 δ is ∂loss/∂z, and weights move against it. Books that add their "error" term call −δ the error.
 """
 
-from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -12,10 +11,14 @@ from numpy.typing import ArrayLike
 
 from algos.arrays import Floats
 from algos.checks import BadInput, as_classes, as_rows
-from algos.mlp import Inputs, Perceptron
-from algos.network import FUNCTIONS, Activation, Network, class_targets, forward, random_network
-from algos.params import Choice, Real, Typed, Whole, checked, evenly
+from algos.gradient_descent import step
+from algos.mlp import Perceptron
+from algos.network import Activation, Network, class_targets, forward, random_network
+from algos.network_inputs import Inputs
+from algos.neurons import activate, gradients, hidden_delta, output_delta, weighted_sum
+from algos.params import Choice, Real, Whole, checked, evenly
 from algos.steps import Steps
+from algos.typed_network import MAX_LAYERS, MAX_UNITS, Ragged, Rows, typed_network
 
 PSEUDOCODE = """
 take one example                        # start
@@ -28,22 +31,6 @@ gradient of a weight: its input × δ     # gradient
 move each weight by −rate × gradient    # update
 """
 
-MAX_LAYERS, MAX_UNITS = 8, 5
-
-
-@dataclass(frozen=True)
-class Ragged(Typed):
-    """Typed rows that may differ in length."""
-
-    @property
-    def expects(self) -> str:
-        return f"rows of numbers within ±1,000, such as {self.example}"
-
-    def allows(self, value: Any) -> bool:
-        return value is None or all(abs(x) <= 1000 for row in value for x in row)
-
-
-Rows = tuple[tuple[float, ...], ...]
 Example = Annotated[int, Whole("Example", "Which training row to use, counting from 1.", 1, 10**7)]
 Layers = Annotated[
     int, Whole("Hidden layers", "Between the inputs and the output.", 0, MAX_LAYERS, evenly(0, 8))
@@ -104,44 +91,55 @@ def backprop(
     rounds: Rounds = 1,
 ) -> Steps[Pass, Perceptron]:
     """Move a network's weights towards the class of one row of X (n, d)."""
-    x, target = one_example(X, y, example)
-    sizes = [x.size, *[units] * layers, target.size]
-    network = starting(sizes, weights, activation, loss == "squared", rng)
-    order = [(layer, j) for layer, b in enumerate(network.biases) for j in range(len(b))]
+    x, t = one_example(X, y, example)
+    sizes = [x.size, *[units] * layers, t.size]
+    squared = loss == "squared"
+    network = starting(sizes, weights, activation, squared, rng)
+    hidden, outputs = units_in_order(network)  # each as (layer k, unit j)
     last = len(network.weights) - 1
 
-    for t in range(1, rounds + 1):
-        deltas = [np.zeros((1, len(b))) for b in network.biases]
-        values, gradient = [x, *map(np.zeros_like, deltas)], network.blank()
-        now = Pass(t, 0, 0, network, values, deltas, gradient)
+    for number in range(1, rounds + 1):
+        W, b, f = network.weights, network.biases, network.functions
+        a, delta, g = nothing_worked_out(network, x)
+        now = Pass(number, 0, 0, network, a, delta, g)
         yield "start", now
 
-        for layer, j in order:
-            z = network.sums(layer, values[layer])
-            values[layer + 1][0, j] = FUNCTIONS[network.functions[layer]](z)[0, j]
-            yield "forward", now._replace(layer=layer, unit=j)
+        for k, j in hidden + outputs:  # layer k takes a[k] to a[k + 1]
+            z = weighted_sum(a[k], W[k], b[k])
+            a[k + 1][:, j] = activate(z, f[k])[:, j]
+            yield "forward", now._replace(layer=k, unit=j)
 
-        now = now._replace(layer=last, loss=network.loss(values, target))
+        now = now._replace(layer=last, loss=network.loss(a, t))
         yield "loss", now
 
-        deltas[last][:] = network.output_delta(values[-1], target)
+        delta[last] = output_delta(a[-1], t, f[last], squared)
         yield "output", now
 
-        for layer, j in reversed(order[: -target.size]):
-            after = layer + 1
-            deltas[layer][0, j] = network.back(after, deltas[after], values[after])[0, j]
-            yield "back", now._replace(layer=layer, unit=j)
+        for k, j in reversed(hidden):
+            d = hidden_delta(a[k + 1], f[k], W[k + 1], delta[k + 1])
+            delta[k][:, j] = d[:, j]
+            yield "back", now._replace(layer=k, unit=j)
 
-        for layer in range(last, -1, -1):
-            gradient.weights[layer][:] = values[layer].T @ deltas[layer]
-            gradient.biases[layer][:] = deltas[layer][0]
-            yield "gradient", now._replace(layer=layer)
+        for k in reversed(range(len(W))):
+            g.weights[k][:], g.biases[k][:] = gradients(a[k], delta[k])
+            yield "gradient", now._replace(layer=k)
 
-        moved = network.blank()
-        moved.theta[:] = network.theta - rate * gradient.theta
-        network, new_loss = moved, checked_loss(moved, x, target)
-        yield "update", now._replace(loss=new_loss, moved=moved)
+        network = network.holding(step(network.theta, g.theta, rate))
+        after = checked_loss(network, x, t)
+        yield "update", now._replace(loss=after, moved=network)
     return Perceptron(network, Inputs())
+
+
+def units_in_order(network: Network) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    """The hidden units and the output units, each as (layer, unit)."""
+    order = [(k, j) for k, b in enumerate(network.biases) for j in range(len(b))]
+    return order[: -network.sizes[-1]], order[-network.sizes[-1] :]
+
+
+def nothing_worked_out(network: Network, x: Floats) -> tuple[list[Floats], list[Floats], Network]:
+    """Zeros for the values after x, for the deltas and for the gradient."""
+    deltas = [np.zeros((1, len(b))) for b in network.biases]
+    return [x, *map(np.zeros_like, deltas)], deltas, network.holding(np.zeros_like(network.theta))
 
 
 def one_example(X: ArrayLike, y: ArrayLike, number: int) -> tuple[Floats, Floats]:
@@ -163,23 +161,7 @@ def starting(
         network.theta[:] = network.theta.round(2)
         return network
 
-    # From the output back, the length of a layer's rows tells how many units feed it.
-    rows, width, blocks = list(typed), sizes[-1], list[Floats]()
-    while 0 < width <= len(rows) and len({len(row) for row in rows[-width:]}) == 1:
-        blocks.insert(0, np.array(rows[-width:]))
-        rows, width = rows[:-width], len(rows[-1]) - 1
-    if rows or not blocks or width != sizes[0]:
-        raise BadInput(
-            "weights needs a row for each unit, with a weight per input and then its bias, in "
-            f"layers that lead from {sizes[0]} inputs to an output layer of {sizes[-1]}."
-        )
-    if len(blocks) > MAX_LAYERS + 1 or any(len(block) > MAX_UNITS for block in blocks[:-1]):
-        raise BadInput(f"weights may give at most {MAX_LAYERS} hidden layers of {MAX_UNITS} units.")
-    functions = (*[activation] * (len(blocks) - 1), output)
-    network = Network.empty([width, *map(len, blocks)], functions, squared)
-    for W, b, block in zip(network.weights, network.biases, blocks, strict=True):
-        W[:], b[:] = block[:, :-1].T, block[:, -1]
-    return network
+    return typed_network(typed, sizes, activation, output, squared)
 
 
 def checked_loss(network: Network, x: Floats, target: Floats) -> float:

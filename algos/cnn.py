@@ -5,18 +5,28 @@ As in every library, "convolution" slides the filter without flipping it.
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.random import Generator
 
+from algos.adam import AT_REST, adam
 from algos.arrays import Floats, Ints
 from algos.checks import BadInput, as_classes, as_rows
-from algos.minibatch import Epochs, Progress, Rate, Scorer, output_error, stops, training
-from algos.network import ones
+from algos.image_cells import as_vectors, blocks, each_cell, patches_of, unblocked
+from algos.minibatch import (
+    Epochs,
+    Progress,
+    Rate,
+    Scorer,
+    assessed,
+    even_batches,
+    flat,
+    most_probable,
+    output_error,
+    stops,
+)
+from algos.neurons import softmax, weighted_sum
 from algos.params import Choice, Switch, Whole, checked, evenly
 from algos.steps import Steps
 
@@ -30,6 +40,7 @@ for each epoch, batch by batch
   move all weights down the gradient    # epoch
 name the most probable class            # done
 """
+POSITIONS, WITHIN_A_BLOCK = (0, 1), (1, 3)  # axes of a map, and of its `blocks`
 
 Filters = Annotated[int, Whole("Filters", "How many patterns to look for.", 1, 32, evenly(1, 16))]
 Size = Annotated[int, Whole("Filter size", "A filter's side, in pixels.", 1, 7, evenly(1, 5))]
@@ -51,6 +62,7 @@ class Pass(NamedTuple):
     pooled: Floats  # (blocks down, blocks across, F, n)
     flat: Floats  # (n, blocks × F)
     scores: Floats  # (n, K)
+    probabilities: Floats  # (n, K)
 
 
 @dataclass(frozen=True)
@@ -67,60 +79,75 @@ class ConvNet(Scorer):
     def weights(self) -> list[Floats]:
         return [self.filters, self.biases, self.dense, self.offsets]
 
+    @property
+    def shared(self) -> bool:
+        return self.filters.shape[:2] == (1, 1)
+
+    def at(self, r: int, c: int) -> tuple[Floats, Floats]:
+        """The filters (F, a × b) and biases (F, 1) that act at one position."""
+        place = (0, 0) if self.shared else (r, c)
+        return self.filters[place], self.biases[place]
+
     def scores(self, images: Floats) -> Floats:
         """(n, K). A few images at a time, because their patches take far more room."""
         parts = np.array_split(images, min(len(images), 1 + images.size // 4096))
         return np.concatenate([forward(self, part).scores for part in parts])
 
 
+def convolve(x: Floats, w: Floats, b: Floats) -> Floats:
+    """Patches x (…, a × b, n), filters w (…, F, a × b), biases b (…, F, 1) -> z (…, F, n)
+
+    The dots stand for nothing at one position, and for H, W at all positions.
+    """
+    return w @ x + b  # multiply each pixel by its weight, and add up
+
+
+def relu(z: Floats) -> Floats:
+    """(H, W, F, n) -> (H, W, F, n)"""
+    return np.maximum(z, 0)
+
+
+def max_pool(a: Floats, block: tuple[int, int]) -> Floats:
+    """Each block's largest value. (H, W, F, n) -> (down, across, F, n)"""
+    v: Floats = blocks(a, block).max(axis=WITHIN_A_BLOCK)
+    return v
+
+
 def forward(network: ConvNet, images: Floats) -> Pass:
     """Takes images (n, h, w), or the same as rows (n, h × w)."""
-    n = len(images)
-    pixels = images.reshape(n, -1).T
-    patches = pixels.take(covered(network.shape, network.window), axis=0)
-    sums = network.filters @ patches
-    sums += network.biases
-    maps = np.maximum(sums, 0)
-    pooled = blocks(maps, network.block).max(axis=(1, 3))
-    flat = pooled.reshape(-1, n).T
-    return Pass(patches, sums, maps, pooled, flat, flat @ network.dense + network.offsets)
+    x = patches_of(images, network.shape, network.window)
+    z = convolve(x, network.filters, network.biases)
+    a = relu(z)
+    v = max_pool(a, network.block)
+    s = weighted_sum(as_vectors(v), network.dense, network.offsets)
+    return Pass(x, z, a, v, as_vectors(v), s, softmax(s))
+
+
+def unpool(d_v: Floats, a: Floats, v: Floats, block: tuple[int, int]) -> Floats:
+    """∂L/∂a (H, W, F, n) from ∂L/∂v (down, across, F, n), where v is the pooled a."""
+    # Only a block's largest cell reached the output. Ties share.
+    won = blocks(a, block) == each_cell(v)
+    share = d_v / won.sum(axis=WITHIN_A_BLOCK)
+    return unblocked(won * each_cell(share), a.shape)
+
+
+def filter_gradients(d_z: Floats, x: Floats, shared: bool) -> tuple[Floats, Floats]:
+    """∂L/∂z (H, W, F, n), patches x (H, W, a × b, n) -> ∂L/∂w, ∂L/∂b, shaped as w and b"""
+    d_w, d_b = d_z @ x.swapaxes(2, 3), d_z.sum(axis=3, keepdims=True)
+    if shared:  # the same weights acted at every position
+        d_w = d_w.sum(axis=POSITIONS, keepdims=True)
+        d_b = d_b.sum(axis=POSITIONS, keepdims=True)
+    return d_w, d_b
 
 
 def gradients(network: ConvNet, images: Floats, y: Ints) -> list[Floats]:
-    """Of the mean cross-entropy, in the order of `weights`."""
-    seen = forward(network, images)
-    H, W, F, n = seen.maps.shape
-    error = output_error(seen.scores, y)
-    d_pooled = (network.dense @ error.T).reshape(seen.pooled.shape)
-
-    # Only a block's largest cell reached the output. Cells that tie share its gradient.
-    won = (blocks(seen.maps, network.block) == seen.pooled[:, None, :, None]).astype(float)
-    won *= (d_pooled * (seen.pooled > 0) / won.sum(axis=(1, 3)))[:, None, :, None]
-    d_sums = won.reshape(len(won) * network.block[0], -1, F, n)[:H, :W]
-
-    # A shared weight is used at every position, so its gradient adds up over all of them.
-    positions = (0, 1) if network.filters.shape[:2] == (1, 1) else ()
-    return [
-        (d_sums @ seen.patches.swapaxes(2, 3)).sum(axis=positions, keepdims=True),
-        (d_sums @ ones(n))[..., None].sum(axis=positions, keepdims=True),
-        seen.flat.T @ error,
-        ones(n) @ error,
-    ]
-
-
-@lru_cache(8)
-def covered(shape: tuple[int, ...], window: tuple[int, int]) -> Ints:
-    """(H, W, a × b): the numbers of the pixels under the filter at each position."""
-    windows = sliding_window_view(np.arange(np.prod(shape)).reshape(shape), window)
-    return windows.reshape(*windows.shape[:2], -1).copy()
-
-
-def blocks(maps: Floats, block: tuple[int, int]) -> Floats:
-    """Maps (H, W, F, n) as (down, p, across, q, F, n). Zeros fill up the last blocks."""
-    (H, W, F, n), (p, q) = maps.shape, block
-    if H % p or W % q:
-        maps = np.pad(maps, ((0, -H % p), (0, -W % q), (0, 0), (0, 0)))
-    return maps.reshape(-1, p, maps.shape[1] // q, q, F, n)
+    """Of the mean cross-entropy L, in the order of `weights`. d_z is ∂L/∂z, and so on."""
+    x, z, a, v, vectors, _, p = forward(network, images)
+    d_s = output_error(p, y)
+    d_v = (network.dense @ d_s.T).reshape(v.shape)
+    d_z = unpool(d_v, a, v, network.block) * (z > 0)  # ReLU's slope
+    d_w, d_b = filter_gradients(d_z, x, network.shared)
+    return [d_w, d_b, vectors.T @ d_s, d_s.sum(axis=0)]
 
 
 def random_network(
@@ -138,21 +165,11 @@ def random_network(
     return ConvNet(filters, biases, dense, np.zeros(K), shape, (a, b), (p, q))
 
 
-def placed(images: Floats, room: int, rng: Generator) -> Floats:
-    """Each image at a random place on a blank sheet that is `room` pixels wider and taller."""
-    n, h, w = images.shape
-    taller = room if h > 1 else 0
-    sheets = np.zeros((n, h + taller, w + room))
-    rows = rng.integers(taller + 1, size=(n, 1, 1)) + np.arange(h)[:, None]
-    columns = rng.integers(room + 1, size=(n, 1, 1)) + np.arange(w)
-    sheets[np.arange(n)[:, None, None], rows, columns] = images
-    return sheets
-
-
 class State(NamedTuple):
     network: ConvNet
     progress: Progress
     position: int | None = None  # of the sliding filter, counted row by row
+    seen: Pass | None = None  # the example's, once it is complete
 
 
 @checked
@@ -160,6 +177,7 @@ def cnn(
     images: Floats,
     y: Ints,
     rng: Generator,
+    example: Floats | None = None,
     *,
     filters: Filters = 8,
     size: Size = 3,
@@ -168,25 +186,58 @@ def cnn(
     epochs: Epochs = 15,
     rate: Rate = 0.02,
 ) -> Steps[State, ConvNet]:
-    """Learn the classes y (n,) of images (n, h, w) whose pixels lie from about 0 to 1."""
-    if images.ndim != 3 or images.size == 0:
-        raise BadInput("The images must be an array of n images, h rows and w columns.")
-    y = as_classes(y, len(as_rows(images.reshape(len(images), -1))))
-    network = random_network(images.shape[1:], y.max() + 1, filters, size, pooling, shared, rng)
-    trained = training(network, gradients, images, y, rate, rng)
-    progress = next(trained)
+    """Learn the classes y (n,) of images (n, h, w) whose pixels lie from about 0 to 1.
+
+    Before that, one `example` (1, h, w), by default the first image, passes through step by step.
+    """
+    y = classes_of(images, y)
+    shape, K = images.shape[1:], y.max() + 1
+    network = random_network(shape, K, filters, size, pooling, shared, rng)
+    progress = assessed(network.scores(images), y)
     yield "start", State(network, progress)
 
-    # `forward` does all of this at once; here is its order, for one image.
-    H, W = forward(network, images[:1]).sums.shape[:2]
-    first_row, row_ends = stops(W, 6), [(r + 1) * W - 1 for r in stops(H, 6)[1:]]
-    for position in first_row + row_ends:
-        yield "slide", State(network, progress, position)  # sums = filters @ patches + biases
-    yield "maps", State(network, progress)  # maps = np.maximum(sums, 0)
-    yield "pool", State(network, progress)  # pooled = blocks(maps).max(axis=(1, 3))
-    yield "classify", State(network, progress)  # p = softmax(flat @ dense + offsets)
+    image = images[:1] if example is None else example
+    x = patches_of(image, network.shape, network.window)
+    H, W = x.shape[:2]
+    z, shown = np.zeros((H, W, filters, 1)), pauses(H, W)
+    for r, c in np.ndindex(H, W):
+        w, b = network.at(r, c)
+        z[r, c] = convolve(x[r, c], w, b)
+        if r * W + c in shown:
+            yield "slide", State(network, progress, r * W + c)
 
-    for progress in islice(trained, epochs):
+    a = relu(z)
+    yield "maps", State(network, progress)
+
+    v = max_pool(a, network.block)
+    yield "pool", State(network, progress)
+
+    s = weighted_sum(as_vectors(v), network.dense, network.offsets)
+    p = softmax(s)
+    seen = Pass(x, z, a, v, as_vectors(v), s, p)
+    yield "classify", State(network, progress, seen=seen)
+
+    theta, moments = flat(network.weights), AT_REST
+    for _ in range(epochs):
+        for rows in even_batches(len(y), rng):
+            g = flat(gradients(network, images[rows], y[rows]))
+            theta, moments = adam(theta, g, moments, rate)
+            network.load(theta)
+        s = network.scores(images)
+        progress = assessed(s, y, progress.losses)
         yield "epoch", State(network, progress)
-    yield "done", State(network, progress)
+
+    wrong = float(np.mean(most_probable(s) != y))
+    yield "done", State(network, progress._replace(wrong=wrong))
     return network
+
+
+def classes_of(images: Floats, y: Ints) -> Ints:
+    if images.ndim != 3 or images.size == 0:
+        raise BadInput("The images must be an array of n images, h rows and w columns.")
+    return as_classes(y, len(as_rows(images.reshape(len(images), -1))))
+
+
+def pauses(H: int, W: int) -> list[int]:
+    """Some positions in the first row, then the ends of some rows."""
+    return stops(W, 6) + [(r + 1) * W - 1 for r in stops(H, 6)[1:]]

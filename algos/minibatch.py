@@ -1,15 +1,14 @@
-"""Adam, and the training that the convolutional and recurrent networks share."""
+"""Batches of rows, and what else the convolutional and recurrent networks share."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, pairwise
-from typing import Annotated, NamedTuple, Protocol, TypeVar
+from collections.abc import Iterator, Sequence
+from typing import Annotated, NamedTuple, Protocol
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import log_softmax
 
 from algos.arrays import Floats, Ints
-from algos.network import softmax
+from algos.neurons import softmax
 from algos.params import Real, Whole
 
 MAX_EPOCHS = 200
@@ -33,28 +32,6 @@ Rate = Annotated[
 BATCH = 32
 
 
-class Adam:
-    """Kingma and Ba's rule: the gradient's running mean, over the root of its mean square."""
-
-    # Arrays, which NumPy takes faster than numbers.
-    BETA1, BETA2, EPSILON = np.array(0.9), np.array(0.999), np.array(1e-8 / math.sqrt(0.001))
-
-    def __init__(self, size: int) -> None:
-        self.t, self.total, self.squares = 0, np.zeros(size), np.zeros(size)
-
-    def step(self, g: Floats, rate: float) -> Floats:
-        # Decaying sums take fewer operations than means; the two weights turn them into means.
-        self.t += 1
-        self.total *= self.BETA1
-        self.total += g
-        self.squares *= self.BETA2
-        self.squares += g * g
-        first, second = 0.1 / (1 - 0.9**self.t), math.sqrt(0.001 / (1 - 0.999**self.t))
-        step: Floats = self.total / (np.sqrt(self.squares) + self.EPSILON)
-        step *= rate * first / second
-        return step
-
-
 class Scorer(Protocol):
     """A network that gives each class a score."""
 
@@ -67,24 +44,37 @@ class Scorer(Protocol):
         return softmax(self.scores(X))
 
     def predict(self, X: Floats) -> Ints:
-        classes: Ints = self.scores(X).argmax(axis=1)
-        return classes
+        return most_probable(self.scores(X))
+
+    def load(self, theta: Floats) -> None:
+        """Take all its weights from one vector, in the order of `flat(self.weights)`."""
+        first = 0
+        for w in self.weights:
+            w[...] = theta[first : first + w.size].reshape(w.shape)
+            first += w.size
 
 
-N = TypeVar("N", bound=Scorer)
+def flat(parts: Sequence[Floats]) -> Floats:
+    return np.concatenate(parts, axis=None)
 
 
-def cross_entropy(scores: Floats, y: Ints) -> float:
-    """The mean of −ln p(true class), finite even where p rounds to 0."""
-    shifted = scores - scores.max(axis=1, keepdims=True)
-    return float(np.mean(np.log(np.exp(shifted).sum(axis=1)) - shifted[np.arange(len(y)), y]))
+def most_probable(s: Floats) -> Ints:
+    """Scores (n, K) -> classes (n,)"""
+    y_hat: Ints = s.argmax(axis=1)  # the largest s has the largest p
+    return y_hat
 
 
-def output_error(scores: Floats, y: Ints) -> Floats:
-    """The gradient of `cross_entropy` with respect to the scores (n, K)."""
-    error = softmax(scores)
-    error[np.arange(len(y)), y] -= 1
-    return error / len(y)
+def cross_entropy(s: Floats, y: Ints) -> float:
+    """The mean of −ln p(true class), even where p rounds to 0. Scores (n, K), classes (n,)"""
+    ln_p = log_softmax(s, axis=1)
+    return float(np.mean(-ln_p[np.arange(len(y)), y]))
+
+
+def output_error(p: Floats, y: Ints) -> Floats:
+    """∂L/∂s, for the mean cross-entropy L. Probabilities (n, K), classes (n,) -> (n, K)"""
+    is_true = y[:, None] == np.arange(p.shape[1])
+    error: Floats = (p - is_true) / len(y)
+    return error
 
 
 class Progress(NamedTuple):
@@ -94,28 +84,24 @@ class Progress(NamedTuple):
     wrong: float  # the share of them, at present
 
 
-def training(
-    network: N,
-    gradients: Callable[[N, Floats, Ints], Sequence[Floats]],
-    X: Floats,
-    y: Ints,
-    rate: float,
-    rng: Generator,
-) -> Iterator[Progress]:
-    """The start, then each epoch of Adam's updates, which move the weights in place."""
-    weights, losses = network.weights, []
-    ends = [0, *accumulate(w.size for w in weights)]
-    adam = Adam(ends[-1])
-    while True:
-        scores = network.scores(X)
-        losses.append(cross_entropy(scores, y))
-        yield Progress(losses, float(np.mean(scores.argmax(axis=1) != y)))
+def assessed(s: Floats, y: Ints, earlier: Sequence[float] = ()) -> Progress:
+    """From the scores (n, K) of the training rows, and the losses so far."""
+    return Progress([*earlier, cross_entropy(s, y)], float(np.mean(most_probable(s) != y)))
 
-        for batch in np.array_split(rng.permutation(len(y)), -(-len(y) // BATCH)):
-            g = np.concatenate(gradients(network, X[batch], y[batch]), axis=None)
-            step = adam.step(g, rate)
-            for w, (first, last) in zip(weights, pairwise(ends), strict=True):
-                w -= step[first:last].reshape(w.shape)
+
+def even_batches(n: int, rng: Generator) -> list[Ints]:
+    """The rows in a random order, in batches as alike in size as can be."""
+    return np.array_split(rng.permutation(n), -(-n // BATCH))
+
+
+def shuffled_batches(
+    X: Floats, T: Floats, size: int, rng: Generator
+) -> Iterator[tuple[Floats, Floats]]:
+    """The rows and their targets in a random order, `size` at a time; the last may have fewer."""
+    order = rng.permutation(len(X))
+    X, T = X.take(order, axis=0), T.take(order, axis=0)
+    for first in range(0, len(X), size):
+        yield X[first : first + size], T[first : first + size]
 
 
 def stops(count: int, most: int) -> list[int]:

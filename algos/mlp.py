@@ -5,27 +5,31 @@ alpha is λ times the batch size.
 """
 
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
+from algos.adam import AT_REST, adam
 from algos.arrays import Floats
 from algos.checks import BadInput, as_classes, as_rows
 from algos.fit_scores import as_response
-from algos.minibatch import Adam
+from algos.gradient_descent import step
+from algos.minibatch import shuffled_batches
 from algos.network import (
     Activation,
     Network,
+    as_theta,
     backward,
     class_probabilities,
     class_targets,
     forward,
     random_network,
 )
-from algos.params import Choice, Real, Switch, Typed, Whole, checked, evenly
+from algos.network_inputs import Inputs, Plain, Products, Sines, Squares
+from algos.neurons import gradients
+from algos.params import Choice, Real, Typed, Whole, checked, evenly
 from algos.steps import Steps
 
 PSEUDOCODE = """
@@ -38,7 +42,7 @@ for each epoch
   stop if the loss runs away          # diverged?
 """
 
-MAX_LAYERS, MAX_UNITS, MAX_PRODUCTS, MAX_EPOCHS = 6, 256, 500, 20_000
+MAX_LAYERS, MAX_UNITS, MAX_EPOCHS = 6, 256, 20_000
 RUNAWAY = 1e6  # times the loss at the start
 
 Task = Annotated[
@@ -99,50 +103,6 @@ Strength = Annotated[
     float,
     Real("Strength, λ", "Of that cost.", 0, 10, (0, 1e-4, 0.001, 0.003, 0.01, 0.1), advanced=True),
 ]
-COLUMNS = {"all": slice(None), "first": slice(1), "second": slice(1, 2), "none": slice(0)}
-WHICH = {
-    "all": "For every feature",
-    "first": "For the first only",
-    "second": "For the second only",
-    "none": "None",
-}
-Plain = Annotated[str, Choice("Inputs x", "Feed in a feature as it is.", WHICH, advanced=True)]
-Squares = Annotated[str, Choice("Inputs x²", "Feed in a feature's square.", WHICH, advanced=True)]
-Products = Annotated[bool, Switch("Inputs x1·x2", "Feed in each pair's product.", advanced=True)]
-Sines = Annotated[
-    str, Choice("Inputs sin 3x", "Feed in a wave of a feature.", WHICH, advanced=True)
-]
-
-
-class Inputs(NamedTuple):
-    """What the network is fed, made from the features."""
-
-    plain: str = "all"
-    squares: str = "none"
-    products: bool = False
-    sines: str = "none"
-
-    def of(self, X: Floats) -> Floats:
-        if "second" in self and X.shape[1] < 2:
-            raise BadInput("An input asks for the second feature, but there is only one.")
-        plain, squared, waved = (X[:, COLUMNS[s]] for s in (self.plain, self.squares, self.sines))
-        parts = [plain, squared**2, np.sin(3 * waved)]
-        if self.products:
-            first, second = np.triu_indices(X.shape[1], 1)
-            if len(first) > MAX_PRODUCTS:
-                raise BadInput(f"{len(first):,} products are too many: choose fewer features.")
-            parts.insert(2, X[:, first] * X[:, second])
-        if not any(part.shape[1] for part in parts):
-            raise BadInput("The network has no inputs: switch on at least one kind.")
-        return np.concatenate(parts, axis=1)
-
-    def names(self, features: list[str]) -> list[str]:
-        return [
-            *features[COLUMNS[self.plain]],
-            *(f"{name}²" for name in features[COLUMNS[self.squares]]),
-            *(f"{a}·{b}" for a, b in combinations(features if self.products else (), 2)),
-            *(f"sin 3{' ' * (len(name) > 2)}{name}" for name in features[COLUMNS[self.sines]]),
-        ]
 
 
 @dataclass(frozen=True)
@@ -195,42 +155,48 @@ def mlp(
 ) -> Steps[Epoch, Perceptron]:
     """Learn the classes or responses y (n,) of the rows of X (n, d)."""
     inputs = Inputs(plain, squares, products, sines)
-    A = as_rows(inputs.of(as_rows(X)))
-    n = len(A)
-    T, output, mean, spread = targets(y, n, task)
-    sizes = [A.shape[1], *hidden(layers, units, widths), T.shape[1]]
-    network = random_network(sizes, activation, output, task == "regress", rng)
+    X = as_rows(inputs.of(as_rows(X)))
+    T, output, mean, spread = targets(y, len(X), task)
+    sizes = [X.shape[1], *hidden(layers, units, widths), T.shape[1]]
+    squared = task == "regress"
+    network = random_network(sizes, activation, output, squared, rng)
     model = Perceptron(network, inputs, mean, spread)
-    losses = [network.loss(forward(network, A), T)]
-    ceiling = RUNAWAY * max(losses[0], 1)
+    losses = [network.loss(forward(network, X), T)]
     yield "start", Epoch(0, model, losses[0])
 
-    gradient = network.blank()
-    theta, g = network.theta, gradient.theta
-    count = sum(W.size for W in network.weights)
-    adam = Adam(len(theta))
+    theta = network.theta  # all its weights, then all its biases
+    w, moments = theta[: sum(W.size for W in network.weights)], AT_REST
     for epoch in range(1, epochs + 1):
-        order, before = rng.permutation(n), theta.copy()
-        rows, wanted = A.take(order, axis=0), T.take(order, axis=0)
+        before = theta.copy()
         with np.errstate(over="ignore", invalid="ignore"):
-            for first in range(0, n, batch_size):
-                batch = slice(first, first + batch_size)
-                values = forward(network, rows[batch])
-                backward(network, values, wanted[batch], gradient)
-                g *= 1 / len(values[0])
+            for x, t in shuffled_batches(X, T, batch_size, rng):
+                a = forward(network, x)
+                deltas = backward(network, a, t)
+                g = as_theta(map(gradients, a, deltas))
                 if penalty != "none":
-                    w = theta[:count]
-                    g[:count] += strength * (w if penalty == "l2" else np.sign(w))
-                theta -= adam.step(g, rate) if optimiser == "adam" else rate * g
-            loss = network.loss(forward(network, A), T)
+                    g[: len(w)] += penalty_slope(w, penalty, strength)
+                if optimiser == "adam":
+                    theta[:], moments = adam(theta, g, moments, rate)
+                else:
+                    theta[:] = step(theta, g, rate)
+            loss = network.loss(forward(network, X), T)
 
-        if not (loss <= ceiling and np.abs(theta).max() < 1e12):
+        if has_run_away(theta, loss, losses[0]):
             theta[:] = before
             yield "diverged", Epoch(epoch, model, losses[-1])
             break
         losses.append(loss)
         yield "epoch", Epoch(epoch, model, loss, falling(losses))
     return model
+
+
+def penalty_slope(w: Floats, penalty: str, strength: float) -> Floats:
+    """The gradient of λ/2 Σw² or of λ Σ|w|. w (p,) -> (p,)"""
+    return strength * (w if penalty == "l2" else np.sign(w))
+
+
+def has_run_away(theta: Floats, loss: float, first_loss: float) -> bool:
+    return not (loss <= RUNAWAY * max(first_loss, 1) and np.abs(theta).max() < 1e12)
 
 
 def falling(losses: list[float]) -> bool:

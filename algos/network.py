@@ -1,19 +1,25 @@
-"""A fully connected network: its forward pass, its loss and the loss's gradient.
+"""A fully connected network: its weights, and the passes forward and backward.
 
 Layer l takes values[l] to values[l + 1], so values[0] is the input and values[-1] the output.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Annotated
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import expit
 
 from algos.arrays import Floats, Ints
+from algos.neurons import (
+    activate,
+    cross_entropy,
+    hidden_delta,
+    output_delta,
+    squared_error,
+    weighted_sum,
+)
 from algos.params import Choice
 
 Activation = Annotated[
@@ -24,37 +30,6 @@ Activation = Annotated[
         {"tanh": "tanh", "relu": "ReLU", "sigmoid": "Sigmoid", "linear": "Linear: nothing"},
     ),
 ]
-
-# On a small batch, turning a Python number into an array costs as much as the arithmetic.
-ZERO, ONE = np.array(0.0), np.array(1.0)
-
-
-@lru_cache(8)
-def ones(n: int) -> Floats:
-    """A product with these adds up the rows of a small array four times faster than `sum`."""
-    return np.ones(n)
-
-
-def softmax(z: Floats) -> Floats:
-    powers: Floats = np.exp(z - z.max(axis=1, keepdims=True))  # the shift prevents overflow
-    powers /= powers.sum(axis=1, keepdims=True)
-    return powers
-
-
-FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
-    "tanh": np.tanh,
-    "relu": lambda z: np.maximum(z, ZERO),
-    "sigmoid": expit,  # 1 / (1 + exp(-z)), without overflow
-    "linear": lambda z: z,
-    "softmax": softmax,
-}
-# Each derivative, written in terms of the function's own value a.
-SLOPES: dict[str, Callable[[Floats], Floats]] = {
-    "tanh": lambda a: ONE - a * a,
-    "relu": np.sign,
-    "sigmoid": lambda a: a * (ONE - a),
-    "linear": np.ones_like,
-}
 
 
 @dataclass(frozen=True)
@@ -78,55 +53,44 @@ class Network:
     def sizes(self) -> list[int]:
         return [len(self.weights[0]), *map(len, self.biases)]
 
-    def blank(self) -> "Network":
-        """Zeros in the same shape, to hold a gradient."""
-        return self.empty(self.sizes, self.functions, self.squared)
+    def holding(self, theta: Floats) -> "Network":
+        """The same shape with other numbers: moved weights, or a gradient."""
+        other = self.empty(self.sizes, self.functions, self.squared)
+        other.theta[:] = theta
+        return other
 
     def sums(self, layer: int, inputs: Floats) -> Floats:
-        z: Floats = inputs.dot(self.weights[layer])
-        z += self.biases[layer]
-        return z
-
-    def output_delta(self, outputs: Floats, targets: Floats) -> Floats:
-        """∂loss/∂z. Cross-entropy cancels the slope of the sigmoid or softmax before it."""
-        if self.squared and self.functions[-1] != "linear":
-            return (outputs - targets) * SLOPES[self.functions[-1]](outputs)
-        return outputs - targets
-
-    def back(self, layer: int, delta: Floats, inputs: Floats) -> Floats:
-        """The δ of the hidden units that feed this layer, from the layer's own."""
-        earlier: Floats = delta.dot(self.weights[layer].T)
-        earlier *= SLOPES[self.functions[layer - 1]](inputs)
-        return earlier
+        return weighted_sum(inputs, self.weights[layer], self.biases[layer])
 
     def loss(self, values: list[Floats], targets: Floats) -> float:
-        """The mean over the rows. Cross-entropy starts from z, since a probability may be 0."""
+        """The mean over the rows."""
         if self.squared:
-            return float(np.square(values[-1] - targets).sum()) / (2 * len(targets))
-        z = self.sums(-1, values[-2])
-        if z.shape[1] == 1:
-            return float(np.logaddexp(0, z * (1 - 2 * targets)).sum()) / len(z)
-        z -= z.max(axis=1, keepdims=True)
-        return float(np.log(np.exp(z).sum(axis=1)).sum() - (z * targets).sum()) / len(z)
+            return squared_error(values[-1], targets)
+        return cross_entropy(self.sums(-1, values[-2]), targets)
 
 
 def forward(network: Network, X: Floats) -> list[Floats]:
-    """Every layer's values (n, units) for the rows of X (n, d)."""
-    values = [X]
-    for layer, function in enumerate(network.functions):
-        values.append(FUNCTIONS[function](network.sums(layer, values[layer])))
-    return values
+    """X (n, d) -> the values a (n, units) of the input and of each layer"""
+    W, b, a = network.weights, network.biases, [X]
+    for k, f in enumerate(network.functions):
+        z = weighted_sum(a[k], W[k], b[k])
+        a.append(activate(z, f))
+    return a
 
 
-def backward(network: Network, values: list[Floats], targets: Floats, gradient: Network) -> None:
-    """Fill `gradient` with that of the loss summed over the rows."""
-    delta = network.output_delta(values[-1], targets)
-    every_row = ones(len(delta))
-    for layer in range(len(network.weights) - 1, -1, -1):
-        values[layer].T.dot(delta, gradient.weights[layer])
-        every_row.dot(delta, gradient.biases[layer])
-        if layer:
-            delta = network.back(layer, delta, values[layer])
+def backward(network: Network, a: list[Floats], t: Floats) -> list[Floats]:
+    """The values from `forward`, targets t (n, K) -> each layer's δ (n, units)"""
+    W, f = network.weights, network.functions
+    deltas = [output_delta(a[-1], t, f[-1], network.squared)]
+    for k in reversed(range(1, len(W))):
+        deltas.insert(0, hidden_delta(a[k], f[k - 1], W[k], deltas[0]))
+    return deltas
+
+
+def as_theta(layers: Iterable[tuple[Floats, Floats]]) -> Floats:
+    """Each layer's (W, b), or their gradients, as one vector in the order of `theta`."""
+    weights, biases = zip(*layers, strict=True)
+    return np.concatenate(weights + biases, axis=None)
 
 
 def random_network(

@@ -4,19 +4,28 @@ Shapes: n sequences of T values, H hidden units and K classes. The class is read
 hidden state alone, so whatever matters must be carried there.
 """
 
-from collections import deque
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
+from algos.adam import AT_REST, adam
 from algos.arrays import Floats, Ints
 from algos.checks import as_classes, as_rows
-from algos.minibatch import Epochs, Progress, Rate, Scorer, output_error, stops, training
-from algos.network import ones
+from algos.minibatch import (
+    Epochs,
+    Progress,
+    Rate,
+    Scorer,
+    assessed,
+    even_batches,
+    flat,
+    most_probable,
+    output_error,
+    stops,
+)
+from algos.neurons import softmax, weighted_sum
 from algos.params import Real, Whole, checked, evenly
 from algos.steps import Steps
 
@@ -31,6 +40,7 @@ name the most probable class             # done
 """
 LONGEST_GRADIENT = 1.0
 SHOWN_TIMES = 8
+TIMES_AND_ROWS = ((0, 1), (0, 1))  # the axes that a product adds up over
 
 Units = Annotated[int, Whole("Hidden units", "The size of the memory.", 1, 32, evenly(1, 16))]
 Gain = Annotated[
@@ -59,47 +69,66 @@ class Recurrent(Scorer):
         return [self.u, self.W, self.b, self.V, self.c]
 
     def scores(self, X: Floats) -> Floats:
-        (last,) = deque(read(self, X), maxlen=1)
-        return last @ self.V + self.c
+        h = np.zeros((len(X), len(self.b)))
+        for x in X.T:  # unlike `unroll`, it keeps no earlier state
+            h = next_state(x, h, self.u, self.W, self.b)
+        return weighted_sum(h, self.V, self.c)
 
 
-def read(network: Recurrent, X: Floats) -> Iterator[Floats]:
-    """The state (n, H) after each of the T values."""
-    h = np.zeros((len(X), len(network.b)))
-    for x in X.T:
-        h = np.tanh(x[:, None] * network.u + h.dot(network.W) + network.b)
-        yield h
+class Pass(NamedTuple):
+    """Sequences' way through the network and back. Time t is at index t, and 0 is the start."""
+
+    states: Floats  # (1 + T, n, H)
+    scores: Floats  # (n, K)
+    error: Floats  # (n, K): ∂L/∂s
+    deltas: Floats  # (1 + T, n, H): ∂L/∂h; left 0 at the start
 
 
-def back(network: Recurrent, states: Floats, error: Floats) -> Iterator[Floats]:
-    """∂loss/∂h (n, H) for each of the states (T, n, H), from the last to the first."""
-    delta = error @ network.V.T
-    for slope in 1 - states[::-1] ** 2:
-        yield delta
-        delta = (delta * slope).dot(network.W.T)
+def next_state(x: Floats, h: Floats, u: Floats, W: Floats, b: Floats) -> Floats:
+    """One time's values x (n,), the state h (n, H) before it -> (n, H)"""
+    return np.tanh(x[:, None] * u + h @ W + b)
+
+
+def last_delta(error: Floats, V: Floats) -> Floats:
+    """∂L/∂h at time T. error (n, K) is p − y; V (H, K) -> (n, H)"""
+    return error @ V.T
+
+
+def earlier_delta(delta: Floats, h: Floats, W: Floats) -> Floats:
+    """∂L/∂h at time t − 1, from delta (n, H) and h (n, H) at time t. -> (n, H)"""
+    return (delta * (1 - h**2)) @ W.T
+
+
+def unroll(network: Recurrent, X: Floats, y: Ints) -> Pass:
+    """Sequences X (n, T) of the classes y (n,), forward and then back through time."""
+    u, W, b, V, c = network.weights
+    n, T = X.shape
+    h, delta = np.zeros((2, 1 + T, n, len(b)))
+    for t in range(1, T + 1):
+        h[t] = next_state(X[:, t - 1], h[t - 1], u, W, b)
+    s = weighted_sum(h[T], V, c)
+    error = output_error(softmax(s), y)
+    delta[T] = last_delta(error, V)
+    for t in range(T, 1, -1):
+        delta[t - 1] = earlier_delta(delta[t], h[t], W)
+    return Pass(h, s, error, delta)
 
 
 def gradients(network: Recurrent, X: Floats, y: Ints) -> list[Floats]:
-    """Of the mean cross-entropy, in the order of `weights`."""
-    states = np.array(list(read(network, X)))
-    error = output_error(states[-1] @ network.V + network.c, y)
-    d_sums = np.array(list(back(network, states, error)))[::-1] * (1 - states**2)
-    H = len(network.b)
-    # The same weights act at every time, so their gradients add up over time.
-    return [
-        X.T.ravel() @ d_sums.reshape(-1, H),
-        states[:-1].reshape(-1, H).T @ d_sums[1:].reshape(-1, H),
-        ones(X.size) @ d_sums.reshape(-1, H),
-        states[-1].T @ error,
-        error.sum(axis=0),
-    ]
+    """Of the mean cross-entropy L, in the order of `weights`. d_W is ∂L/∂W, and so on."""
+    h, _, error, delta = unroll(network, X, y)
+    d_z = delta[1:] * (1 - h[1:] ** 2)  # z is the sum inside tanh
+    # The same weights act at every time, so their gradients add up.
+    d_u = np.tensordot(X.T, d_z, TIMES_AND_ROWS)
+    d_W = np.tensordot(h[:-1], d_z, TIMES_AND_ROWS)
+    d_b = d_z.sum(axis=(0, 1))
+    return [d_u, d_W, d_b, h[-1].T @ error, error.sum(axis=0)]
 
 
-def clipped_gradients(network: Recurrent, X: Floats, y: Ints) -> list[Floats]:
-    """Shortened if need be, so that one exploding gradient cannot swamp Adam's averages."""
-    parts = gradients(network, X, y)
-    length = np.hypot.reduce(np.concatenate(parts, axis=None), initial=0)
-    return [g * (LONGEST_GRADIENT / max(length, LONGEST_GRADIENT)) for g in parts]
+def clip(g: Floats) -> Floats:
+    """Shortened if need be, so that one exploding gradient cannot swamp Adam's averages. (p,)"""
+    length: float = np.hypot.reduce(g, initial=0)  # √Σg², without overflow
+    return g * (LONGEST_GRADIENT / max(length, LONGEST_GRADIENT))
 
 
 def random_network(H: int, K: int, gain: float, rng: Generator) -> Recurrent:
@@ -112,6 +141,7 @@ class State(NamedTuple):
     network: Recurrent
     progress: Progress
     t: int | None = None  # the time that the example has reached, from 0
+    seen: Pass | None = None  # the example's, once it is complete
 
 
 @checked
@@ -119,28 +149,57 @@ def rnn(
     X: Floats,
     y: Ints,
     rng: Generator,
+    example: tuple[Floats, Ints] | None = None,
     *,
     units: Units = 8,
     gain: Gain = 0.8,
     epochs: Epochs = 20,
     rate: Rate = 0.02,
 ) -> Steps[State, Recurrent]:
-    """Learn the classes y (n,) of the sequences X (n, T)."""
+    """Learn the classes y (n,) of the sequences X (n, T).
+
+    Before that, one `example`, a sequence (1, T) and its class (1,), passes through step by step,
+    and moves no weight. By default it is the first.
+    """
     X = as_rows(X)
-    y, times = as_classes(y, len(X)), stops(X.shape[1], SHOWN_TIMES)
+    y, T = as_classes(y, len(X)), X.shape[1]
     network = random_network(units, y.max() + 1, gain, rng)
-    trained = training(network, clipped_gradients, X, y, rate, rng)
-    progress = next(trained)
+    progress = assessed(network.scores(X), y)
     yield "start", State(network, progress)
 
-    # `gradients` does all of this at once; here is its order, for one sequence.
-    for t in times:
-        yield "read", State(network, progress, t)  # h = np.tanh(x * u + h @ W + b)
-    yield "classify", State(network, progress)  # p = softmax(h @ V + c)
-    for t in reversed(times):
-        yield "back", State(network, progress, t)  # delta = (delta * (1 - h**2)) @ W.T
+    x, truth = example or (X[:1], y[:1])
+    u, W, b, V, c = network.weights
+    h, delta = np.zeros((2, 1 + T, 1, units))  # h[0] stays 0
+    shown = stops(T, SHOWN_TIMES)
+    for t in range(1, T + 1):
+        h[t] = next_state(x[:, t - 1], h[t - 1], u, W, b)
+        if t - 1 in shown:
+            yield "read", State(network, progress, t - 1)
 
-    for progress in islice(trained, epochs):
+    s = weighted_sum(h[T], V, c)
+    p = softmax(s)
+    yield "classify", State(network, progress)
+
+    error = output_error(p, truth)
+    for t in range(T, 0, -1):
+        if t == T:
+            delta[t] = last_delta(error, V)
+        else:
+            delta[t] = earlier_delta(delta[t + 1], h[t + 1], W)
+        if t - 1 in shown:
+            seen = Pass(h, s, error, delta) if t == 1 else None
+            yield "back", State(network, progress, t - 1, seen)
+
+    theta, moments = flat(network.weights), AT_REST
+    for _ in range(epochs):
+        for rows in even_batches(len(y), rng):
+            g = clip(flat(gradients(network, X[rows], y[rows])))
+            theta, moments = adam(theta, g, moments, rate)
+            network.load(theta)
+        s = network.scores(X)
+        progress = assessed(s, y, progress.losses)
         yield "epoch", State(network, progress)
-    yield "done", State(network, progress)
+
+    wrong = float(np.mean(most_probable(s) != y))
+    yield "done", State(network, progress._replace(wrong=wrong))
     return network

@@ -3,7 +3,8 @@ import pytest
 
 from algos import BadInput, fit, record
 from algos.backprop import backprop
-from algos.network import backward, class_targets, forward
+from algos.network import as_theta, backward, class_targets, forward
+from algos.neurons import gradients
 from tests.helpers import clumps
 
 BOOK = ((0.2, 0.4, -0.5, -0.4), (-0.3, 0.1, 0.2, 0.2), (-0.3, -0.2, 0.1))
@@ -28,11 +29,11 @@ def test_the_gradient_is_the_batch_one_and_a_small_step_gains_its_square(activat
     settings = {"activation": activation, "loss": loss, "layers": 3, "units": 4, "rate": 1e-7}
     last = record(backprop(rows / 3, y, rng, example=5, **settings)).steps[-1].state
     network, target = last.network, class_targets(y[[4]], k)
-    values, gradient = forward(network, rows[[4]] / 3), network.blank()
-    backward(network, values, target, gradient)
-    assert last.gradient.theta == pytest.approx(gradient.theta)
+    values = forward(network, rows[[4]] / 3)
+    g = as_theta(map(gradients, values, backward(network, values, target)))
+    assert last.gradient.theta == pytest.approx(g)
     gained = (network.loss(values, target) - last.loss) / 1e-7
-    assert gained == pytest.approx(gradient.theta @ gradient.theta, rel=1e-4)
+    assert gained == pytest.approx(g @ g, rel=1e-4)
 
 
 def test_typed_weights_give_the_shape(rng):

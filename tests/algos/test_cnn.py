@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from scipy.signal import correlate2d
 
-from algos import BadInput, fit
-from algos.cnn import cnn, forward, gradients, placed, random_network
-from algos.minibatch import Adam, cross_entropy
+from algos import BadInput, fit, record
+from algos.adam import AT_REST, adam
+from algos.cnn import cnn, forward, gradients, random_network
+from algos.image_cells import placed
+from algos.minibatch import cross_entropy
 from tests.slopes import finite_differences
 
 
@@ -54,12 +56,21 @@ def test_moving_an_image_moves_its_maps_only_if_weights_are_shared(seed):
 
 def test_adam_matches_scikit_learn(reference, rng):
     ours, theirs = np.ones(4), np.ones(4)
-    adam = Adam(4)
+    moments = AT_REST
     other = reference("sklearn.neural_network._stochastic_optimizers").AdamOptimizer([theirs], 0.02)
     for gradient in rng.normal(size=(50, 4)):
-        ours -= adam.step(gradient, 0.02)
+        ours, moments = adam(ours, gradient, moments, 0.02)
         other.update_params([theirs], [gradient])
     np.testing.assert_allclose(ours, theirs, atol=1e-12)
+
+
+@pytest.mark.parametrize("shared", [True, False])
+def test_the_example_s_steps_add_up_to_the_forward_pass(shared, rng):
+    images, example = rng.normal(size=(4, 5, 7)), rng.normal(size=(1, 5, 7))
+    steps = record(cnn(images, np.arange(4) % 2, rng, example, shared=shared, epochs=1)).steps
+    (state,) = (step.state for step in steps if step.label == "classify")
+    for stepped, at_once in zip(state.seen, forward(state.network, example), strict=True):
+        np.testing.assert_allclose(stepped, at_once, atol=1e-12, strict=True)
 
 
 def test_placing_keeps_each_image_whole(rng):

@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 
 from algos import BadInput, fit, record
-from algos.mlp import WHICH, Inputs, mlp
-from algos.network import backward, forward, random_network
+from algos.mlp import mlp
+from algos.network import as_theta, backward, forward, random_network
+from algos.network_inputs import WHICH, Inputs
+from algos.neurons import gradients
 from tests.helpers import clumps
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(Maximum iterations|converge)")
@@ -20,14 +22,14 @@ HEADS = [("sigmoid", 1, False), ("softmax", 3, False), ("linear", 1, True), ("si
 def test_gradients_match_finite_differences(activation, hidden, output, width, squared, rng):
     network = random_network([3, *hidden, width], activation, output, squared, rng)
     X, T = rng.normal(size=(7, 3)), np.eye(3)[rng.integers(3, size=7), :width]
-    gradient = network.blank()
-    backward(network, forward(network, X), T, gradient)
+    a = forward(network, X)
+    g = as_theta(map(gradients, a, backward(network, a, T)))
     for i, weight in enumerate(network.theta.copy()):
         losses = []
         for shift in (1e-6, -1e-6, 0):
             network.theta[i] = weight + shift
             losses.append(network.loss(forward(network, X), T))
-        assert gradient.theta[i] / 7 == pytest.approx((losses[0] - losses[1]) / 2e-6, abs=1e-8)
+        assert g[i] == pytest.approx((losses[0] - losses[1]) / 2e-6, abs=1e-8)
 
 
 @pytest.mark.parametrize("optimiser", ["sgd", "adam"])

@@ -3,8 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from algos.minibatch import cross_entropy, output_error
-from algos.rnn import back, clipped_gradients, gradients, random_network, read
+from algos import record
+from algos.minibatch import cross_entropy
+from algos.rnn import clip, gradients, random_network, rnn, unroll
 from tests.slopes import finite_differences
 
 
@@ -37,16 +38,24 @@ def test_the_forward_pass_matches_one_done_number_by_number():
 @pytest.mark.parametrize("seed", range(5))
 def test_a_step_back_scales_the_gradient_by_at_most_the_gain(seed):
     network, X, y = drawn(20, 6, 0.7, seed)
-    states = np.array(list(read(network, X)))
-    deltas = list(back(network, states, output_error(network.scores(X), y)))
+    deltas = unroll(network, X, y).deltas[:0:-1]
     lengths = np.linalg.norm(deltas, axis=2)
     assert (lengths[1:] / lengths[:-1] <= 0.7 + 1e-12).all()
+
+
+@pytest.mark.parametrize("T", [1, 20])
+def test_the_example_s_steps_add_up_to_the_unrolled_pass(T, rng):
+    _, X, y = drawn(T, 3, 1)
+    steps = record(rnn(X, y, rng, (X[2:3], y[2:3]), epochs=1)).steps
+    *_, state = (step.state for step in steps if step.label == "back")
+    for stepped, at_once in zip(state.seen, unroll(state.network, X[2:3], y[2:3]), strict=True):
+        np.testing.assert_allclose(stepped, at_once, atol=1e-12, strict=True)
 
 
 def test_clipping_shortens_a_long_gradient_and_leaves_a_short_one():
     for gain, shrink, long in ((3, 1, True), (0.5, 0.01, False)):
         network, X, y = drawn(30, 12, gain)
         network.V[:] *= shrink
-        raw, cut = (np.concatenate(f(network, X, y), None) for f in (gradients, clipped_gradients))
+        raw = np.concatenate(gradients(network, X, y), None)
         assert (np.linalg.norm(raw) > 1) == long
-        np.testing.assert_allclose(cut, raw / np.linalg.norm(raw) if long else raw)
+        np.testing.assert_allclose(clip(raw), raw / np.linalg.norm(raw) if long else raw)

@@ -6,7 +6,7 @@ import numpy as np
 
 from algos.arrays import Floats
 from algos.cnn import ConvNet, Pass, State, forward
-from algos.network import softmax
+from algos.neurons import softmax
 from stepmine.lessons.networks._tiles import (
     FOLLOWED,
     Strip,

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from algos.arrays import Floats
-from algos.mlp import Inputs, Perceptron
+from algos.mlp import Perceptron
 from algos.network import forward
+from algos.network_inputs import Inputs
 from stepmine.data.dataset import Dataset
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes

@@ -82,9 +82,9 @@ def edges(
     return marks.segments(ends, values >= 0, width=width, reads=(name, values), panel=panel)
 
 
-def gradient_sizes(gradient: Network, rows: int = 1) -> Floats:
+def gradient_sizes(gradient: Network) -> Floats:
     """Each layer's mean |∂loss/∂w|."""
-    return np.array([np.abs(W).sum() / (W.size * rows) for W in gradient.weights])
+    return np.array([np.abs(W).mean() for W in gradient.weights])
 
 
 def gradient_bars(sizes: Floats, at: Floats, width: float, panel: str) -> list[Mark]:

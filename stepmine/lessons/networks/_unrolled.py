@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from algos.arrays import Floats
-from algos.minibatch import output_error, stops
-from algos.network import softmax
-from algos.rnn import Recurrent, back, read
+from algos.minibatch import stops
+from algos.neurons import softmax
+from algos.rnn import Pass
 from stepmine.lessons.networks._tiles import (
     FOLLOWED,
     Strip,
@@ -39,12 +39,10 @@ class Reading(NamedTuple):
     reach: Floats  # (T,): each delta's length over the last one's
 
     @classmethod
-    def of(cls, network: Recurrent, x: Floats, truth: int) -> "Reading":
-        states, scores = np.array(list(read(network, x))), network.scores(x)
-        error = output_error(scores, np.array([truth]))
-        deltas = np.array(list(back(network, states, error)))[::-1, 0]
+    def of(cls, seen: Pass) -> "Reading":
+        deltas = seen.deltas[1:, 0]
         lengths = np.hypot.reduce(deltas, axis=1, initial=0)
-        return cls(states[:, 0], scores, deltas, lengths / (lengths[-1] or 1))
+        return cls(seen.states[1:, 0], seen.scores, deltas, lengths / (lengths[-1] or 1))
 
 
 class Unrolled:

@@ -14,7 +14,7 @@ from algos.cnn import ConvNet
 from algos.cnn import State as ConvState
 from algos.metrics import accuracy
 from algos.minibatch import MAX_EPOCHS
-from algos.network import softmax
+from algos.neurons import softmax
 from algos.params import Param, Whole, evenly
 from algos.rnn import Recurrent
 from algos.rnn import State as RecurrentState

@@ -10,9 +10,21 @@ from numpy.random import Generator
 from algos import Step, Steps
 from algos.arrays import Ints
 from algos.backprop import PSEUDOCODE, Pass, backprop, one_example
+from algos.gradient_descent import step as descend
 from algos.metrics import accuracy
 from algos.mlp import Perceptron
 from algos.network import forward
+from algos.neurons import (
+    activate,
+    cross_entropy,
+    gradients,
+    hidden_delta,
+    output_delta,
+    slope,
+    softmax,
+    squared_error,
+    weighted_sum,
+)
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
@@ -72,7 +84,19 @@ class Backprop(Lesson[Pass, Perceptron]):
             "data=iris&units=3&activation=tanh&rounds=2",
         ),
     }
-    functions = (backprop,)
+    functions = (
+        backprop,
+        weighted_sum,
+        activate,
+        softmax,
+        squared_error,
+        cross_entropy,
+        output_delta,
+        hidden_delta,
+        slope,
+        gradients,
+        descend,
+    )
     inputs = "lesson.X, lesson.y, rng"
     printed = "result.network.weights, result.network.biases"
     pseudocode = PSEUDOCODE

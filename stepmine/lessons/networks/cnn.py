@@ -8,8 +8,25 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
+from algos.adam import adam
 from algos.arrays import Ints
-from algos.cnn import PSEUDOCODE, ConvNet, Pass, State, cnn, forward, gradients, placed
+from algos.cnn import (
+    PSEUDOCODE,
+    ConvNet,
+    Pass,
+    State,
+    cnn,
+    convolve,
+    filter_gradients,
+    forward,
+    gradients,
+    max_pool,
+    relu,
+    unpool,
+)
+from algos.image_cells import placed
+from algos.minibatch import cross_entropy, most_probable, output_error
+from algos.neurons import softmax, weighted_sum
 from algos.params import Param, Whole, evenly
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
@@ -96,7 +113,22 @@ class Cnn(ExampleLesson[State, ConvNet]):
             "data=digits&size=1&pooling=whole&example=2",
         ),
     }
-    functions = (cnn, forward, gradients)
+    functions = (
+        cnn,
+        convolve,
+        relu,
+        max_pool,
+        weighted_sum,
+        softmax,
+        forward,
+        gradients,
+        output_error,
+        unpool,
+        filter_gradients,
+        adam,
+        cross_entropy,
+        most_probable,
+    )
     inputs = "lesson.images, lesson.classes.y, rng"
     pseudocode = PSEUDOCODE
     hint = "Click a cell of a feature map to follow it"
@@ -145,7 +177,7 @@ class Cnn(ExampleLesson[State, ConvNet]):
         self.choose_example()
 
     def steps(self, rng: Generator) -> Steps[State, ConvNet]:
-        return cnn(self.images, self.classes.y, rng, **self.params)
+        return cnn(self.images, self.classes.y, rng, self.example, **self.params)
 
     @cached_property
     def layers(self) -> Layers:
@@ -155,7 +187,7 @@ class Cnn(ExampleLesson[State, ConvNet]):
     @cached_property
     def passes(self) -> dict[int, Pass]:
         """The example's, after each epoch that is shown."""
-        return {e: forward(state.network, self.example) for e, state in self.epochs.items()}
+        return {e: s.seen or forward(s.network, self.example) for e, s in self.epochs.items()}
 
     def seen(self, step: Step[State]) -> Pass:
         return self.passes[self.epoch(step)]

@@ -9,10 +9,24 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
+from algos.adam import adam
 from algos.arrays import Floats
 from algos.fit_scores import r_squared
-from algos.mlp import MAX_EPOCHS, MAX_PRODUCTS, PSEUDOCODE, WHICH, Epoch, Inputs, Perceptron, mlp
-from algos.network import backward, class_probabilities, class_targets, forward
+from algos.gradient_descent import step as descend
+from algos.mlp import MAX_EPOCHS, PSEUDOCODE, Epoch, Perceptron, mlp, penalty_slope
+from algos.network import as_theta, backward, class_probabilities, class_targets, forward
+from algos.network_inputs import MAX_PRODUCTS, WHICH, Inputs
+from algos.neurons import (
+    activate,
+    cross_entropy,
+    gradients,
+    hidden_delta,
+    output_delta,
+    slope,
+    softmax,
+    squared_error,
+    weighted_sum,
+)
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
@@ -66,7 +80,23 @@ class MLP(Lesson[Epoch, Perceptron]):
         "penalty": "l2",
     }
     presets = PRESETS
-    functions = (mlp, forward, backward)
+    functions = (
+        mlp,
+        forward,
+        weighted_sum,
+        activate,
+        softmax,
+        backward,
+        output_delta,
+        hidden_delta,
+        slope,
+        gradients,
+        penalty_slope,
+        adam,
+        descend,
+        squared_error,
+        cross_entropy,
+    )
     inputs = "lesson.rows.X, lesson.rows.y, rng"
     printed = "result.predict(lesson.rows.X)"
     pseudocode = PSEUDOCODE
@@ -181,7 +211,7 @@ class MLP(Lesson[Epoch, Perceptron]):
         still = [*tiles(0, cells, "linear"), *diagram.fixed, *points]
         legend = [*maps.legend(self.recording.result), *units.signs("weight"), BIAS]
         A, T = self.fed.of(self.rows.X), self.targets[self.rows.train]
-        gradient, at = self.recording.result.network.blank(), np.arange(1.0, len(diagram.sizes))
+        at = np.arange(1.0, len(diagram.sizes))
         small: list[Mark] = []
         for i, (before, step) in enumerate(self.pairs()):
             model = step.state.model
@@ -191,12 +221,11 @@ class MLP(Lesson[Epoch, Perceptron]):
                     zip(forward(network, cells)[1:], network.functions, strict=True), 1
                 )
                 small = [tile for layer, shown in layers for tile in tiles(layer, *shown)]
-            backward(network, forward(network, A), T, gradient)
+            a = forward(network, A)
+            gradient = network.holding(as_theta(map(gradients, a, backward(network, a, T))))
             scene = [*maps.prediction(model, *large), diagram.under, *small, diagram.edges(network)]
             scene += [*still, diagram.biases(network), maps.case_mark(self.case, model)]
-            scene += units.gradient_bars(
-                units.gradient_sizes(gradient, len(A)), at, 0.6, panel="gradients"
-            )
+            scene += units.gradient_bars(units.gradient_sizes(gradient), at, 0.6, panel="gradients")
             heading = f"Epoch {step.state.number:,} of {self.params['epochs']:,}"
             start = step.label == "start"
             yield Frame("Start" if start else heading, self.sentence(before, step), scene, legend)

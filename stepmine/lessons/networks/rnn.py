@@ -8,9 +8,23 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
+from algos.adam import adam
 from algos.arrays import Ints
-from algos.minibatch import output_error
-from algos.rnn import PSEUDOCODE, SHOWN_TIMES, Recurrent, State, back, gradients, read, rnn
+from algos.minibatch import cross_entropy, most_probable, output_error
+from algos.neurons import softmax, weighted_sum
+from algos.rnn import (
+    PSEUDOCODE,
+    SHOWN_TIMES,
+    Recurrent,
+    State,
+    clip,
+    earlier_delta,
+    gradients,
+    last_delta,
+    next_state,
+    rnn,
+    unroll,
+)
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
@@ -82,7 +96,21 @@ class Rnn(ExampleLesson[State, Recurrent]):
             steady_until=18,
         ),
     }
-    functions = (rnn, read, back, gradients)
+    functions = (
+        rnn,
+        next_state,
+        weighted_sum,
+        softmax,
+        output_error,
+        last_delta,
+        earlier_delta,
+        unroll,
+        gradients,
+        clip,
+        adam,
+        cross_entropy,
+        most_probable,
+    )
     inputs = "lesson.classes.X, lesson.classes.y, rng"
     pseudocode = PSEUDOCODE
     hint = "Click a cell of a hidden state to follow it"
@@ -114,12 +142,14 @@ class Rnn(ExampleLesson[State, Recurrent]):
         self.choose_example()
 
     def steps(self, rng: Generator) -> Steps[State, Recurrent]:
-        return rnn(self.classes.X, self.classes.y, rng, **self.params)
+        example = self.example, np.array([self.truth])
+        return rnn(self.classes.X, self.classes.y, rng, example, **self.params)
 
     @cached_property
     def readings(self) -> dict[int, Reading]:
         """The example's, after each epoch that is shown."""
-        return {e: Reading.of(s.network, self.example, self.truth) for e, s in self.epochs.items()}
+        x, y = self.example, np.array([self.truth])
+        return {e: Reading.of(s.seen or unroll(s.network, x, y)) for e, s in self.epochs.items()}
 
     @cached_property
     def unrolled(self) -> Unrolled:
@@ -213,7 +243,10 @@ class Rnn(ExampleLesson[State, Recurrent]):
         network, reading = step.state.network, self.readings[self.epoch(step)]
         if t == self.T - 1:
             source = "Each class's error, p − y, times its weight in V:"
-            coming, weights = output_error(reading.scores, np.array([self.truth]))[0], network.V[j]
+            coming, weights = (
+                output_error(softmax(reading.scores), np.array([self.truth]))[0],
+                network.V[j],
+            )
         else:
             source = f"What each unit passes on from time {t + 2}, times W:"
             coming, weights = reading.deltas[t + 1] * (1 - reading.states[t + 1] ** 2), network.W[j]
