@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput, as_classes, as_rows
 from algos.params import Choice, Real, checked
-from algos.posteriors import Scored, ln
+from algos.posteriors import Scored, ln, softmax
 from algos.scatter import by_feature
 from algos.steps import Steps
 
@@ -28,7 +28,6 @@ for a new case, start from each prior       # begin
 divide by the products' sum; the most wins  # normalise
 """
 FLAT = 1e-9  # a class whose variance is a smaller share of the feature's own does not vary
-FLOOR = 0.03  # and is given this share, or its bell would be a spike that outvotes all others
 
 Smoothing = Annotated[
     float,
@@ -74,10 +73,7 @@ class Normals(NamedTuple):
 
     def log_factors(self, values: Floats) -> Floats:
         """The log of each class's normal density at the values (n,); shape (K, n)."""
-        variances = self.variances[:, None]
-        squared = (values - self.means[:, None]) ** 2 / variances
-        logs: Floats = -0.5 * (squared + np.log(2 * np.pi * variances))
-        return logs
+        return log_normal(values, self.means[:, None], self.variances[:, None])
 
 
 @dataclass(frozen=True)
@@ -87,14 +83,14 @@ class NaiveBayes(Scored):
 
     @property
     def log_priors(self) -> Floats:
-        return ln(self.sizes / self.sizes.sum())
+        return ln(priors(self.sizes))
 
     def log_products(self, X: Floats) -> Iterator[Floats]:
         """The log of the product (K, n): the prior alone, then after each further factor."""
         logs = np.repeat(self.log_priors[:, None], len(X), axis=1)
         yield logs
         for table, values in zip(self.tables, X.T, strict=True):
-            logs = logs + table.log_factors(values)
+            logs = multiply(logs, table.log_factors(values))
             yield logs
 
     def usable(self, logs: Floats) -> Floats:
@@ -110,6 +106,7 @@ class NaiveBayes(Scored):
 class Progress(NamedTuple):
     features: int  # how many have been tabled, or multiplied in
     log_product: Floats | None = None  # (K,), of the new case
+    posterior: Floats | None = None  # (K,)
 
 
 @checked
@@ -127,50 +124,95 @@ def naive_bayes(
 
     The `categorical` features hold codes 0, 1, 2, …; the others are taken to be normal.
     """
-    Xt = by_feature(as_rows(X))
-    y = as_classes(y, Xt.shape[1])
-    sizes = np.bincount(y)
-    model = NaiveBayes(sizes, tables=[])
+    columns = by_feature(as_rows(X))
+    y = as_classes(y, columns.shape[1])
+    n_c = np.bincount(y)
+    model = NaiveBayes(n_c, tables=[])
+    prior = priors(n_c)
     yield "prior", Progress(0)
 
-    for j, values in enumerate(Xt):
+    for j, x_j in enumerate(columns):
         if j in categorical:
-            model.tables.append(count(values, y, sizes, smoothing))
+            n_cv = count(as_codes(x_j), y)
+            model.tables.append(Counts(n_cv, *laplace(n_cv, smoothing)))
             yield "count", Progress(j + 1)
         else:
-            model.tables.append(fit_normals(values, y, sizes, variance))
+            mu = class_means(x_j, y, n_c)
+            sigma2 = class_variances(x_j, y, n_c, mu, variance)
+            model.tables.append(with_floor(mu, sigma2, x_j, n_c))
             yield "normal", Progress(j + 1)
     if case is None:
         return model
 
-    log_product = model.log_priors
+    log_product = ln(prior)
     yield "begin", Progress(0, log_product)
     for j, table in enumerate(model.tables):
-        log_product = log_product + table.log_factors(case[[j]])[:, 0]
+        log_factor = table.log_factors(case[[j]])[:, 0]
+        log_product = multiply(log_product, log_factor)
         yield "multiply", Progress(j + 1, log_product)
-    yield "normalise", Progress(len(Xt), log_product)
+
+    posterior = softmax(model.usable(log_product[:, None]))[:, 0]
+    yield "normalise", Progress(len(columns), log_product, posterior)
     return model
 
 
-def count(values: Floats, y: Ints, sizes: Ints, smoothing: float) -> Counts:
+def priors(n_c: Ints) -> Floats:
+    """P(c), from the number of rows in each class. (K,) -> (K,)"""
+    prior: Floats = n_c / n_c.sum()
+    return prior
+
+
+def count(x_j: Ints, y: Ints) -> Ints:
+    """The rows of each class c with each category v. x_j (n,), y (n,) -> (K, categories)"""
+    n_cv = np.zeros((y.max() + 1, x_j.max() + 1), int)
+    np.add.at(n_cv, (y, x_j), 1)
+    return n_cv
+
+
+def laplace(n_cv: Ints, a: float) -> tuple[Floats, Floats]:
+    """P(v | c) as a fraction. n_cv (K, categories) -> its top (K, categories) and bottom (K,)"""
+    seen = n_cv.any(axis=0)
+    V = np.count_nonzero(seen)
+    n_c = np.maximum(n_cv.sum(axis=1), 1.0)
+    return n_cv + float(a) * seen, n_c + a * V
+
+
+def class_means(x_j: Floats, y: Ints, n_c: Ints) -> Floats:
+    """μ of one feature in each class. x_j (n,), y (n,), n_c (K,) -> (K,)"""
+    return np.bincount(y, weights=x_j) / np.maximum(n_c, 1)
+
+
+def class_variances(x_j: Floats, y: Ints, n_c: Ints, mu: Floats, over: str) -> Floats:
+    """σ² of one feature in each class, around its means mu (K,). -> (K,)"""
+    squares = np.bincount(y, weights=(x_j - mu[y]) ** 2)
+    divisor = n_c - 1 if over == "sample" else n_c
+    return squares / np.maximum(divisor, 1)
+
+
+def log_normal(x: Floats, mu: Floats, sigma2: Floats) -> Floats:
+    """The log of the normal density. x (n,), mu (K, 1), sigma2 (K, 1) -> (K, n)"""
+    return -((x - mu) ** 2 / sigma2 + np.log(2 * np.pi * sigma2)) / 2
+
+
+def multiply(log_product: Floats, log_factor: Floats) -> Floats:
+    """The product with one more factor, all as logarithms of one shape."""
+    return log_product + log_factor  # ln(a × b) = ln a + ln b
+
+
+def as_codes(values: Floats) -> Ints:
     codes = values.astype(np.intp)
     if codes.min() < 0 or (codes != values).any():
         raise BadInput("A categorical feature must hold whole-number codes from 0 up.")
-    width = int(codes.max()) + 1
-    counts = np.bincount(y * width + codes, minlength=len(sizes) * width).reshape(-1, width)
-    seen = counts.any(axis=0)
-    below = np.maximum(sizes, 1) + smoothing * np.count_nonzero(seen)
-    return Counts(counts, counts + float(smoothing) * seen, below.astype(float))
+    return codes
 
 
-def fit_normals(values: Floats, y: Ints, sizes: Ints, variance: str) -> Normals:
-    sums = np.bincount(y, values)
-    means = sums / np.maximum(sizes, 1)
-    deviations = values - means.take(y)
-    squares = np.bincount(y, np.square(deviations, out=deviations))
-    variances = squares / np.maximum(sizes - (variance == "sample"), 1)
-    # The feature's own scatter is that within the classes plus that between them.
-    between = sizes.dot((means - sum(sums.tolist()) / len(y)) ** 2)
-    own = float(sum(squares.tolist()) + between) / len(y) or 1.0
-    flat = variances < FLAT * own
-    return Normals(means, np.where(flat, FLOOR * own, variances), flat & (sizes > 0))
+def with_floor(mu: Floats, sigma2: Floats, x_j: Floats, n_c: Ints) -> Normals:
+    """A class that does not vary would be a spike that outvotes every other feature.
+
+    It gets the variance that one row in the n would add if it fell anywhere in the feature's range.
+    """
+    n, span = len(x_j), float(np.ptp(x_j))
+    overall = float(n_c @ (sigma2 + (mu - n_c @ mu / n) ** 2)) / n  # within and between classes
+    flat = (sigma2 <= FLAT * overall) | (span == 0)
+    sigma2 = np.where(flat, span**2 / (12 * n) or 1.0, sigma2)
+    return Normals(mu, sigma2, flat & (n_c > 0))

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import norm
 
 from algos import BadInput, fit, record
-from algos.naive_bayes import naive_bayes
+from algos.naive_bayes import count, laplace, naive_bayes
 from tests.helpers import clumps
 from tests.spam_split import accuracies
 
@@ -79,3 +79,24 @@ def test_spambase(reference, outside_data, scaled):
         scaled,
     )
     assert abs(ours - theirs) < 0.01
+
+
+def test_laplace_adds_only_to_categories_that_some_class_has():
+    n_cv = count(np.array([0, 0, 2, 2]), np.array([0, 0, 0, 1]))
+    above, below = laplace(n_cv, 1)
+    assert n_cv.tolist() == [[2, 0, 1], [0, 0, 1]]
+    assert (above.tolist(), below.tolist()) == ([[3, 0, 2], [1, 0, 2]], [5, 3])
+
+
+def test_a_class_with_no_spread_gets_a_variance_from_the_range_and_the_rows():
+    varied, constant = fit(naive_bayes([[0, 7], [0, 7], [2, 7], [6, 7]], [0, 0, 1, 1])).tables
+    assert varied.variances == pytest.approx([6**2 / (12 * 4), 8])
+    assert varied.floored.tolist() == [True, False]
+    assert constant.variances.tolist() == [1, 1]
+
+
+def test_a_constant_with_rounded_means_has_no_say():
+    X, y = clumps(2, n=50, d=2)
+    padded = np.column_stack([X, np.full(len(y), 0.1)])
+    expected = fit(naive_bayes(X, y)).probabilities(X)
+    assert fit(naive_bayes(padded, y)).probabilities(padded) == pytest.approx(expected)

@@ -9,7 +9,21 @@ from numpy.random import Generator
 
 from algos import Step, Steps
 from algos.arrays import Floats
-from algos.naive_bayes import FLOOR, PSEUDOCODE, Counts, NaiveBayes, Normals, Progress, naive_bayes
+from algos.naive_bayes import (
+    PSEUDOCODE,
+    Counts,
+    NaiveBayes,
+    Normals,
+    Progress,
+    class_means,
+    class_variances,
+    count,
+    laplace,
+    log_normal,
+    multiply,
+    naive_bayes,
+    priors,
+)
 from algos.posteriors import softmax
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
@@ -45,7 +59,17 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
     needs = Needs("classify", categories="keep", case=True)
     defaults = {"data": "weather"}
     presets = PRESETS
-    functions = (naive_bayes,)
+    functions = (
+        naive_bayes,
+        priors,
+        count,
+        laplace,
+        class_means,
+        class_variances,
+        log_normal,
+        multiply,
+        softmax,
+    )
     inputs = "lesson.classes.X, lesson.classes.y, rng, lesson.data.levels, lesson.new.x"
     pseudocode = PSEUDOCODE
     actions = {
@@ -127,7 +151,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         staged = self.staged_scores(self.grid.points if self.mapped else self.new.x[None])
         ground, ellipses = [] if self.mapped else strip(self.classes, self.new), self.ellipses()
         for step, scores in zip(self.recording.steps, staged, strict=True):
-            used, logs = step.state
+            used, logs, _ = step.state
             tabled = used if logs is None else d
             if self.mapped and scores is not None and scores is not last:
                 drawn = ellipses * (tabled > max(self.plane.features or [0]))
@@ -165,7 +189,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         return bold(f"{short(name, 20, self.data.names)} = {text}")
 
     def words(self, step: Step[Progress]) -> tuple[str, str]:
-        used, logs = step.state
+        used, logs, shares = step.state
         model, name, j = self.model, self.classes.name, used - 1
         if step.label == "prior":
             c, n = int(model.sizes.argmax()), int(model.sizes.sum())
@@ -180,8 +204,9 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
                 "New case",
                 f"Before any feature is read, each class's product is its {bold('prior')}.",
             )
-        shares, stuck = softmax(model.usable(logs[:, None]))[:, 0], np.isneginf(logs).all()
-        best = int(shares.argmax())
+        if shares is None:
+            shares = softmax(model.usable(logs[:, None]))[:, 0]
+        best, stuck = int(shares.argmax()), np.isneginf(logs).all()
         if step.label == "normalise":
             how = (
                 "Every product is 0, so the priors give"
@@ -277,7 +302,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
                 yield [*product.so_far(used)[1:], *product.normalised()]
 
     def question(self, before: Step[Progress], step: Step[Progress]) -> Question | None:
-        used, logs = step.state
+        used, logs, _ = step.state
         if step.label == "normalise" and logs is not None:
             return self.which_posterior(logs)
         if step.label == "count":
@@ -386,7 +411,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         if flat:
             found.append(
                 f"{quoted(flat)}: no spread within some class, so its bell there is given "
-                f"{percent(FLOOR)} of the feature's whole variance."
+                "the variance range² / 12n, from the feature's range in the n training rows."
             )
         if unseen:
             found.append(f"{quoted(unseen)}: a category met only in test rows gives no factor.")
