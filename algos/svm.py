@@ -4,9 +4,7 @@ Pairs are chosen by Fan, Chen and Lin's second-order rule. With more than two cl
 a machine for every two of them, and the machines vote.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import combinations
 from math import inf
 from typing import Annotated, NamedTuple
@@ -16,8 +14,8 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from algos.arrays import Floats, Ints
-from algos.checks import BadInput, as_classes, as_rows
-from algos.distances import distances
+from algos.checks import as_classes, as_rows
+from algos.kernels import Kernel, chosen_kernel, kernel_rows
 from algos.params import Choice, Real, Whole, checked, evenly
 from algos.posteriors import Scored
 from algos.steps import Steps
@@ -31,7 +29,8 @@ for every two classes, set each α to 0       # start
 the points with α > 0 make the prediction    # done
 """
 MOST_UPDATES = 10**6
-CACHED = 2**23  # kernel values kept, 64 MB
+NEARLY = 1 - 1e-12  # a move of this share of an α's room takes all of it
+FLATTEST = 1e-12  # the curvature between two equal points, which would be 0
 
 Kind = Annotated[
     str,
@@ -88,36 +87,6 @@ MaxUpdates = Annotated[
 ]
 
 
-class Kernel(NamedTuple):
-    kind: str
-    gamma: float
-    degree: int
-
-    def __call__(self, A: Floats, X: Floats) -> Floats:
-        """Between each row of A (m, d) and each row of X (n, d); shape (m, n)."""
-        if self.kind == "rbf":
-            table = distances(A, X, "squared")
-            table *= -self.gamma
-            # Below −300, exp gives subnormal numbers, which are slow and add nothing.
-            return np.exp(np.maximum(table, -300.0, out=table), out=table)
-        return self.of_products(A @ X.T)
-
-    def of_products(self, products: Floats) -> Floats:
-        if self.kind == "linear":
-            return products
-        return np.clip(self.gamma * products + 1, -1e30, 1e30) ** self.degree
-
-    def diagonal(self, X: Floats) -> Floats:
-        return np.ones(len(X)) if self.kind == "rbf" else self.of_products((X**2).sum(axis=1))
-
-    def sums(self, coefficients: Floats, A: Floats, X: Floats) -> Floats:
-        """coefficients (r, m) @ K(A, X), a part of X at a time to save memory; shape (r, n)."""
-        if self.kind == "linear":
-            return coefficients @ A @ X.T
-        parts = np.array_split(X, 1 + len(A) * len(X) // 2**19)
-        return np.hstack([coefficients @ self(A, part) for part in parts])
-
-
 class Machine(NamedTuple):
     classes: tuple[int, int]  # the one written −1, and the one written +1
     support: Ints  # the training rows with α > 0
@@ -172,6 +141,14 @@ class Dual(NamedTuple):
     curvature: float = 0.0  # K(i, i) + K(j, j) − 2 K(i, j)
     move: float = 0.0
 
+    def picked(self, i: int, j: int, curvature: float) -> "Dual":
+        gap = self.wish.item(i) - self.wish.item(j)
+        return Dual(*self[:5], self.b, self.updates, (i, j), gap, float(curvature))
+
+    def updated(self, t: float, intercept: float) -> "Dual":
+        chosen = self.pair, self.gap, self.curvature
+        return Dual(*self[:5], float(intercept), self.updates + 1, *chosen, float(t))
+
     @property
     def margins(self) -> Floats:
         """y f(x) for each point: below 1 is inside the margin, below 0 on the wrong side."""
@@ -199,14 +176,17 @@ def svm(
     """Learn classes y (n,) from X (n, d)."""
     X = np.array(as_rows(X), order="C")
     y = as_classes(y, len(X))
-    model = SupportVectors(chosen_kernel(X, kernel, gamma, degree), X, machines=[])
+    K = chosen_kernel(X, kernel, gamma, degree)
+    model = SupportVectors(K, X, machines=[])
     for minus, plus in combinations(np.unique(y).tolist(), 2):
         rows = np.flatnonzero((y == minus) | (y == plus))
         signs = np.where(y[rows] == plus, 1.0, -1.0)
-        now = Dual((minus, plus), rows, signs, np.zeros(len(rows)), signs.copy())
-        now, converged = yield from smo(now, X[rows], model.kernel, cost, tolerance, max_updates)
-        kept = now.alpha > 0
-        machine = Machine(now.classes, rows[kept], (now.alpha * signs)[kept], now.b, converged)
+        alpha = np.zeros(len(rows))
+        now = Dual((minus, plus), rows, signs, alpha, signs.copy())
+        now, converged = yield from smo(now, X[rows], K, cost, tolerance, max_updates)
+        support = now.alpha > 0
+        alpha_y = now.alpha[support] * signs[support]
+        machine = Machine(now.classes, rows[support], alpha_y, now.b, converged)
         model.machines.append(machine)
     yield "done", now
     return model
@@ -216,70 +196,66 @@ def smo(
     now: Dual, X: Floats, kernel: Kernel, C: float, tolerance: float, max_updates: int
 ) -> Steps[Dual, tuple[Dual, bool]]:
     """Solve for two classes. Returns the last state, and whether it is optimal."""
-    y, alpha, wish = now.y, now.alpha, now.wish
-    K, halves = kernel_rows(kernel, X), kernel.diagonal(X) / 2
-    # A point whose α y can rise asks for b ≥ its wish; one whose α y can fall, for b ≤ it. Added
-    # to the wishes, an infinity takes a point that cannot out of the running.
-    rises, falls = np.where(y > 0, 0, -inf), np.where(y < 0, 0, inf)
-    i, lowest, highest, ceilings = demands(wish, rises, falls)
-    fixed, signs, least = now[:5], y.tolist(), np.full(len(y), 1e-12 / 2)
+    y, alpha = now.y, now.alpha
+    b = now.wish  # each point's b_i = y_i − Σ α_k y_k K_ki
+    K, K_kk = kernel_rows(kernel, X), kernel.diagonal(X)
+    floors, ceilings = intercept_bounds(b, alpha, y, C)
+    floor, ceiling = floors.max(), ceilings.min()
     yield "start", now
 
-    while lowest - highest > tolerance:
+    while floor - ceiling > tolerance:  # no intercept suits every point
         if now.updates == max_updates:
             yield "limit", now
             return now, False
-        gaps, own = lowest - ceilings, K(i)
-        bends = np.maximum(halves.item(i) + halves - own, least)  # half of each pair's curvature
-        j = int((gaps * abs(gaps) / bends).argmax())  # the partner that promises most
-        gap, curvature = gaps.item(j), 2 * bends.item(j)
-        now = Dual(*fixed, now.b, now.updates, (i, j), gap, curvature)
+        i = int(floors.argmax())
+        eta = curvatures(K_kk[i], K_kk, K(i))
+        j = partner(b[i] - ceilings, eta)
+        now = now.picked(i, j, eta[j])
         yield "pick", now
 
-        ends = C if signs[i] > 0 else 0.0, 0.0 if signs[j] > 0 else C
-        rooms = abs(ends[0] - alpha.item(i)), abs(ends[1] - alpha.item(j))
-        move = min(gap / curvature, *rooms)
-        wish -= move * (own - K(j))
-        for k, sign, end, room in zip((i, j), (signs[i], -signs[j]), ends, rooms, strict=False):
-            alpha[k] = a = end if move >= room * (1 - 1e-12) else alpha.item(k) + sign * move
-            up, down = (a < C, a > 0) if signs[k] > 0 else (a > 0, a < C)
-            rises[k], falls[k] = 0.0 if up else -inf, 0.0 if down else inf
-        i, lowest, highest, ceilings = demands(wish, rises, falls)
-        b = (lowest + highest) / 2
-        now = Dual(*fixed, b, now.updates + 1, now.pair, gap, curvature, move)
+        most = min(room(alpha[i], y[i], C), room(alpha[j], -y[j], C))
+        t = step_length(b[i], b[j], eta[j], most)
+        alpha[i] = new_alpha(alpha[i], y[i], t, C)
+        alpha[j] = new_alpha(alpha[j], -y[j], t, C)
+        b -= t * (K(i) - K(j))
+        floors, ceilings = intercept_bounds(b, alpha, y, C)
+        floor, ceiling = floors.max(), ceilings.min()
+        now = now.updated(t, intercept=(floor + ceiling) / 2)
         yield "update", now
 
     yield "solved", now
     return now, True
 
 
-def demands(wish: Floats, rises: Floats, falls: Floats) -> tuple[int, float, float, Floats]:
-    """The point that asks for the highest b, that b, the most that all allow, and each allows."""
-    i, ceilings = int((wish + rises).argmax()), wish + falls
-    return i, wish.item(i), ceilings.item(ceilings.argmin()), ceilings
+def intercept_bounds(b: Floats, alpha: Floats, y: Floats, C: float) -> tuple[Floats, Floats]:
+    """The least and greatest intercept at which each point keeps the margin's rules. All (m,)"""
+    stuck_up = alpha == C * (y > 0)  # α y cannot rise
+    stuck_down = alpha == C * (y < 0)  # α y cannot fall
+    return np.where(stuck_up, -inf, b), np.where(stuck_down, inf, b)
 
 
-def kernel_rows(kernel: Kernel, X: Floats) -> Callable[[int], Floats]:
-    """Row i of the kernel matrix, worked out when first needed."""
-
-    @lru_cache(max(2, CACHED // len(X)))
-    def row(i: int) -> Floats:
-        if kernel.kind == "rbf":
-            return kernel(X[i : i + 1], X).ravel()
-        # An update leaves its pair tied, and `@` rounds that tie differently on each processor.
-        return kernel.of_products(np.einsum("nd,d->n", X, X[i]))
-
-    return row
+def curvatures(K_ii: float, K_jj: Floats, K_ij: Floats) -> Floats:
+    """η, how fast the dual bends when point i moves with each point j. (m,), (m,) -> (m,)"""
+    return np.maximum(K_ii + K_jj - 2 * K_ij, FLATTEST)
 
 
-def chosen_kernel(X: Floats, kind: str, gamma: float, degree: int) -> Kernel:
-    variance = float(X.var(axis=0).sum())
-    kernel = Kernel(kind, gamma or 1 / (variance or 1.0), degree)
-    if kind != "rbf" and 0 < variance < 1e-12 * X[0].dot(X[0]):
-        raise BadInput(
-            "The rows lie so far from 0 that their products hide their differences: scale the "
-            "features."
-        )
-    if kernel.diagonal(X).max() >= 1e30:
-        raise BadInput("The kernel's values are too large to work with: scale the features.")
-    return kernel
+def partner(gaps: Floats, eta: Floats) -> int:
+    """The j that promises the dual most, gap² / η, among those whose gap b_i − b_j is positive."""
+    return int((gaps * abs(gaps) / eta).argmax())
+
+
+def room(alpha: float, sign: float, C: float) -> float:
+    """How far one α can go up (sign +1) or down (−1) within 0…C."""
+    return C - alpha if sign > 0 else alpha
+
+
+def step_length(b_i: float, b_j: float, eta: float, most: float) -> float:
+    """The t at which the dual is highest, but no more than `most`."""
+    return min((b_i - b_j) / eta, most)
+
+
+def new_alpha(alpha: float, sign: float, t: float, C: float) -> float:
+    """One α after a step of t up (sign +1) or down (−1)."""
+    if t >= NEARLY * room(alpha, sign, C):
+        return C if sign > 0 else 0.0  # exactly on its bound
+    return alpha + sign * t

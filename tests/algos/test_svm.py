@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.svm import svm
+from algos.svm import curvatures, intercept_bounds, new_alpha, partner, room, step_length, svm
 from tests.helpers import clumps
 from tests.spam_split import accuracies
 
@@ -87,3 +87,21 @@ def test_products_that_rounding_would_swamp_are_refused():
     assert near.tolist() == years.tolist()
     with pytest.raises(BadInput, match="far from 0"):
         fit(svm(X + 1.7e9, y, kernel="linear"))
+
+
+def test_a_point_on_a_bound_limits_the_intercept_from_one_side():
+    alpha, y = np.array([0, 2, 0, 2, 1.0]), np.array([1, 1, -1, -1, 1.0])
+    floors, ceilings = intercept_bounds(np.arange(5.0), alpha, y, C=2)
+    assert floors.tolist() == [0, -np.inf, -np.inf, 3, 4]
+    assert ceilings.tolist() == [np.inf, 1, 2, np.inf, 4]
+
+
+def test_one_update_by_hand():
+    x = np.array([1.0, 2, 5, 0])
+    eta = curvatures(1.0, x * x, x[0] * x)
+    assert eta == pytest.approx((x - x[0]) ** 2)
+    assert partner(np.array([0, 2, 3, -9.0]), eta) == 1
+    assert (room(0.5, 1, C=2), room(0.5, -1, C=2)) == (1.5, 0.5)
+    assert (step_length(1, -1, 4, most=1), step_length(1, -1, 1, most=1)) == (0.5, 1)
+    assert new_alpha(0.5, -1, 0.25, C=2) == 0.25
+    assert new_alpha(0.1 + 0.2, -1, 0.3, C=2) == 0

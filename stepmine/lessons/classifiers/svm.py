@@ -7,8 +7,23 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Floats, Ints
+from algos.kernels import polynomial_kernel, rbf_kernel
 from algos.sampling import stratified
-from algos.svm import MOST_UPDATES, PSEUDOCODE, Dual, Machine, SupportVectors, smo, svm
+from algos.svm import (
+    MOST_UPDATES,
+    PSEUDOCODE,
+    Dual,
+    Machine,
+    SupportVectors,
+    curvatures,
+    intercept_bounds,
+    new_alpha,
+    partner,
+    room,
+    smo,
+    step_length,
+    svm,
+)
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
@@ -53,7 +68,18 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
     )
     defaults = {"scale": "standard"}
     presets = PRESETS
-    functions = (svm, smo)
+    functions = (
+        svm,
+        smo,
+        intercept_bounds,
+        curvatures,
+        partner,
+        room,
+        step_length,
+        new_alpha,
+        polynomial_kernel,
+        rbf_kernel,
+    )
     pseudocode = PSEUDOCODE
     actions = {
         "start": "start a machine",
