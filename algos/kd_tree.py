@@ -7,11 +7,12 @@ from numpy.typing import ArrayLike
 
 from algos.arrays import Floats
 from algos.checks import as_rows
-from algos.nearest_rows import TIE
+from algos.moments import variances
 from algos.params import checked
+from algos.query_distances import euclidean
 from algos.steps import Steps
-from algos.tree_level import Level, Node, attach
-from algos.tree_search import Found, K, LeafSize, Search, as_query, length, search
+from algos.tree_nodes import Node, argmax, attach, crowded
+from algos.tree_search import Found, K, LeafSize, Search, as_query, search
 
 PSEUDOCODE = """
 put all rows in one cell                        # start
@@ -33,15 +34,13 @@ class Cell(NamedTuple):
     above: bool = False  # which side of that cut it is
 
     def closest(self, query: Floats) -> Floats:
-        return np.minimum(np.maximum(query, self.low), self.high)
+        return closest_point(query, self.low, self.high)
 
     def gap(self, query: Floats) -> float:
-        return length(query - self.closest(query))
+        return cell_gap(query, self.low, self.high)
 
-    def remoteness(self, query: Floats) -> float:
-        """Negative on the cell's own side of its cut."""
-        beyond = float(query[self.feature]) - self.cut
-        return -beyond if self.above else beyond
+    def comes_before(self, sibling: "Cell", query: Floats) -> bool:
+        return lower_first(query, self.feature, self.cut)
 
     def halves(self, feature: int, cut: float) -> tuple["Cell", "Cell"]:
         low, high = self.low.copy(), self.high.copy()
@@ -56,20 +55,45 @@ def kd_tree(
     """Build the tree on the rows of X (n, d), then find the k nearest to the query (d,)."""
     X = as_rows(X)
     query, far = as_query(query, X, k), np.full(X.shape[1], np.inf)
-    level = Level.root(X)  # all the cells of one depth
-    nodes = [Node(level.rows, Cell(-far, far))]
+    nodes = [Node(np.arange(len(X)), Cell(-far, far))]
     yield "start", Search(0)
 
-    while full := level.crowded(leaf_size):
-        spread = full.sum(full.squares)  # (d, cells): the variances, times the cell's size
-        features = (spread >= spread.max(axis=0) * (1 - TIE)).argmax(axis=0)
-        values = full.points[full.per_row(features), np.arange(len(full.rows))]
-        cuts, tops = full.median(values), full.max(values)
-        if (stuck := cuts == tops).any():  # nothing would lie above the median
-            cuts[stuck] = full.max(np.where(values < full.per_row(tops), values, -np.inf))[stuck]
-        level = full.parted(values > full.per_row(cuts), len(nodes))
-        made = zip(full.nodes.tolist(), features.tolist(), cuts.tolist(), strict=True)
-        cells = [half for at, j, cut in made for half in nodes[at].region.halves(j, cut)]
-        attach(nodes, full, level, cells)
+    while level := crowded(nodes, X, leaf_size):
+        for at, points in level:
+            j = most_varied(points)
+            t = median_cut(points[:, j])
+            above = points[:, j] > t
+            lower, upper = nodes[at].region.halves(j, t)
+            attach(nodes, at, nodes[at].rows[~above], lower)
+            attach(nodes, at, nodes[at].rows[above], upper)
         yield "split", Search(nodes[-1].depth)
     return (yield from search(X, nodes, query, k))
+
+
+def most_varied(points: Floats) -> int:
+    """j, the feature of greatest variance among a cell's points (m, d)."""
+    return argmax(variances(points))
+
+
+def median_cut(values: Floats) -> float:
+    """t, the median of values (m,) that are not all the same."""
+    rising, m = np.sort(values), len(values)
+    t = (rising[(m - 1) // 2] + rising[m // 2]) / 2
+    if t == rising[-1]:  # nothing would lie above the cut
+        t = rising[rising < t][-1]
+    return float(t)
+
+
+def lower_first(q: Floats, j: int, t: float) -> bool:
+    """Whether the query (d,) is on the lower side of the cut."""
+    return bool(q[j] <= t)
+
+
+def closest_point(q: Floats, low: Floats, high: Floats) -> Floats:
+    """The point of a cell that is nearest to the query. All (d,)"""
+    return np.minimum(np.maximum(q, low), high)
+
+
+def cell_gap(q: Floats, low: Floats, high: Floats) -> float:
+    """The least distance from the query to any point of a cell. All (d,)"""
+    return float(euclidean(q, closest_point(q, low, high)))

@@ -8,11 +8,11 @@ from numpy.typing import ArrayLike
 
 from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput, as_rows
-from algos.distances import distances
-from algos.nearest_rows import closest
+from algos.moments import variances
 from algos.params import Real, Whole, checked, evenly
+from algos.query_distances import euclidean, nearest_first
 from algos.steps import Steps
-from algos.tree_search import K, as_query, variances
+from algos.tree_search import K, as_query
 
 PSEUDOCODE = """
 choose the width of a slot                     # start
@@ -54,7 +54,7 @@ class Hash(NamedTuple):
         return (X @ self.direction + self.offset) / self.width
 
     def slots(self, X: Floats) -> Floats:
-        return np.floor(self.place(X))
+        return slot(X, self.direction, self.offset, self.width)
 
 
 class Probe(NamedTuple):
@@ -84,11 +84,12 @@ def lsh(
 ) -> Steps[Probe, Approximate]:
     """Seek the k rows of X (n, d) nearest to the query (d,), measuring only some of them."""
     X = as_rows(X)
-    query, (n, d) = as_query(query, X, k), X.shape
-    w = width * float(np.sqrt(variances(X).mean()))
+    q, (n, d) = as_query(query, X, k), X.shape
+    w = slot_width(X, width)
     if w == 0:
         raise BadInput("All the rows are the same, so no projection can tell them apart.")
-    mean, candidates, hashes = X.mean(axis=0), np.zeros(n, bool), list[list[Hash]]()
+    centre, hashes = X.mean(axis=0), list[list[Hash]]()
+    candidates = np.zeros(n, bool)
     yield "start", Probe(0, 0, candidates, candidates)
 
     for t in range(1, tables + 1):
@@ -97,18 +98,28 @@ def lsh(
         for p in range(1, projections + 1):
             a = rng.normal(size=d)
             a /= np.linalg.norm(a)
-            # Drawn from the rows' mean, so that the slots do not depend on where zero is.
-            h = Hash(a, float(rng.uniform(0, w) - a @ mean) % w, w)
-            hashes[-1].append(h)
-            # For many queries, the rows' slots would be worked out once and filed by bucket.
-            bucket = bucket & (h.slots(X) == h.slots(query[None]))
+            # Drawn from the rows' centre, so 0 may be anywhere.
+            b = float(rng.uniform(0, w) - a @ centre) % w
+            hashes[-1].append(Hash(a, b, w))
+            # For many queries, the rows' slots would be filed once.
+            same = slot(X, a, b, w) == slot(q[None], a, b, w)
+            bucket = bucket & same
             yield "project", Probe(t, p, bucket, candidates)
         candidates = candidates | bucket
         yield "collect", Probe(t, projections, bucket, candidates)
 
-    rows, lengths = np.flatnonzero(candidates), np.empty(0)
-    if measured := len(rows):
-        best, least = closest(distances(query[None], X[rows]), min(k, measured))
-        rows, lengths = rows[best[0]], least[0]
+    rows = np.flatnonzero(candidates)
+    distances = euclidean(q, X[rows])
+    best = nearest_first(distances)[:k]
     yield "rank", Probe(tables, projections, candidates, candidates)
-    return Approximate(rows, lengths, measured, hashes)
+    return Approximate(rows[best], distances[best], len(rows), hashes)
+
+
+def slot_width(X: Floats, width: float) -> float:
+    """w: so many standard deviations of X (n, d) along a typical direction."""
+    return width * float(np.sqrt(variances(X).mean()))
+
+
+def slot(X: Floats, a: Floats, b: float, w: float) -> Floats:
+    """h(x), each row's slot along a direction. X (n, d), a (d,) -> (n,)"""
+    return np.floor((X @ a + b) / w)

@@ -1,7 +1,7 @@
 """The search that k-d trees and ball trees share: nearer child first, skip what is out of reach."""
 
-from math import inf, sqrt
-from typing import Annotated, Generic, NamedTuple, Protocol, TypeVar
+from math import inf
+from typing import Annotated, Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from algos.arrays import Floats, Ints
 from algos.checks import BadInput, as_rows
 from algos.params import Whole, evenly
+from algos.query_distances import euclidean
 from algos.steps import Steps
-from algos.tree_level import Node
+from algos.tree_nodes import Node
 
 K = Annotated[int, Whole("Neighbours, k", "How many nearest rows to find.", 1, 100, evenly(1, 10))]
 LeafSize = Annotated[
@@ -29,8 +30,8 @@ class Region(Protocol):
     def gap(self, query: Floats) -> float:
         """No point in the region is nearer to the query than this."""
 
-    def remoteness(self, query: Floats) -> float:
-        """Of two children, the less remote is searched first."""
+    def comes_before(self, sibling: Self, query: Floats) -> bool:
+        """Whether this region, a first child, is searched before the second."""
 
 
 R = TypeVar("R", bound=Region)
@@ -63,46 +64,49 @@ def as_query(query: ArrayLike, X: Floats, k: int) -> Floats:
     return point
 
 
-def length(vector: Floats) -> float:
-    return sqrt(vector.dot(vector))
-
-
-def variances(points: Floats) -> Floats:
-    """Each feature's variance (over n), exactly 0 where the feature is constant."""
-    spread: Floats = (points - points[0]).var(axis=0)
-    return spread
-
-
 def search(X: Floats, nodes: list[Node[R]], query: Floats, k: int) -> Steps[Search, Found[R]]:
     """The k rows of X (n, d) nearest to the query. Of equally near rows, the first found stays."""
-    depth, measured, reach = nodes[-1].depth, 0, inf
-    best, least = np.empty(0, int), np.empty(0)
-    stack, trail = [(0, False)], list[tuple[int, bool]]()
+    best, best_d, r = np.empty(0, int), np.empty(0), inf
+    depth, measured, trail = nodes[-1].depth, 0, []
+    stack = [(0, False)]  # nodes to visit, and if each was passed by
     while stack:
-        at, put_off = stack.pop()
+        at, passed_by = stack.pop()
         node = nodes[at]
-        within_reach = node.region.gap(query) < reach
-        trail.append((at, within_reach))
-        now = Search(depth, at, len(trail), measured, reach, best)
-        if not within_reach:
+        gap = node.region.gap(query)
+        trail.append((at, gap < r))
+        now = Search(depth, at, len(trail), measured, r, best)
+        if gap >= r:
             yield "prune", now
             continue
-        if put_off:
+        if passed_by:
             yield "backtrack", now
-        if not put_off:
+        else:
             yield "descend", now
+
         if node.children:
             near, far = node.children
-            if nodes[far].region.remoteness(query) < nodes[near].region.remoteness(query):
+            first, second = nodes[near].region, nodes[far].region
+            if not first.comes_before(second, query):
                 near, far = far, near
             stack += [(far, True), (near, False)]
-            continue
-        gaps = X.take(node.rows, axis=0) - query
-        least = np.concatenate([least, np.sqrt(np.vecdot(gaps, gaps))])
-        order = least.argsort(kind="stable")[:k]
-        best, least = np.concatenate([best, node.rows])[order], least[order]
-        measured, reach = measured + len(node.rows), float(least[-1]) if len(least) == k else inf
-        now = Search(depth, at, len(trail), measured, reach, best)
-        yield "scan", now
+        else:
+            d = euclidean(query, X[node.rows])
+            best, best_d = keep_best(best, best_d, node.rows, d, k)
+            r = reach(best_d, k)
+            measured += len(d)
+            now = Search(depth, at, len(trail), measured, r, best)
+            yield "scan", now
     yield "done", now
-    return Found(best, least, measured, nodes, trail)
+    return Found(best, best_d, measured, nodes, trail)
+
+
+def keep_best(best: Ints, best_d: Floats, rows: Ints, d: Floats, k: int) -> tuple[Ints, Floats]:
+    """The k nearest among the best rows so far and some new ones, with their distances."""
+    rows, d = np.concatenate([best, rows]), np.concatenate([best_d, d])
+    nearest = d.argsort(kind="stable")[:k]
+    return rows[nearest], d[nearest]
+
+
+def reach(best_d: Floats, k: int) -> float:
+    """r, the k-th best distance so far. best_d (up to k,) is rising."""
+    return float(best_d[-1]) if len(best_d) == k else inf

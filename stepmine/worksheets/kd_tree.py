@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algos.distances import distances
-from algos.tree_search import variances
+from algos.moments import variances
 from stepmine.data.table import counted
 from stepmine.lessons.neighbours._measure import distance_line
 from stepmine.lessons.neighbours.kd_tree import KdTree

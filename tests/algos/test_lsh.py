@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from algos import fit, record
-from algos.lsh import lsh
+from algos.lsh import lsh, slot, slot_width
 from tests.helpers import clumps
 
 
@@ -40,3 +40,9 @@ def test_two_rows_share_a_slot_as_often_as_theory_says(rng):
 def test_a_far_query_finds_nothing(rng):
     found = fit(lsh(clumps(0)[0], [1e4, 1e4], rng))
     assert (found.measured, found.rows.tolist()) == (0, [])
+
+
+def test_slots_by_hand():
+    X = np.array([[-1.0, 7], [1, -7]])
+    assert slot_width(X, 2) == 10
+    assert slot(X, np.array([0.0, 1]), b=3, w=10).tolist() == [1, -1]

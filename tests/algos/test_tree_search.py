@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.ball_tree import ball_tree
-from algos.kd_tree import kd_tree
+from algos.ball_tree import ball_gap, ball_tree, enclosing, nearer_to_b, poles
+from algos.kd_tree import cell_gap, kd_tree, median_cut, most_varied
+from algos.tree_search import keep_best, reach
 from tests.helpers import clumps
 
 
@@ -74,3 +75,30 @@ def test_a_bad_query_is_refused():
         fit(kd_tree(np.eye(3), [1, 2]))
     with pytest.raises(BadInput, match="k is 4"):
         fit(kd_tree(np.eye(3), [1, 2, 3], k=4))
+
+
+def test_a_cut_and_a_cells_gap_by_hand():
+    assert most_varied(np.array([[0.0, 0, 5], [1, 3, 2]])) == 1
+    assert [median_cut(np.array(v)) for v in ([4.0, 1, 2], [9.0, 1, 2, 4], [1.0, 5, 5])] == [
+        2,
+        3,
+        1,
+    ]
+    low, high = np.array([0.0, -np.inf]), np.array([1.0, 1])
+    assert [cell_gap(np.array(q), low, high) for q in ([4.0, 5], [0.5, -9])] == [5, 0]
+
+
+def test_two_balls_are_parted_at_once_by_hand():
+    points, sizes = np.array([[0.0], [1], [5], [10], [12], [14]]), np.array([3, 3])
+    c, R = enclosing(points, sizes)
+    a, b = poles(points, sizes, c)
+    assert (c.tolist(), R.tolist()) == ([[2], [12]], [3, 2])
+    assert (a.tolist(), b.tolist()) == ([2, 3], [0, 5])
+    assert np.flatnonzero(nearer_to_b(points, sizes, a, b)).tolist() == [0, 1, 5]
+    assert [ball_gap(np.array([q]), c[0], R[0]) for q in (4.0, 9.0)] == [0, 4]
+
+
+def test_of_equally_near_rows_the_first_found_stays():
+    best, d = keep_best(np.array([7]), np.array([2.0]), np.array([3, 4]), np.array([2.0, 1]), k=2)
+    assert best.tolist() == [4, 7]
+    assert (reach(d, 2), reach(d, 3)) == (2, np.inf)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from algos.tree_level import Node
+from algos.tree_nodes import Node
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Panel

@@ -9,7 +9,7 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Floats, Ints
-from algos.tree_level import Node
+from algos.tree_nodes import Node
 from algos.tree_search import Found, R, Search
 from stepmine.lessons.neighbours._diagram import ENTERED, PRUNED, Diagram
 from stepmine.lessons.neighbours._measure import (

@@ -7,11 +7,20 @@ import numpy as np
 
 from algos import fit
 from algos.arrays import Floats
-from algos.ball_tree import PSEUDOCODE, Ball, ball_tree, enclosing
+from algos.ball_tree import (
+    PSEUDOCODE,
+    Ball,
+    ball_gap,
+    ball_tree,
+    enclosing,
+    nearer_first,
+    nearer_to_b,
+    poles,
+)
 from algos.kd_tree import Cell, kd_tree
 from algos.nearest_rows import TIE
-from algos.tree_level import Level
-from algos.tree_search import Found, Search, search
+from algos.query_distances import euclidean
+from algos.tree_search import Found, Search, keep_best, reach, search
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.lesson import About, Outcome, Preset
@@ -59,14 +68,25 @@ class BallTree(TreeSearch[Ball]):
             "&case=x3:6,x11:6,x12:6,x15:6",
         ),
     }
-    functions = (ball_tree, search)
+    functions = (
+        ball_tree,
+        enclosing,
+        poles,
+        nearer_to_b,
+        search,
+        nearer_first,
+        ball_gap,
+        euclidean,
+        keep_best,
+        reach,
+    )
     pseudocode = PSEUDOCODE
 
     def prepare(self) -> None:
         super().prepare()
         if self.plane.d == 2 and to_scale(self.plane):
-            root = enclosing(Level.root(self.data.X), [-1])[0]
-            rim = self.plane.lift(outline(self.plane, root.centre, root.radius), root.centre)
+            (centre,), (radius,) = enclosing(self.data.X, np.array([len(self.data.X)]))
+            rim = self.plane.lift(outline(self.plane, centre, radius), centre)
             self.plane.include(np.vstack([rim, self.query]))
 
     @cached_property

@@ -7,8 +7,19 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Floats
-from algos.kd_tree import PSEUDOCODE, Cell, kd_tree
-from algos.tree_search import Search, search, variances
+from algos.kd_tree import (
+    PSEUDOCODE,
+    Cell,
+    cell_gap,
+    closest_point,
+    kd_tree,
+    lower_first,
+    median_cut,
+    most_varied,
+)
+from algos.moments import variances
+from algos.query_distances import euclidean
+from algos.tree_search import Search, keep_best, reach, search
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import MAX_TERMS, checkable, operand, remark, summed, worked
 from stepmine.lessons.lesson import About, Preset
@@ -51,7 +62,19 @@ class KdTree(TreeSearch[Cell]):
             "data=spheres&data.dimensions=20&rows=2000&leaf_size=8&case=x1:0.8,x2:0.5",
         ),
     }
-    functions = (kd_tree, search)
+    functions = (
+        kd_tree,
+        most_varied,
+        variances,
+        median_cut,
+        search,
+        lower_first,
+        cell_gap,
+        closest_point,
+        euclidean,
+        keep_best,
+        reach,
+    )
     pseudocode = PSEUDOCODE
 
     def box(self, at: int) -> Floats:

@@ -9,8 +9,9 @@ from numpy.random import Generator
 from algos import Step, Steps
 from algos.arrays import Floats, Ints, Mask
 from algos.distances import distances
-from algos.lsh import PSEUDOCODE, Approximate, Hash, Probe, lsh
+from algos.lsh import PSEUDOCODE, Approximate, Hash, Probe, lsh, slot, slot_width
 from algos.nearest_rows import TIE, closest
+from algos.query_distances import euclidean, nearest_first
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.case import Case
@@ -54,7 +55,7 @@ class Lsh(QueryLesson[Probe, Approximate]):
     most_rows = 20_000
     defaults = {"data": "uniform"}
     presets = PRESETS
-    functions = (lsh,)
+    functions = (lsh, slot_width, slot, euclidean, nearest_first)
     inputs = "lesson.data.X, lesson.case.x, rng"
     pseudocode = PSEUDOCODE
     actions = {
