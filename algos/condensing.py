@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike
 
 from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput, as_classes, as_rows
-from algos.distances import distances
-from algos.knn import NeighbourVote
-from algos.nearest_rows import TIE, k_nearest
+from algos.knn import NeighbourVote, vote
+from algos.nearest_kept import Store, others
 from algos.params import Choice, Whole, checked, evenly
 from algos.steps import Steps
 
@@ -46,28 +45,6 @@ class Kept(NamedTuple):
     added: int = 0  # in this pass so far
 
 
-class Store:
-    """The nearest stored row to each of the points Q (m, d), kept up to date as rows are added."""
-
-    def __init__(self, X: Floats, Q: Floats) -> None:
-        self.X, self.Q = X, np.ascontiguousarray(Q)
-        self.nearest, self.distance = np.full(len(Q), len(X)), np.full(len(Q), np.inf)
-
-    def add(self, i: int) -> None:
-        to_new = distances(self.X[i][None], self.Q)[0]
-        margin = np.where(i < self.nearest, 1 + TIE, 1 - TIE)  # a tie goes to the earlier row
-        nearer = (to_new < self.distance * margin) | ((to_new == self.distance) & (margin > 1))
-        self.nearest[nearer], self.distance[nearer] = i, to_new[nearer]
-
-
-def others(X: Floats, k: int) -> tuple[Ints, Floats]:
-    """Each row's k nearest rows besides itself, and their distances; (n, k)."""
-    rows, lengths = k_nearest(X, X, k + 1)
-    itself = rows == np.arange(len(X))[:, None]
-    itself[~itself.any(axis=1), -1] = True  # earlier copies of a row can crowd it out
-    return rows[~itself].reshape(-1, k), lengths[~itself].reshape(-1, k)
-
-
 @checked
 def condensing(
     X: ArrayLike, y: ArrayLike, rng: Generator, *, method: Method = "hart", k: K = 3
@@ -91,33 +68,50 @@ def wilson(X: Floats, y: Ints, k: int) -> Steps[Kept, Kept]:
     """Every row is judged before any is removed, so their order does not matter."""
     if k >= len(X):
         raise BadInput(f"k is {k}, but a training row has only {len(X) - 1} others: lower k.")
-    outvoted = NeighbourVote(X, y, k).decide(*others(X, k)) != y
-    if outvoted.all():
+    N_k, _ = others(X, k)  # each row's k nearest, besides itself
+    marked = outvoted(y, N_k)
+    if marked.all():
         raise BadInput("Every row is outvoted by its neighbours, so editing would leave none.")
-    yield "mark", Kept(np.arange(len(X)), outvoted)
+    yield "mark", Kept(np.arange(len(X)), marked)
 
-    now = Kept(np.flatnonzero(~outvoted), outvoted)
+    now = Kept(np.flatnonzero(~marked), marked)
     yield "remove", now
     return now
 
 
 def hart(X: Floats, y: Ints, order: Ints) -> Steps[Kept, Kept]:
     """Pass over the rows `order`, in that order, storing each that the store gets wrong."""
-    store, waiting = Store(X, X), np.isin(np.arange(len(X)), order[1:])
-    store.add(order[0])
-    now = Kept(order[:1], waiting & (y[store.nearest] != y), 1)
-    yield "seed", now
+    S, store = order[:1], Store(X, X)
+    store.add(order[0])  # notes every row's nearest in S
+    waiting = np.isin(np.arange(len(X)), order[1:])
+    wrong = waiting & misclassified(y, store.nearest)
+    yield "seed", Kept(S, wrong, 1)
 
     for t in count(1):
-        at, added = 0, 0
-        while (ahead := now.wrong[order[at:]]).any():
-            at += int(ahead.argmax())
-            store.add(i := order[at])
-            waiting[i], added = False, added + 1
-            now = Kept(np.append(now.rows, i), waiting & (y[store.nearest] != y), t, added)
-            yield "add", now
-        now = now._replace(round=t, added=added)
+        added = 0
+        for i in order:
+            if wrong[i]:
+                S = np.append(S, i)
+                store.add(i)
+                waiting[i], added = False, added + 1
+                wrong = waiting & misclassified(y, store.nearest)
+                yield "add", Kept(S, wrong, t, added)
+        now = Kept(S, wrong, t, added)
         yield "pass", now
         if not added:
             break
     return now
+
+
+def outvoted(y: Ints, N_k: Ints) -> Mask:
+    """Which rows' neighbours vote for another class. y (n,), N_k (n, k) nearest first -> (n,)"""
+    y_hat = vote(y[N_k], w=np.ones(N_k.shape))
+    wrong: Mask = y_hat != y
+    return wrong
+
+
+def misclassified(y: Ints, nearest: Ints) -> Mask:
+    """Which rows the store gets wrong, given each one's nearest stored row. All (n,)"""
+    h_S = y[nearest]
+    wrong: Mask = h_S != y
+    return wrong

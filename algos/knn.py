@@ -14,6 +14,7 @@ from algos.distances import distances
 from algos.fit_scores import as_response
 from algos.nearest_rows import TIE, closest, k_nearest
 from algos.params import Choice, Switch, Whole, checked, evenly
+from algos.query_distances import measure, nearest_first
 from algos.steps import Steps
 from algos.tree_search import as_query
 
@@ -78,18 +79,8 @@ Task = Annotated[
 
 OTHER_KS = (1, 3, 5, 9, 15, 25, 45)
 BY_HAND = 30  # rows; so few may be an exercise, whose ties must go as on paper
+ZERO = 1e-100  # a shorter distance is an exact match
 Y = TypeVar("Y", Ints, Floats)
-
-
-def weigh(lengths: Floats, weights: str) -> Floats:
-    """The say of neighbours at these distances; both (m, k)."""
-    if weights == "uniform":
-        return np.ones_like(lengths)
-    matches = lengths < 1e-100
-    if weights == "rote":
-        return matches.astype(float)
-    # 1/d² has no limit at d = 0, so exact matches share all the say.
-    return np.where(matches.any(axis=1, keepdims=True), matches, np.maximum(lengths, 1e-100) ** -2)
 
 
 @dataclass(frozen=True)
@@ -126,21 +117,13 @@ class Neighbours(ABC, Generic[Y]):
 class NeighbourVote(Neighbours[Ints]):
     def votes(self, rows: Ints, lengths: Floats) -> Floats:
         """Each class's votes (m, K) from the neighbours `rows` (m, k) at those distances."""
-        m, K = len(rows), int(self.y.max()) + 1
-        cells = (self.y * m)[rows] + np.arange(m)[:, None]
-        say = weigh(lengths, self.weights)
-        return np.bincount(cells.ravel(), say.ravel(), m * K).reshape(K, m).T.astype(float)
+        return sums_by_class(self.y[rows], weigh(lengths, self.weights), int(self.y.max()) + 1)
 
     def decide(self, rows: Ints, lengths: Floats) -> Ints:
-        """A tie goes to the tied class with the nearest row; no votes, to the commonest class."""
-        votes = self.votes(rows, lengths)
-        most = votes.max(axis=1, keepdims=True)
-        leading = votes >= most * (1 - TIE)
-        winners, tied = leading.argmax(axis=1), np.flatnonzero(leading.sum(axis=1) > 1)
-        classes = self.y[rows[tied]]
-        first = leading[tied[:, None], classes].argmax(axis=1)
-        winners[tied] = classes[np.arange(len(tied)), first]
-        return np.where(most[:, 0] > 0, winners, np.bincount(self.y).argmax())
+        w = weigh(lengths, self.weights)
+        y_hat = vote(self.y[rows], w)
+        commonest = np.bincount(self.y).argmax()  # if nobody has a say
+        return np.where(w.any(axis=1), y_hat, commonest)
 
     def probabilities(self, X: Floats) -> Floats:
         votes = self.votes(*self.nearest(X, self.k))
@@ -151,12 +134,10 @@ class NeighbourVote(Neighbours[Ints]):
 
 class NeighbourMean(Neighbours[Floats]):
     def decide(self, rows: Ints, lengths: Floats) -> Floats:
-        """The neighbours' weighted mean; if none has a say, the mean of all rows."""
-        say = weigh(lengths, self.weights)
-        total = say.sum(axis=1)
-        means = (say * self.y[rows]).sum(axis=1) / np.where(total > 0, total, 1)
-        predicted: Floats = np.where(total > 0, means, self.y.mean())
-        return predicted
+        w = weigh(lengths, self.weights)
+        y_hat = average(self.y[rows], w)
+        overall = self.y.mean()  # if nobody has a say
+        return np.where(w.any(axis=1), y_hat, overall)
 
 
 Model = NeighbourVote | NeighbourMean
@@ -188,8 +169,7 @@ def knn(
     model: Model
     if task == "classify":
         y = as_classes(y, n)
-        shuffle = shuffle and order_decides(X, y, k, distance)
-        order = np.random.default_rng(rng or 0).permutation(n) if shuffle else None
+        order = tie_order(X, y, k, distance, rng) if shuffle else None
         model = NeighbourVote(X, y, k, distance, weights, order)
     else:
         model = NeighbourMean(X, as_response(y, n), k, distance, weights)
@@ -199,23 +179,71 @@ def knn(
     if query is None:
         return model
 
-    table = distances(as_query(query, X, k)[None], X, distance)  # (1, n)
-    yield "measure", Poll(k, table[0])
+    q = as_query(query, X, k)
+    d = measure(q, X, distance)
+    yield "measure", Poll(k, d)
 
-    rows, lengths = model.closest(table, k)
-    yield "nearest", Poll(k, table[0], rows[0])
+    ranked = nearest_first(d, model.order)
+    N_k = ranked[:k]
+    yield "nearest", Poll(k, d, N_k)
 
-    chosen = Poll(k, table[0], rows[0], float(model.decide(rows, lengths)[0]))
+    (y_hat,) = model.decide(N_k[None], d[N_k][None])
+    chosen = Poll(k, d, N_k, float(y_hat))
     if task == "classify":
         yield "vote", chosen
-    if task == "regress":
+    else:
         yield "average", chosen
 
-    for other in compared(k, n, weights):
-        rows, lengths = model.closest(table, other)
-        yield "vary", Poll(other, table[0], rows[0], float(model.decide(rows, lengths)[0]))
+    for other_k in compared(k, n, weights):
+        N_k = ranked[:other_k]
+        (y_hat,) = model.decide(N_k[None], d[N_k][None])
+        yield "vary", Poll(other_k, d, N_k, float(y_hat))
     yield "done", chosen
     return model
+
+
+def weigh(d: Floats, weights: str) -> Floats:
+    """w, the say of k neighbours at the distances d, for each of m cases. (m, k) -> (m, k)"""
+    if weights == "uniform":
+        return np.ones_like(d)
+    matches = d < ZERO
+    if weights == "rote":
+        return matches.astype(float)
+    w = 1 / np.maximum(d, ZERO) ** 2
+    # 1/d² has no limit at d = 0, so exact matches share all the say.
+    return np.where(matches.any(axis=1, keepdims=True), matches, w)
+
+
+def vote(y: Ints, w: Floats) -> Ints:
+    """The class with most votes. y (m, k), nearest first, and w (m, k) -> (m,)"""
+    votes = sums_by_class(y, w, K=int(y.max()) + 1)
+    leading = votes >= votes.max(axis=1, keepdims=True) * (1 - TIE)
+    # Of classes that tie, the one with the nearest row wins.
+    cases = np.arange(len(y))
+    nearest = leading[cases[:, None], y].argmax(axis=1)
+    winners: Ints = y[cases, nearest]
+    return winners
+
+
+def average(y: Floats, w: Floats) -> Floats:
+    """The neighbours' weighted mean, or 0 if none has a say. y (m, k), w (m, k) -> (m,)"""
+    total = w.sum(axis=1)
+    y_hat: Floats = (w * y).sum(axis=1) / np.where(total > 0, total, 1)
+    return y_hat
+
+
+def sums_by_class(y: Ints, w: Floats, K: int) -> Floats:
+    """For each case, the sum of w (m, k) over its neighbours of each class y (m, k). -> (m, K)"""
+    m = len(y)
+    cells = y * m + np.arange(m)[:, None]
+    return np.bincount(cells.ravel(), w.ravel(), m * K).reshape(K, m).T.astype(float)
+
+
+def tie_order(X: Floats, y: Ints, k: int, distance: str, rng: Generator | None) -> Ints | None:
+    """A shuffle of the rows, if their own order would decide the votes."""
+    if not order_decides(X, y, k, distance):
+        return None
+    return np.random.default_rng(rng or 0).permutation(len(X))
 
 
 def order_decides(X: Floats, y: Ints, k: int, distance: str) -> bool:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.condensing import condensing
+from algos.condensing import condensing, misclassified, outvoted
 from tests.helpers import clumps
 
 
@@ -52,3 +52,9 @@ def test_the_condensed_rows_classify_every_training_row(seed, rng):
 def test_editing_that_would_leave_nothing_is_refused(rng):
     with pytest.raises(BadInput, match="leave none"):
         fit(condensing([[0], [1], [5], [6]], [0, 1, 0, 1], rng, method="wilson", k=1))
+
+
+def test_wrong_rows_by_hand():
+    y = np.array([0, 0, 1])
+    assert outvoted(y, np.array([[1, 2], [2, 0], [0, 1]])).tolist() == [False, True, True]
+    assert misclassified(y, nearest=np.array([0, 2, 2])).tolist() == [False, True, False]

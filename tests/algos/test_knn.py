@@ -4,8 +4,9 @@ import pytest
 
 from algos import BadInput, fit, record
 from algos.distances import distances
-from algos.knn import knn
+from algos.knn import average, knn, vote
 from algos.nearest_rows import k_nearest
+from algos.query_distances import measure, nearest_first
 from tests.helpers import clumps
 
 WEIGHTS = {"uniform": "uniform", "inverse-square": lambda d: 1 / d**2}
@@ -93,3 +94,27 @@ def test_each_step_predicts_what_a_model_with_its_k_would(seed):
 def test_more_neighbours_than_rows_are_refused():
     with pytest.raises(BadInput, match="lower k"):
         fit(knn([[0], [1]], [0, 1], k=3))
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine", "hamming"])
+def test_one_query_has_the_neighbours_that_it_has_in_a_table_of_queries(metric):
+    X = np.random.default_rng(0).integers(5, size=(60, 3)) / 10
+    for q, rows, lengths in zip(X, *k_nearest(X, X, 7, metric), strict=True):
+        d = measure(q, X, metric)
+        assert nearest_first(d)[:7].tolist() == rows.tolist()
+        assert d[rows] == pytest.approx(lengths)
+
+
+def test_equally_near_rows_keep_the_order_given():
+    d = np.array([0.1 + 0.2, 0.3, 0.1, 0.3])
+    assert nearest_first(d).tolist() == [2, 0, 1, 3]
+    assert nearest_first(d, np.array([3, 0, 2, 1])).tolist() == [2, 3, 0, 1]
+
+
+def test_votes_and_means_by_hand():
+    y, w = (
+        np.array([[2, 0, 0], [2, 0, 0], [1, 0, 0]]),
+        np.array([[1.0, 1, 1], [2, 1, 1], [6, 1, 1]]),
+    )
+    assert vote(y, w).tolist() == [0, 2, 1]
+    assert average(y * 1.0, w) == pytest.approx([2 / 3, 1, 0.75])

@@ -9,10 +9,11 @@ from numpy.random import Generator
 
 from algos import Step, Steps
 from algos.arrays import Floats, Ints
-from algos.condensing import PSEUDOCODE, Kept, Store, condensing, hart, others, wilson
+from algos.condensing import PSEUDOCODE, Kept, condensing, hart, misclassified, outvoted, wilson
 from algos.distances import distances
-from algos.knn import NeighbourVote
+from algos.knn import NeighbourVote, vote
 from algos.metrics import accuracy
+from algos.nearest_kept import Store, others
 from algos.nearest_rows import closest, k_nearest
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
@@ -60,7 +61,7 @@ class Condensing(Lesson[Kept, NeighbourVote]):
     needs = Needs("classify", distances=True, case=True)
     defaults = {"data": "moons"}
     presets = PRESETS
-    functions = (condensing, wilson, hart)
+    functions = (condensing, wilson, outvoted, vote, hart, misclassified)
     inputs = "lesson.classes.X, lesson.classes.y, rng"
     printed = "len(result.X), 'rows kept'"
     pseudocode = PSEUDOCODE

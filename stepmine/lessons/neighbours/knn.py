@@ -10,8 +10,20 @@ from numpy.random import Generator
 
 from algos import Step, Steps
 from algos.distances import distances
-from algos.knn import PSEUDOCODE, Model, Poll, knn, order_decides
+from algos.knn import (
+    PSEUDOCODE,
+    Model,
+    NeighbourMean,
+    NeighbourVote,
+    Poll,
+    average,
+    knn,
+    order_decides,
+    vote,
+    weigh,
+)
 from algos.nearest_rows import TIE
+from algos.query_distances import cosine, euclidean, hamming, manhattan, nearest_first
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
@@ -55,7 +67,19 @@ class Knn(Lesson[Poll, Model]):
     task_key = "task"
     defaults = {"data": "moons"}
     presets = PRESETS
-    functions = (knn,)
+    functions = (
+        knn,
+        euclidean,
+        manhattan,
+        cosine,
+        hamming,
+        nearest_first,
+        NeighbourVote.decide,
+        NeighbourMean.decide,
+        weigh,
+        vote,
+        average,
+    )
     inputs = "lesson.shared.X, lesson.shared.y, rng, lesson.case.x"
     printed = "result.predict(lesson.case.x[None])"
     pseudocode = PSEUDOCODE
