@@ -2,10 +2,12 @@
 
 The loss is the mean negative log-likelihood plus λ·½‖w‖² or λ‖w‖₁, never on the intercepts.
 scikit-learn's C is 1 / (n λ).
+
+The weights w (K, 1 + d) have a row for each class, its intercept first, and A (n, 1 + d) is a 1 and
+then the features. Scores z, probabilities p and the 0-or-1 truth Y are (K, n). Two classes need
+only the second one's row.
 """
 
-import math
-from collections import deque
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -13,11 +15,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
+from algos.arrays import Floats
 from algos.checks import BadInput, as_classes, as_rows
+from algos.exponentials import ln_sigmoid, ln_softmax, safe_exp
+from algos.logistic_steps import Rates, Units, design
 from algos.params import Choice, Real, Whole, checked
-from algos.posteriors import Scored
-from algos.scatter import by_feature
+from algos.posteriors import Scored, softmax
 from algos.steps import Steps
 
 PSEUDOCODE = """
@@ -29,7 +32,7 @@ repeat
 until the gradient is about 0               # done limit
 """
 ROUNDING = 1e-6  # below this slope, a fall in the loss may be too small for a float
-MOST_STEPS = 20_000
+MOST_STEPS, MOST_HALVINGS = 20_000, 60
 MAX_NEWTON = 1000  # weights; its matrix has the square of that many entries
 
 Penalty = Annotated[
@@ -116,156 +119,118 @@ def logistic(
 ) -> Steps[Descent, Logistic]:
     """Learn classes y (n,) from X (n, d): by the sigmoid for two, by the softmax for more."""
     X = as_rows(X)
-    if penalty == "light":
-        penalty, strength = "l2", 1 / len(X)
-    loss = Loss(X, y, strength * (penalty == "l1"), strength * (penalty == "l2"))
+    A, Y = design(X, as_classes(y, len(X)))  # A is 1, then the features
+    l1, l2 = strengths(penalty, strength, *X.shape)  # λ for each weight
+    w = np.zeros((len(Y), A.shape[1]))
     if method == "newton":
-        loss.check_newton()
-    now = loss.at(np.zeros(loss.shape), step=0)
-    rate, recent = rounded(1 / float(loss.sizes.max()) ** 2), deque[float](maxlen=5)
+        check_newton(w, l1)
+    units = Units(A)
+    rates = Rates(units)
+    eta = rates.first
+    z = scores(w, A)
+    p = sigmoid(z) if len(z) == 1 else softmax(z)
+    g = gradient(A, Y, p, w, l2)
+    log_P = log_likelihood(z, Y)
+    now = Descent(0, w, log_P, loss(log_P, len(A), w, l1, l2), g)
     yield "start", now
 
-    while (slope := loss.slope(now)) > tolerance:
-        direction = now.gradient
+    while (slope := units.steepest(slopes(g, w, l1))) > tolerance:
+        direction = g
         if method == "newton":
-            direction, rate = loss.newton(now), 1.0
-        for _ in range(60):
-            weights = loss.shrunk(now.weights - rate * direction, rate)
-            new = loss.at(weights, now.step + 1, rate)
-            if new.loss < now.loss:
+            H = hessian(A, p, l2)
+            direction, eta = units.solve(H, g), 1.0  # H⁻¹ g
+        for _ in range(MOST_HALVINGS):
+            w = descend(now.weights, direction, eta)
+            if penalty == "l1":
+                w = shrink(w, eta * l1)
+            z = scores(w, A)
+            log_P = log_likelihood(z, Y)
+            new_loss = loss(log_P, len(A), w, l1, l2)
+            if fell := new_loss < now.loss:
                 break
-            rate /= 2
-        stalled = not new.loss < now.loss
-        if stalled and slope < ROUNDING:
+            eta /= 2
+        if not fell and slope < ROUNDING:
             break
-        if stalled or now.step == max_steps:
+        if not fell or now.step == max_steps:
             yield "limit", now
             return Logistic(now.weights)
-        now, rate = new, next_rate(now, new, recent)
+
+        p = sigmoid(z) if len(z) == 1 else softmax(z)
+        g = gradient(A, Y, p, w, l2)
+        old = now
+        now = Descent(old.step + 1, w, log_P, new_loss, g, eta)
+        eta = rates.after(eta, w - old.weights, g - old.gradient)
         yield "step", now
 
     yield "done", now
     return Logistic(now.weights)
 
 
-def next_rate(old: Descent, new: Descent, recent: deque[float]) -> float:
-    """1 over the curvature that the last step met, by Barzilai and Borwein's two estimates.
-
-    If they agree, the longer is safe. If not, the least of the `recent` short ones damps the
-    steep directions first (the rule of Frassoldati, Zanni and Zanghirati).
-    """
-    moved, turned = new.weights - old.weights, new.gradient - old.gradient
-    along, squared = float(np.vdot(moved, turned)), float(np.vdot(turned, turned))
-    if not (along > 0 and squared > 0):
-        return 2 * new.rate
-    long = float(np.vdot(moved, moved)) / along
-    recent.append(along / squared)
-    return rounded(long if recent[-1] >= 0.8 * long else min(recent))
+def scores(w: Floats, A: Floats) -> Floats:
+    """z = w·x + b. w (K, 1 + d), A (n, 1 + d) -> (K, n)"""
+    return w @ A.T
 
 
-def rounded(rate: float) -> float:
-    """To a power of √2.
-
-    An exact rate feeds each step's rounding error into the next, where it grows until data that
-    differs only in its last digits takes another path.
-    """
-    return math.pow(2, round(2 * math.log2(min(max(rate, 1e-300), 1e300))) / 2)
+def sigmoid(z: Floats) -> Floats:
+    """The probability whose log-odds are z, in any shape."""
+    return 1 / (1 + safe_exp(-z))
 
 
-class Loss:
-    def __init__(self, X: Floats, y: ArrayLike, l1: float, l2: float) -> None:
-        classes = as_classes(y, len(X))
-        self.Xt = np.ones((1 + X.shape[1], len(X)))  # the row of ones is the intercept's feature
-        self.Xt[1:] = by_feature(X)
-        K = int(classes.max()) + 1
-        self.Y = (classes == np.arange(K == 2, K)[:, None]).astype(float)  # (1 or K, n)
-        self.shape = len(self.Y), len(self.Xt)
-        penalised = np.arange(len(self.Xt)) > 0
-        self.corner = bool(l1)
-        self.l1, self.l2 = l1 * penalised, l2 * penalised
-        sizes = np.sqrt(np.einsum("dn,dn->d", self.Xt, self.Xt) / len(X))
-        self.sizes = np.where(sizes > 0, sizes, 1)
-        self.means, deviations = self.Xt.mean(axis=1) * penalised, self.Xt.std(axis=1)
-        self.deviations = np.where(deviations > 1e-14 * sizes, deviations, self.sizes)
-
-    def fitted(self, weights: Floats) -> tuple[Floats, float]:
-        """The probabilities, shaped like Y, and the log-likelihood."""
-        z = weights.dot(self.Xt)
-        two = len(z) == 1  # then the first class has the score 0
-        largest = np.maximum(z[0], 0) if two else z.max(axis=0)
-        z -= largest
-        own = np.vdot(self.Y, z) - (largest.dot(1 - self.Y[0]) if two else 0)
-        odds = np.exp(z, out=z)
-        total = odds[0] + np.exp(-largest) if two else odds.sum(axis=0)
-        odds *= 1 / total
-        return odds, float(own - np.log(total).sum())
-
-    def at(self, weights: Floats, step: int, rate: float = 0.0) -> Descent:
-        p, log_likelihood = self.fitted(weights)
-        p -= self.Y
-        n, decay = self.Xt.shape[1], self.l2 * weights
-        penalty = np.abs(weights).dot(self.l1).sum() if self.corner else np.vdot(decay, weights) / 2
-        gradient = p.dot(self.Xt.T) / n + decay
-        loss = float(penalty - log_likelihood / n)
-        return Descent(step, weights, log_likelihood, loss, gradient, rate)
-
-    def shrunk(self, weights: Floats, rate: float) -> Floats:
-        """L1's part of a step: every weight moves towards 0, and stops there."""
-        if not self.corner:
-            return weights
-        moved: Floats = np.sign(weights) * np.maximum(np.abs(weights) - rate * self.l1, 0)
-        return moved
-
-    def slope(self, now: Descent) -> float:
-        """The steepest slope as it would be on standardised features, whatever their units."""
-        slopes = now.gradient
-        if self.corner:
-            in_use = slopes + self.l1 * np.sign(now.weights)
-            slopes = np.where(now.weights == 0, self.shrunk(slopes, 1), in_use)
-        return float(np.abs((slopes - slopes[:, :1] * self.means) / self.deviations).max())
-
-    def check_newton(self) -> None:
-        if self.corner:
-            raise BadInput("L1 has a corner at 0, so it needs gradient descent, not Newton.")
-        if (count := self.shape[0] * self.shape[1]) > MAX_NEWTON:
-            raise BadInput(f"Newton's method takes at most {MAX_NEWTON:,} weights, not {count:,}.")
-
-    def newton(self, now: Descent) -> Floats:
-        """The gradient divided by the curvature. Directions that change nothing are left out."""
-        p, (m, width) = self.fitted(now.weights)[0], self.shape
-        hessian = np.empty((m, width, m, width))
-        for a in range(m):
-            for b in range(a + 1):
-                block = (self.Xt * (p[a] * ((a == b) - p[b]))) @ self.Xt.T / p.shape[1]
-                hessian[a, :, b] = hessian[b, :, a] = block + (a == b) * np.diag(self.l2)
-        units = np.tile(self.sizes, m)
-        scaled = hessian.reshape(len(units), -1) / units / units[:, None]
-        solved = np.linalg.pinv(scaled, 1e-13, hermitian=True) @ (now.gradient.ravel() / units)
-        direction: Floats = (solved / units).reshape(self.shape)
-        return direction
+def log_likelihood(z: Floats, Y: Floats) -> float:
+    """Σ ln P(y | x) over the rows. z (K, n), Y (K, n)"""
+    if len(z) == 1:  # P(y | x) is sigmoid(z) if y is 1, else sigmoid(−z)
+        return float(ln_sigmoid((2 * Y - 1) * z).sum())
+    return float(np.vdot(Y, ln_softmax(z)))
 
 
-def separated(model: Logistic, X: Floats, y: Ints) -> list[int]:
-    """Classes that a plane is seen to part from all others; then no weights are the likeliest.
-
-    The planes tried are the model's own, and those across a single feature.
-    """
-    scores, found = model.scores(X), []
-    classes = np.unique(y).tolist()
-    if (scores.argmax(axis=0) == y).all() and np.ptp(scores, axis=0).all():
-        return list(classes)
-    for c in classes:
-        along = np.vstack([scores[c] - scores, X.T])
-        if (clearances(along, y == c) >= 0).any():
-            found.append(c)
-    return found
+def loss(log_P: float, n: int, w: Floats, l1: Floats, l2: Floats) -> float:
+    """L, from the log-likelihood of n rows. w (K, 1 + d); l1, l2 (1 + d,) hold each weight's λ."""
+    penalty = np.sum(l1 * abs(w) + l2 / 2 * w**2)
+    return float(-log_P / n + penalty)
 
 
-def clearances(along: Floats, own: Mask) -> Floats:
-    """For each row of `along` (m, n), the room between the `own` columns' values and the others'.
+def gradient(A: Floats, Y: Floats, p: Floats, w: Floats, l2: Floats) -> Floats:
+    """g, of the loss less any L1 part. A (n, 1 + d); Y, p (K, n) -> (K, 1 + d)"""
+    return (p - Y) @ A / len(A) + l2 * w
 
-    It is 0 where they only touch, and negative where they overlap.
-    """
-    ours, rest = along[:, own], along[:, ~own]
-    room = np.maximum(ours.min(axis=1) - rest.max(axis=1), rest.min(axis=1) - ours.max(axis=1))
-    return np.where(np.ptp(along, axis=1) > 0, room, -np.inf)
+
+def hessian(A: Floats, p: Floats, l2: Floats) -> Floats:
+    """H, the loss's second derivatives. A (n, 1 + d), p (K, n) -> (K (1 + d), K (1 + d))"""
+    K, (n, width) = len(p), A.shape
+    H = np.empty((K, width, K, width))
+    for c in range(K):
+        H[c, :, c] = A.T * (p[c] * (1 - p[c])) @ A / n + np.diag(l2)
+        for k in range(c):
+            H[c, :, k] = H[k, :, c] = A.T * (-p[c] * p[k]) @ A / n
+    return H.reshape(K * width, K * width)
+
+
+def descend(w: Floats, direction: Floats, eta: float) -> Floats:
+    """Against the direction, all weights at once. -> (K, 1 + d)"""
+    return w - eta * direction
+
+
+def shrink(w: Floats, by: Floats) -> Floats:
+    """L1's part of a step: each weight moves towards 0, and stops there. by (1 + d,)"""
+    shrunk: Floats = np.sign(w) * np.maximum(abs(w) - by, 0)
+    return shrunk
+
+
+def slopes(g: Floats, w: Floats, l1: Floats) -> Floats:
+    """The whole loss's slopes, (K, 1 + d). At L1's corner, what is left beyond its pull."""
+    return np.where(w == 0, shrink(g, l1), g + l1 * np.sign(w)) if l1.any() else g
+
+
+def strengths(penalty: str, strength: float, n: int, d: int) -> tuple[Floats, Floats]:
+    """The λ of L1 and of L2 for each weight, (1 + d,). The intercept's is 0."""
+    if penalty == "light":
+        penalty, strength = "l2", 1 / n
+    each = np.append(0.0, np.full(d, strength))
+    return each * (penalty == "l1"), each * (penalty == "l2")
+
+
+def check_newton(w: Floats, l1: Floats) -> None:
+    if l1.any():
+        raise BadInput("L1 has a corner at 0, so it needs gradient descent, not Newton.")
+    if w.size > MAX_NEWTON:
+        raise BadInput(f"Newton's method takes at most {MAX_NEWTON:,} weights, not {w.size:,}.")

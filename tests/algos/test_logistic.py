@@ -2,7 +2,19 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.logistic import logistic, separated
+from algos.logistic import (
+    gradient,
+    hessian,
+    log_likelihood,
+    logistic,
+    loss,
+    scores,
+    shrink,
+    sigmoid,
+)
+from algos.logistic_steps import design
+from algos.posteriors import softmax
+from algos.separable import separated
 from tests.helpers import classic, clumps
 from tests.spam_split import accuracies
 
@@ -104,3 +116,33 @@ def test_a_change_in_the_last_digits_does_not_change_the_path(seed):
     here, there = (record(logistic(rows, y)).steps[-1].state for rows in (X, X + 1e-7))
     assert there.step == here.step
     assert there.log_likelihood == pytest.approx(here.log_likelihood, rel=1e-4)
+
+
+@pytest.mark.parametrize("K", [2, 3])
+def test_gradient_and_hessian_are_the_derivatives_of_the_loss(K):
+    rng = np.random.default_rng(K)
+    A, Y = design(rng.normal(size=(20, 2)), np.arange(20) % K)
+    w, l2 = rng.normal(size=(len(Y), 3)), np.array([0, 0.3, 0.3])
+    link = sigmoid if K == 2 else softmax
+
+    def L(w):
+        return loss(log_likelihood(scores(w, A), Y), len(A), w, np.zeros(3), l2)
+
+    def g(w):
+        return gradient(A, Y, link(scores(w, A)), w, l2).ravel()
+
+    def derivative(f):
+        nudges = 1e-5 * np.eye(w.size).reshape(-1, *w.shape)
+        return np.array([(f(w + h) - f(w - h)) / 2e-5 for h in nudges])
+
+    assert g(w) == pytest.approx(derivative(L), abs=1e-8)
+    assert hessian(A, link(scores(w, A)), l2) == pytest.approx(derivative(g), abs=1e-8)
+
+
+def test_a_hopeless_row_has_a_finite_log_likelihood():
+    assert log_likelihood(np.array([[-5000.0]]), np.ones((1, 1))) == -5000
+    assert log_likelihood(np.array([[0.0], [5000], [0]]), np.eye(3)[:, :1]) == -5000
+
+
+def test_shrinking_stops_at_zero():
+    assert shrink(np.array([[3, -0.5, -2]]), np.array([0, 1, 1])).tolist() == [[3, 0, -1]]

@@ -14,11 +14,18 @@ from algos.logistic import (
     PSEUDOCODE,
     Descent,
     Logistic,
-    clearances,
+    descend,
+    gradient,
+    hessian,
+    log_likelihood,
     logistic,
-    separated,
+    loss,
+    scores,
+    shrink,
+    sigmoid,
 )
 from algos.posteriors import softmax
+from algos.separable import clearances, separated
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
@@ -92,7 +99,18 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
             "data=wine&penalty=l1&strength=0.03&tolerance=0.001",
         ),
     }
-    functions = (logistic,)
+    functions = (
+        logistic,
+        scores,
+        sigmoid,
+        softmax,
+        log_likelihood,
+        loss,
+        gradient,
+        hessian,
+        descend,
+        shrink,
+    )
     pseudocode = PSEUDOCODE
     actions = {"start": "start", "step": "take a step", "done": "finish", "limit": "finish"}
 
