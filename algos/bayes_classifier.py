@@ -14,11 +14,12 @@ from scipy.special import ndtri
 
 from algos.arrays import Floats, Ints, Mask
 from algos.checks import as_classes, as_rows
-from algos.class_normals import FLOOR, class_spreads, overall
-from algos.gaussians import Mixture, constrained, mahalanobis
+from algos.class_normals import FLOOR, by_class, overall
+from algos.gaussians import Mixture, constrained
 from algos.model import Classifier
+from algos.moments import mean, scatter
 from algos.params import Choice, Real, checked
-from algos.posteriors import Scored, ln
+from algos.posteriors import Scored, ln, softmax
 from algos.steps import Steps, fit
 
 PSEUDOCODE = """
@@ -75,15 +76,17 @@ class BayesRule(Scored):
 
     def log_densities(self, X: Floats) -> Floats:
         """Shape (K, n)."""
-        squared, log_volume = mahalanobis(X.T, self.normals)
-        return -squared / 2 - log_volume[:, None]
+        _, mu, Sigma = self.normals
+        return np.array([log_density(X, mu[c], Sigma[c]) for c in range(len(mu))])
 
     def scores(self, X: Floats) -> Floats:
-        return self.log_densities(X) + ln(self.normals.weights)[:, None]
+        return times_prior(self.log_densities(X), self.normals.weights)
 
 
 class Progress(NamedTuple):
     classes: int  # how many have their density
+    posteriors: Floats | None = None  # (K, cases)
+    decision: Ints | None = None  # (cases,)
 
 
 @checked
@@ -92,39 +95,77 @@ def bayes_classifier(
     y: ArrayLike,
     rng: Generator | None = None,
     truth: Mixture | None = None,
+    case: Floats | None = None,
     *,
     densities: Densities = "true",
     favour: Favour = 1.0,
     shrinkage: Shrinkage = 0.0,
 ) -> Steps[Progress, BayesRule]:
-    """Classify by the normals in `truth`, or by those fitted to X (n, d) and classes y (n,)."""
+    """Classify by the normals in `truth`, or by those fitted to X (n, d) and classes y (n,).
+
+    The steps work through the `case` (d,), if there is one.
+    """
     X = as_rows(X)
     y = as_classes(y, len(X))
-    known = truth if densities == "true" else None
+    x = X[:0] if case is None else case[None]
     if densities == "tuned":
         shrinkage = tuned_shrinkage(X, y, favour)
-    classes = class_spreads(X, y)
-    means = known.means if known else np.array([c.mean for c in classes])
-    (_, variances), covariances = overall(classes), []
-    towards = shrinkage * np.diag(variances)
-    for c in range(len(means)):
-        if known:
-            covariances.append(known.covariances[c])
-        else:
-            fitted = classes[c].scatter / max(classes[c].n - 1, 1)
-            covariances.append((1 - shrinkage) * fitted + towards)
+    groups, n_c = by_class(X, y), np.bincount(y)
+    mu = np.array([mean(rows) for rows in groups])
+    S = np.array([scatter(rows, mu[c]) for c, rows in enumerate(groups)])
+    _, variances = overall(n_c, mu, S)
+    if truth and densities == "true":
+        normals = truth
+    else:
+        Sigma = covariances(S, n_c, variances, shrinkage)
+        normals = Mixture(n_c / len(y), mu, Sigma)
+    # A singular covariance has no density, so it is widened slightly.
+    normals, floored = constrained(normals, "full", FLOOR * variances)
+    shares, mu, Sigma = normals
+
+    log_f = np.empty((len(mu), len(x)))
+    for c in range(len(mu)):
+        log_f[c] = log_density(x, mu[c], Sigma[c])
         yield "density", Progress(c + 1)
 
-    priors = known.weights.copy() if known else np.array([c.n / len(y) for c in classes])
-    priors[0] *= favour
-    normals = Mixture(priors / priors.sum(), means, np.array(covariances))
-    yield "prior", Progress(len(means))
+    P = priors(shares, favour)
+    log_products = times_prior(log_f, P)
+    yield "prior", Progress(len(mu))
 
-    # A singular covariance has no density, so it is widened very slightly.
-    rule = BayesRule(*constrained(normals, "full", FLOOR * variances), shrinkage)
-    yield "posterior", Progress(len(means))  # rule.probabilities(x)
-    yield "decide", Progress(len(means))  # rule.predict(x)
-    return rule
+    posteriors = softmax(log_products)
+    yield "posterior", Progress(len(mu), posteriors)
+
+    decision = posteriors.argmax(axis=0)
+    yield "decide", Progress(len(mu), posteriors, decision)
+    return BayesRule(Mixture(P, mu, Sigma), floored, shrinkage)
+
+
+def covariances(S: Floats, n_c: Ints, variances: Floats, shrinkage: float) -> Floats:
+    """Each Σ_c, drawn towards the overall variances (d,). S (K, d, d), n_c (K,) -> (K, d, d)"""
+    fitted = S / np.maximum(n_c - 1, 1)[:, None, None]
+    return (1 - shrinkage) * fitted + shrinkage * np.diag(variances)
+
+
+def log_density(X: Floats, mu: Floats, Sigma: Floats) -> Floats:
+    """ln f(x) of one normal. X (n, d), mu (d,), Sigma (d, d) -> (n,)"""
+    L = np.linalg.cholesky(Sigma)  # Σ = L Lᵀ
+    z = np.linalg.inv(L) @ (X - mu).T
+    D2 = (z**2).sum(axis=0)  # (x − μ)ᵀ Σ⁻¹ (x − μ)
+    log_det = 2 * np.log(L.diagonal()).sum()  # ln |Σ|
+    log_f: Floats = -(D2 + len(mu) * np.log(2 * np.pi) + log_det) / 2
+    return log_f
+
+
+def priors(shares: Floats, favour: float) -> Floats:
+    """P(c): the classes' shares (K,), the first times `favour`, scaled to sum to 1."""
+    P = np.append(favour * shares[0], shares[1:])
+    P /= P.sum()
+    return P
+
+
+def times_prior(log_f: Floats, P: Floats) -> Floats:
+    """ln(P(c) f_c(x)). log_f (K, n), P (K,) -> (K, n)"""
+    return ln(P)[:, None] + log_f
 
 
 def tuned_shrinkage(X: Floats, y: Ints, favour: float) -> float:
@@ -149,9 +190,9 @@ def long_run_error(model: Classifier, truth: Mixture) -> float:
     lattice = (np.arange(count) * np.array([[1], [stride]]) % count + 0.5) / count
     standard = ndtri(lattice[: truth.means.shape[1]])
     error = 0.0
-    for c, (prior, mean, covariance) in enumerate(zip(*truth, strict=True)):
+    for c, (prior, mu, covariance) in enumerate(zip(*truth, strict=True)):
         widths, axes = np.linalg.eigh(covariance)
         root = axes * np.sqrt(np.maximum(widths, 0)) @ axes.T  # the same, whichever axes are found
-        rows = mean + (root @ standard).T
+        rows = mu + (root @ standard).T
         error += prior * np.mean(model.predict(rows) != c)
     return float(error)

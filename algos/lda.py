@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from algos.arrays import Floats
 from algos.checks import as_classes, as_rows
-from algos.class_normals import FLOOR, class_spreads, overall
+from algos.class_normals import by_class, overall, whitening
+from algos.moments import mean, scatter
 from algos.params import Choice, checked
 from algos.posteriors import Scored, ln
 from algos.steps import Steps
@@ -63,42 +64,52 @@ def lda(
     """Learn classes y (n,) from X (n, d)."""
     X = as_rows(X)
     y = as_classes(y, len(X))
-    classes = class_spreads(X, y)
-    sizes, means = np.array([c.n for c in classes]), np.array([c.mean for c in classes])
-    n, K = len(y), int(np.count_nonzero(sizes))
-    yield "means", Estimate(means)
+    groups, n_c = by_class(X, y), np.bincount(y)
+    n, K = len(y), int(np.count_nonzero(n_c))
+    mu = np.array([mean(rows) for rows in groups])
+    yield "means", Estimate(mu)
 
-    scatters = np.array([c.scatter for c in classes])
-    yield "scatter", Estimate(means, scatters)
+    S = np.array([scatter(rows, mu[c]) for c, rows in enumerate(groups)])
+    yield "scatter", Estimate(mu, S)
 
-    pooled = scatters.sum(axis=0) / max(n - K, 1)
-    now = Estimate(means, scatters, pooled)
+    Sigma = pooled_covariance(S, n, K)
+    now = Estimate(mu, S, Sigma)
     yield "pool", now
 
-    # Where the pooled covariance is a sphere, the best axes are the means' principal axes.
-    centre, variances = overall(classes)
-    whiten, flat = whitening(pooled, variances)
-    apart = (means - centre) @ whiten.T
-    _, lengths, axes = np.linalg.svd(np.sqrt(sizes / n)[:, None] * apart, full_matrices=False)
-    directions = facing(axes[: K - 1] @ whiten, means[-1] - centre)
+    centre, variances = overall(n_c, mu, S)  # of all the rows
+    W, flat = whitening(Sigma, variances)  # Wᵀ W = Σ⁻¹
+    axes, ratios = fisher_axes(mu - centre, n_c / n, W)
+    a = facing(axes[: K - 1], mu[-1] - centre)
     yield "project", now
 
-    prior = sizes / n if priors == "shares" else (sizes > 0) / K
-    weights = apart @ whiten  # Σ⁻¹ (mean − centre)
-    intercepts = ln(prior) - (apart**2).sum(axis=1) / 2
+    pi = n_c / n if priors == "shares" else (n_c > 0) / K
+    weights, intercepts = discriminants(mu - centre, pi, W)
     yield "boundary", now
-    return Discriminant(centre, weights, intercepts, directions, lengths[: K - 1] ** 2, flat)
+    return Discriminant(centre, weights, intercepts, a, ratios[: K - 1], flat)
 
 
-def whitening(covariance: Floats, variances: Floats) -> tuple[Floats, int]:
-    """W (d, d) with WᵀW = Σ⁻¹, and the number of directions in which Σ is singular.
+def pooled_covariance(S: Floats, n: int, K: int) -> Floats:
+    """Σ, from the scatters of K classes of n rows in all. (K, d, d) -> (d, d)"""
+    Sigma: Floats = S.sum(axis=0) / max(n - K, 1)
+    return Sigma
 
-    Those get a very small variance. If the means differ along one, it then decides, as it should;
-    if not, as with a repeated feature, it has no say.
+
+def fisher_axes(mu: Floats, shares: Floats, W: Floats) -> tuple[Floats, Floats]:
+    """The directions a of greatest aᵀBa / aᵀΣa, best first, one to a row, and those ratios.
+
+    mu (K, d) is measured from the mean of all rows; shares (K,); W (d, d) has WᵀW = Σ⁻¹.
     """
-    units = np.sqrt(variances)
-    widths, axes = np.linalg.eigh(covariance / units / units[:, None])
-    return (axes / np.sqrt(np.maximum(widths, FLOOR))).T / units, int((widths < FLOOR).sum())
+    M = np.sqrt(shares)[:, None] * mu  # B = Mᵀ M
+    # W turns Σ into a sphere; there, B's principal axes are the best.
+    _, lengths, axes = np.linalg.svd(M @ W.T, full_matrices=False)
+    return axes @ W, lengths**2
+
+
+def discriminants(mu: Floats, pi: Floats, W: Floats) -> tuple[Floats, Floats]:
+    """Each δ_c's weights (K, d) and intercept (K,). mu (K, d), pi (K,), W (d, d) with WᵀW = Σ⁻¹"""
+    weights = mu @ W.T @ W  # Σ⁻¹ μ_c
+    intercepts = -np.vecdot(mu, weights) / 2 + ln(pi)
+    return weights, intercepts
 
 
 def facing(directions: Floats, towards: Floats) -> Floats:

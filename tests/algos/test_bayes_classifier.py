@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal, norm
 
-from algos import fit
+from algos import fit, record
 from algos.bayes_classifier import bayes_classifier, long_run_error
 from algos.gaussians import Mixture
 from algos.lda import lda
@@ -73,3 +73,12 @@ def test_spambase(reference, outside_data, shrinkage):
         analysis(reg_param=shrinkage or 1e-8, tol=0),
     )
     assert abs(ours - theirs) < 0.01
+
+
+def test_the_steps_work_through_the_case():
+    X, y = np.random.default_rng(0).normal(size=(30, 2)), np.arange(30) % 3
+    last = record(bayes_classifier(X, y, case=X[0], favour=2)).steps[-1].state
+    f = [multivariate_normal.pdf(X[0], X[y == c].mean(0), np.cov(X[y == c].T)) for c in range(3)]
+    products = np.array([2, 1, 1]) * f
+    assert last.posteriors[:, 0] == pytest.approx(products / products.sum())
+    assert last.decision.tolist() == [products.argmax()]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algos import fit, record
-from algos.lda import lda
+from algos.lda import discriminants, fisher_axes, lda
 from tests.helpers import classic, clumps
 from tests.spam_split import accuracies
 
@@ -66,3 +66,13 @@ def test_spambase(reference, outside_data):
     analysis = reference("sklearn.discriminant_analysis").LinearDiscriminantAnalysis
     ours, theirs = accuracies(outside_data, lambda X, y: fit(lda(X, y)), analysis(), scaled=False)
     assert abs(ours - theirs) < 0.01
+
+
+def test_axis_and_scores_of_two_classes_by_hand():
+    mu, halves, W = np.array([[-2.0, -1], [2, 1]]), np.array([0.5, 0.5]), np.diag([0.5, 1])
+    axes, ratios = fisher_axes(mu, halves, W)
+    assert abs(axes[0]) == pytest.approx(np.array([0.5, 1]) / np.sqrt(2))
+    assert ratios == pytest.approx([2, 0])
+    weights, intercepts = discriminants(mu, halves, W)
+    assert weights.tolist() == [[-0.5, -1], [0.5, 1]]
+    assert intercepts == pytest.approx([np.log(0.5) - 1] * 2)

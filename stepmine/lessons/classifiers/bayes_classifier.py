@@ -10,8 +10,19 @@ from numpy.random import Generator
 
 from algos import Step, Steps, fit
 from algos.arrays import Floats
-from algos.bayes_classifier import PSEUDOCODE, BayesRule, Progress, bayes_classifier, long_run_error
+from algos.bayes_classifier import (
+    PSEUDOCODE,
+    BayesRule,
+    Progress,
+    bayes_classifier,
+    covariances,
+    log_density,
+    long_run_error,
+    priors,
+    times_prior,
+)
 from algos.gaussians import mahalanobis
+from algos.moments import mean, scatter
 from algos.posteriors import highest, softmax
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
@@ -44,8 +55,17 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
     about = ABOUT
     file_defaults = {"densities": "tuned", "shrinkage": "0.01"}
     presets = PRESETS
-    functions = (bayes_classifier,)
-    inputs = "lesson.classes.X, lesson.classes.y, rng, lesson.truth"
+    functions = (
+        bayes_classifier,
+        mean,
+        scatter,
+        covariances,
+        log_density,
+        priors,
+        times_prior,
+        softmax,
+    )
+    inputs = "lesson.classes.X, lesson.classes.y, rng, lesson.truth, lesson.new.x"
     pseudocode = PSEUDOCODE
     actions = {
         "density": "add a density",
@@ -79,7 +99,8 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         self.optimal = self.exact and self.params["favour"] == 1
 
     def steps(self, rng: Generator) -> Steps[Progress, BayesRule]:
-        return bayes_classifier(self.classes.X, self.classes.y, rng, self.truth, **self.params)
+        c = self.classes
+        return bayes_classifier(c.X, c.y, rng, self.truth, self.new.x, **self.params)
 
     def staged_scores(self, X: Floats) -> Iterator[Floats | None]:
         return self.scores_from(["posterior", "decide"], X)
@@ -177,7 +198,8 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
                 f"Each density is multiplied by its prior. That of {name(0)} is {first}, {why}."
             )
         if step.label == "posterior":
-            shares = self.model.probabilities(self.new.x[None])[0]
+            assert step.state.posteriors is not None
+            shares = step.state.posteriors[:, 0]
             return "Posteriors", (
                 "Divided by their sum, the products add up to 1 everywhere. At the new case, "
                 f"{name(int(shares.argmax()))} has {bold(percent(shares.max()))}."

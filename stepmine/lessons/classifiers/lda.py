@@ -7,7 +7,16 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Floats
-from algos.lda import PSEUDOCODE, Discriminant, Estimate, lda
+from algos.lda import (
+    PSEUDOCODE,
+    Discriminant,
+    Estimate,
+    discriminants,
+    fisher_axes,
+    lda,
+    pooled_covariance,
+)
+from algos.moments import mean, scatter
 from algos.projection import principal_plane
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
@@ -39,7 +48,7 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
     summary = "Give all classes one shape, and look along the axis that parts their means best."
     about = ABOUT
     presets = PRESETS
-    functions = (lda,)
+    functions = (lda, mean, scatter, pooled_covariance, fisher_axes, discriminants)
     pseudocode = PSEUDOCODE
     actions = {
         "means": "take the means",
