@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from algos.arrays import Floats, Ints
 from algos.checks import BadInput, as_rows, as_start, distinct_rows
 from algos.distances import argmin, distances, squared_distances
-from algos.membership import gaps_in_blocks, sums_by
+from algos.membership import any_empty, gaps_in_blocks, sums_by
 from algos.params import Choice, Switch, Typed, Whole, checked, evenly
 from algos.starts import STARTS
 from algos.steps import Steps
@@ -174,7 +174,7 @@ def lloyd(
             return now
         yield "assign", now
 
-        if not np.bincount(labels, minlength=k).all():
+        if any_empty(labels, k):
             labels = yield from refill(X, now, distance)
 
         if distance == "euclidean":
@@ -226,8 +226,10 @@ def manhattan_error(X: Floats, centroids: Floats, labels: Ints) -> float:
 def refill(X: Floats, now: Clustering, distance: str) -> Steps[Clustering, Ints]:
     """Give each empty cluster the point that lies farthest from its centroid; -> labels (n,)"""
     centroids, labels = now.centroids.copy(), now.labels.copy()
+    k = len(centroids)
     cost = distances(centroids, X, COST[distance]).min(axis=0)
-    while not (sizes := np.bincount(labels, minlength=len(centroids))).all():
+    while any_empty(labels, k):
+        sizes = np.bincount(labels, minlength=k)
         spare = sizes[labels] > 1  # a lone point would empty another
         i, j = int((cost * spare).argmax()), sizes.argmin()
         centroids[j], labels[i], cost[i] = X[i], j, 0

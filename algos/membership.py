@@ -7,6 +7,7 @@ import numpy as np
 from algos.arrays import Floats, Ints, runs
 
 CACHED = 2**16  # numbers that stay in the processor's cache
+BLOCK = 4096  # rows added up at a time, so that rounding does not pile up
 
 
 def members(labels: Ints, k: int) -> Floats:
@@ -18,6 +19,10 @@ def members(labels: Ints, k: int) -> Floats:
 def sums_by(labels: Ints, X: Floats, k: int) -> Floats:
     """The rows of X (n, d) added up for each label from 0 to k − 1; -1 is left out. -> (k, d)"""
     n, d = X.shape
+    if k <= 4 and n > BLOCK:  # a product for each cluster is then quicker than one for all
+        member = members(labels, k)[:, None]
+        parts = np.hstack([member[..., rows] @ X[rows] for rows in runs(n, BLOCK)])
+        return np.asarray(parts.sum(axis=1))
     if k <= 64:  # a product also rounds less than a running sum
         return members(labels, k) @ X
     slots = labels.astype(np.intp) + 1
@@ -27,6 +32,12 @@ def sums_by(labels: Ints, X: Floats, k: int) -> Floats:
     else:
         sums = np.array([np.bincount(slots, column, k + 1) for column in X.T])
     return np.asarray(sums.T[1:], dtype=float)
+
+
+def any_empty(labels: Ints, k: int) -> bool:
+    """Whether a cluster has no point. A sample of the labels usually shows that none is."""
+    sample = labels[:: 1 + len(labels) // 500]
+    return not (np.bincount(sample, minlength=k).all() or np.bincount(labels, minlength=k).all())
 
 
 def gaps_in_blocks(X: Floats, centroids: Floats, labels: Ints) -> Iterator[Floats]:

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, divided
 from algos.checks import BadInput, distinct_rows
-from algos.distances import distances
-from algos.kmeans import Clustering, improves, lloyd
-from algos.membership import members
+from algos.kmeans import Clustering, improves, lloyd, sse
+from algos.membership import sums_by
 from algos.starts import STARTS
 from algos.steps import fit
 
@@ -38,12 +37,10 @@ def settled(X: Floats, centroids: Floats, rounds: int = 300) -> Clustering:
     last = fit(steps)
     if last.converged:
         return last
-    member = members(last.labels, len(centroids))
-    sizes = member.sum(axis=1, keepdims=True)
-    means = np.divide(member @ X, sizes, out=last.centroids.copy(), where=sizes > 0)
-    return last._replace(
-        centroids=means, error=float(np.vdot(distances(means, X, "squared"), member))
-    )
+    k = len(centroids)
+    sizes = np.bincount(last.labels, minlength=k)
+    means = divided(sums_by(last.labels, X, k), sizes[:, None], otherwise=last.centroids)
+    return last._replace(centroids=means, error=sse(X, means, last.labels))
 
 
 def finished(X: Floats, found: Clustering) -> Clustering:
