@@ -4,12 +4,10 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import cKDTree
 
 from algos.arrays import Floats, Ints, Mask
 from algos.checks import as_rows
-from algos.distances import distances
-from algos.nearest_rows import MAX_INDEXED, k_nearest
+from algos.neighbourhoods import RIM, FreePoints, kth_distances, nearest_within
 from algos.params import Real, Whole, checked, evenly
 from algos.radius import FACTORS, Radius, tidy
 from algos.steps import Steps
@@ -48,9 +46,7 @@ MinPoints = Annotated[
     ),
 ]
 
-RIM = 1 + 1e-9  # a distance of exactly ε counts, despite rounding
-MANY = 30  # equal rows that slow a search, since nothing can part them
-ROWS_PER_CORNER = 100  # a k-d tree pays with more rows than this times 2 to the features
+NOISE = -1
 NONE = np.empty(0, np.intp)
 
 
@@ -61,6 +57,13 @@ class Wave(NamedTuple):
     claimed: int = 0  # points in all clusters so far
     searched: Ints = NONE  # the frontier that this step looked around
     joined: Ints = NONE  # the points that it added
+
+    def seeded(self, seed: Ints) -> "Wave":
+        return Wave(self.cluster + 1, 0, 1, self.claimed + 1, NONE, seed)
+
+    def grown(self, searched: Ints, joined: Ints) -> "Wave":
+        size, claimed = self.size + len(joined), self.claimed + len(joined)
+        return Wave(self.cluster, self.wave + 1, size, claimed, searched, joined)
 
 
 class Clusters(NamedTuple):
@@ -78,59 +81,63 @@ def dbscan(
 ) -> Steps[Wave, Clusters]:
     """Cluster the rows of X (n, d). No neighbour lists are kept, so memory is O(n) for any ε."""
     X = np.ascontiguousarray(as_rows(X))
-    k_distance = k_distances(X, min_points)
-    eps = factor * (eps or usual_eps(X, k_distance))
-    yield "measure", Wave()
+    d_k = k_distances(X, min_points)
+    eps = factor * (eps or usual_eps(X, d_k))
+    now = Wave()
+    yield "measure", now
 
-    core = k_distance <= eps * RIM  # the same as having min_points within eps
-    yield "core", Wave()
+    core = core_points(d_k, eps)
+    yield "core", now
 
-    labels, via, order = np.full(len(X), -1), np.arange(len(X)), [NONE]
-    free, cluster, claimed = FreePoints(X, eps * RIM), -1, 0
-    for seed in np.flatnonzero(core).tolist():
-        if labels[seed] >= 0:
+    labels, via = np.empty(len(X), int), np.arange(len(X))
+    free, order = FreePoints(X), [NONE]
+    for p in np.flatnonzero(core).tolist():
+        if not free.mask[p]:
             continue
-        cluster, wave, size, claimed = cluster + 1, 0, 1, claimed + 1
-        frontier = free.take(seed)
-        labels[seed] = cluster
+        cluster, frontier = now.cluster + 1, np.array([p])
+        labels[p], free.mask[p] = cluster, False
         order.append(frontier)
-        yield "seed", Wave(cluster, wave, size, claimed, NONE, frontier)
+        now = now.seeded(frontier)
+        yield "seed", now
 
         while len(frontier):
-            joined, through = free.take_near(frontier)
+            nearby = free.around(frontier, eps)
+            joined, through = within_reach(X, frontier, nearby, eps)
             if not len(joined):
                 break
-            labels[joined], via[joined] = cluster, through
+            labels[joined], free.mask[joined] = cluster, False
+            via[joined] = through
             order.append(joined)
-            wave, size, claimed = wave + 1, size + len(joined), claimed + len(joined)
-            searched, frontier = frontier, joined[core[joined]]  # border points reach no one
-            yield "grow", Wave(cluster, wave, size, claimed, searched, joined)
-        yield "close", Wave(cluster, wave, size, claimed, frontier)
+            now = now.grown(frontier, joined)
+            frontier = joined[core[joined]]  # only core points spread
+            yield "grow", now
+        yield "close", now._replace(searched=frontier, joined=NONE)
 
-    result = Clusters(labels, core, k_distance, eps, np.concatenate(order), via)
-    yield "noise", Wave(cluster, claimed=claimed)
-    return result
+    labels[free.mask] = NOISE
+    yield "noise", Wave(now.cluster, claimed=now.claimed)
+    return Clusters(labels, core, d_k, eps, np.concatenate(order), via)
 
 
 def k_distances(X: Floats, k: int) -> Floats:
-    """From each row to its k-th nearest, itself being the first; infinite if there are fewer."""
+    """From each row to its k-th nearest; infinite if there are fewer. X (n, d) -> (n,)"""
     if len(X) < k:
         return np.full(len(X), np.inf)
-    among, which = X, np.arange(len(X))
-    if np.unique(X[:, 0], return_counts=True)[1].max() > MANY:  # there may be many equal rows
-        X, which, copies = np.unique(X, axis=0, return_inverse=True, return_counts=True)
-        among = np.repeat(X, np.minimum(copies, k), axis=0)  # more than k change nothing
-    return kth_nearest(among, X, k)[1][which.ravel()]
+    return kth_distances(X, k)  # a point is its own first neighbour
 
 
-def kth_nearest(X: Floats, Q: Floats, k: int, within: float = np.inf) -> tuple[Ints, Floats]:
-    """For each query, its k-th nearest row and how far that is. Beyond `within`, both are void."""
-    if len(X) < 2 ** X.shape[1] * ROWS_PER_CORNER and X.shape[1] > MAX_INDEXED:
-        rows, lengths = k_nearest(X, Q, k)
-        return rows[:, -1], lengths[:, -1].copy()
-    tree = cKDTree(X, balanced_tree=False)
-    found = tree.query(Q, [k], distance_upper_bound=within)
-    return np.asarray(found[1])[:, 0], np.asarray(found[0])[:, 0]
+def core_points(d_k: Floats, eps: float) -> Mask:
+    """Which rows have k points within ε, from their k-distances. d_k (n,) -> (n,)"""
+    return d_k <= eps * RIM  # RIM: exactly ε counts, despite rounding
+
+
+def within_reach(X: Floats, frontier: Ints, free: Ints, eps: float) -> tuple[Ints, Ints]:
+    """The `free` rows within ε of a `frontier` row, and that nearest row for each.
+
+    X (n, d), and row numbers frontier (f,) and free (m,) -> row numbers (j,) and (j,)
+    """
+    nearest, distance = nearest_within(X, free, frontier, eps)
+    near = distance <= eps * RIM
+    return free[near], frontier[nearest[near]]
 
 
 def usual_eps(X: Floats, k_distance: Floats) -> float:
@@ -151,35 +158,3 @@ def usual_eps(X: Floats, k_distance: Floats) -> float:
 def covering(k_distance: Floats) -> float:
     """The k-distance that 95% of the points do not exceed."""
     return float(np.quantile(k_distance, 0.95, method="lower"))
-
-
-class FreePoints:
-    """The points in no cluster yet, sorted along the widest feature so as to search a slab."""
-
-    def __init__(self, X: Floats, eps: float) -> None:
-        self.X, self.eps = X, eps
-        self.along = X[:, np.ptp(X, axis=0).argmax()]
-        self.rows = self.along.argsort(kind="stable")
-        self.sorted = self.along[self.rows]
-        self.free = np.ones(len(X), dtype=bool)
-
-    def take(self, row: int) -> Ints:
-        self.free[row] = False
-        return np.array([row])
-
-    def take_near(self, frontier: Ints) -> tuple[Ints, Ints]:
-        """Remove the free points within eps of the frontier; return them and who was nearest."""
-        along, points = self.along[frontier], self.X[frontier]
-        first = self.sorted.searchsorted(along.min() - self.eps)
-        slab = self.rows[first : self.sorted.searchsorted(along.max() + self.eps, "right")]
-        slab = slab[self.free[slab]]
-        if len(frontier) * len(slab) <= 2**15:
-            D = distances(self.X.take(slab, axis=0), points)
-            gap, nearest = D.min(axis=1), D.argmin(axis=1)
-        else:
-            points, once = np.unique(points, axis=0, return_index=True)
-            nearest, gap = kth_nearest(points, self.X[slab], 1, self.eps * RIM)
-            frontier = frontier[once]
-        near = gap <= self.eps
-        self.free[slab[near]] = False
-        return slab[near], frontier[nearest[near]]

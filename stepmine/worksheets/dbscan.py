@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from algos.arrays import Ints, Mask
-from algos.dbscan import RIM
 from algos.distances import distances
+from algos.neighbourhoods import RIM
 from stepmine.lessons.density.dbscan import DBSCAN
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, letter, num

@@ -5,7 +5,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from algos import fit
-from algos.dbscan import dbscan
+from algos.dbscan import core_points, dbscan, k_distances, within_reach
 from tests.helpers import classic, clumps
 
 
@@ -81,3 +81,12 @@ def test_rounding_the_automatic_eps_loses_no_core_points(rng):
 def test_k_distances_among_many_equal_rows(rng, d):
     X = rng.permutation(np.repeat(rng.normal(size=(60, d)), [200, 3, *[1] * 58], axis=0))
     assert fit(dbscan(X)).k_distance == pytest.approx(np.sort(cdist(X, X))[:, 4])
+
+
+def test_the_formulas_on_a_worked_example():
+    X = np.array([[0.1], [0.4], [0.6], [0.9], [3.0]])
+    d_k = k_distances(X, 3)
+    assert d_k == pytest.approx([0.5, 0.3, 0.3, 0.5, 2.4])
+    assert core_points(d_k, 0.3).tolist() == [False, True, True, False, False]
+    joined, through = within_reach(X, np.array([1, 2]), np.array([0, 3, 4]), 0.3)
+    assert (joined.tolist(), through.tolist()) == ([0, 3], [1, 2])

@@ -6,8 +6,18 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.dbscan import PSEUDOCODE, RIM, Clusters, Wave, covering, dbscan
+from algos.dbscan import (
+    PSEUDOCODE,
+    Clusters,
+    Wave,
+    core_points,
+    covering,
+    dbscan,
+    k_distances,
+    within_reach,
+)
 from algos.distances import Pairwise
+from algos.neighbourhoods import RIM
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.scaling import HAND_SIZED
@@ -53,7 +63,7 @@ class DBSCAN(Lesson[Wave, Clusters]):
     )
     needs = Needs("cluster", distances=True)
     presets = SPREADING
-    functions = (dbscan,)
+    functions = (dbscan, k_distances, core_points, within_reach)
     inputs = "lesson.data.X"
     printed = "result.eps, result.labels, sep='\\n'"
     pseudocode = PSEUDOCODE
