@@ -8,7 +8,7 @@ from algos.arrays import Floats, Ints
 from algos.checks import BadInput
 from algos.dendrogram import Dendrogram, from_merges
 from algos.distances import Dissimilarities
-from algos.pairs import upper_blocks
+from algos.merging import MergeLog, Triangle
 from algos.params import Choice, Whole, checked, evenly
 from algos.steps import Steps
 
@@ -37,8 +37,6 @@ K = Annotated[
     int, Whole("Clusters, k", "How many clusters the cut leaves.", 1, 10_000, evenly(1, 12))
 ]
 
-ONE_BY_ONE = 40  # with more clusters than this, a step merges away a tenth of them
-
 
 class Merged(NamedTuple):
     clusters: int  # how many are left
@@ -60,45 +58,63 @@ def agglomerative(
     """Cluster the rows of the distance matrix D (n, n), of which one triangle is kept in memory."""
     n = len(D)
     if n < max(k, 2):
-        raise BadInput(f"The data must have at least {max(k, 2):,} rows to merge, not {n:,}.")
-    table = Triangle(D)  # a cluster goes by its first row
-    size, node = np.ones(n), list(range(n))
-    merges, height, shown = list[float](), 0.0, n
-    yield "start", Merged(n, height)
+        raise too_few_rows(n, k)
+    table = Triangle(D)  # between clusters, each named by its first row
+    size, log = np.ones(n), MergeLog(n)
+    yield "start", Merged(n, 0.0)
 
-    for left in range(n - 1, 0, -1):
-        a, b, gap = table.closest_pair()
-        height = max(height, gap)  # rounding must not put a link below its branches
-        in_a, in_b = size.item(a), size.item(b)
-        merges += min(node[a], node[b]), max(node[a], node[b]), height, in_a + in_b
-        to_a, to_b = table.read(a), table.read(b)
-        table.merge(a, b, lance_williams(linkage, to_a, to_b, gap, in_a, in_b, size))
-        size[a], node[a] = in_a + in_b, 2 * n - 1 - left
-        if left <= ONE_BY_ONE or left <= 0.9 * shown:
-            shown = left
-            yield "merge", Merged(left, height)
+    while log.clusters > 1:
+        a, b, d_ab = table.closest_pair()
+        d_a, d_b = table.read(a), table.read(b)  # to every cluster
+        n_a, n_b = size.item(a), size.item(b)
+        d = lance_williams(linkage, d_a, d_b, d_ab, n_a, n_b, size)
+        table.merge(a, b, d)
+        size[a] = n_a + n_b
+        log.add(a, b, d_ab, n_a + n_b)
+        if log.worth_a_step:
+            yield "merge", Merged(log.clusters, log.height)
 
-    return (yield from cut(np.reshape(merges, (n - 1, 4)), k))
+    return (yield from cut(log.merges, k))
 
 
 def lance_williams(
-    linkage: str, to_a: Floats, to_b: Floats, gap: float, a: float, b: float, sizes: Floats
+    linkage: str, d_a: Floats, d_b: Floats, d_ab: float, n_a: float, n_b: float, n: Floats
 ) -> Floats:
-    """The other clusters' distances to the union of two, of sizes a and b and `gap` apart."""
+    """A union's distances follow from its two parts', with no look at the points. -> (m,)"""
     if linkage == "single":
-        return np.minimum(to_a, to_b)
+        return single(d_a, d_b)
     if linkage == "complete":
-        return np.maximum(to_a, to_b)
+        return complete(d_a, d_b)
     if linkage == "average":
-        return (a * to_a + b * to_b) / (a + b)
-    squared = (a + sizes) * to_a**2 + (b + sizes) * to_b**2 - sizes * gap**2
-    return np.sqrt(squared / (a + b + sizes))
+        return average(d_a, d_b, n_a, n_b)
+    return ward(d_a, d_b, d_ab, n_a, n_b, n)
+
+
+def single(d_a: Floats, d_b: Floats) -> Floats:
+    """From A ∪ B to m clusters, given their distances d_a (m,) to A and d_b (m,) to B. -> (m,)"""
+    return np.minimum(d_a, d_b)  # the nearest pair is A's or B's
+
+
+def complete(d_a: Floats, d_b: Floats) -> Floats:
+    """From A ∪ B to m clusters, given their distances d_a (m,) to A and d_b (m,) to B. -> (m,)"""
+    return np.maximum(d_a, d_b)  # the farthest pair is A's or B's
+
+
+def average(d_a: Floats, d_b: Floats, n_a: float, n_b: float) -> Floats:
+    """From A ∪ B to m clusters. d_a (m,), d_b (m,), and the sizes of A and B -> (m,)"""
+    return (n_a * d_a + n_b * d_b) / (n_a + n_b)  # over all pairs
+
+
+def ward(d_a: Floats, d_b: Floats, d_ab: float, n_a: float, n_b: float, n: Floats) -> Floats:
+    """From A ∪ B to m clusters of sizes n (m,). d_a (m,), d_b (m,), and d(A, B) -> (m,)"""
+    squared = (n_a + n) * d_a**2 + (n_b + n) * d_b**2 - n * d_ab**2
+    return np.sqrt(squared / (n_a + n_b + n))
 
 
 def cut(merges: Floats, k: int, height: float | None = None) -> Steps[Merged | Cut, Cut]:
     """Undo the last k − 1 merges or, given a height, those above it."""
     n, heights = len(merges) + 1, merges[:, 2]
-    if height is None:
+    if height is None:  # halfway between two merges
         levels = np.concatenate([[0], heights, [1.1 * heights[-1]]])
         height = float(levels[n - k] + levels[n - k + 1]) / 2
     else:
@@ -109,51 +125,5 @@ def cut(merges: Floats, k: int, height: float | None = None) -> Steps[Merged | C
     return result
 
 
-class Triangle:
-    """The distances between clusters i ≤ j, with each i's nearest j remembered.
-
-    A cluster is infinitely far from itself, and from any that has been merged away. No merge
-    brings a cluster nearer than the nearer of its parts was. So a remembered distance is at worst
-    too low, and is checked only once it is the least: O(n) per merge on usual data.
-    """
-
-    def __init__(self, D: Dissimilarities) -> None:
-        n = len(D)
-        rows = np.arange(n)
-        offset = rows * n - rows * (rows + 1) // 2  # (i, j) is at offset[i] + j
-        self.cells = np.empty(n * (n + 1) // 2)
-        self.rows = [self.cells[at + i : at + n] for i, at in enumerate(offset.tolist())]
-        self.columns = [(self.cells[i:], offset[:i]) for i in range(n)]  # cells, and which of them
-        for first, block in upper_blocks(D):
-            for i, row in enumerate(block):
-                self.rows[first + i][:] = row[i:]
-        self.cells[offset + rows] = np.inf
-        self.nearest = [int(row.argmin()) for row in self.rows]  # a place in each row,
-        self.gap = np.minimum.reduceat(self.cells, offset + rows)  # and what it held
-
-    def rescan(self, i: int) -> None:
-        row = self.rows[i]
-        self.nearest[i] = j = int(row.argmin())
-        self.gap[i] = row.item(j)
-
-    def closest_pair(self) -> tuple[int, int, float]:
-        while True:
-            a = int(self.gap.argmin())
-            gap = self.rows[a].item(self.nearest[a])
-            if gap == self.gap.item(a):
-                return a, a + self.nearest[a], gap
-            self.rescan(a)
-
-    def read(self, i: int) -> Floats:
-        """From cluster i to all n: down its column to the diagonal, then along its row."""
-        cells, column = self.columns[i]
-        return np.concatenate((cells[column], self.rows[i]))
-
-    def merge(self, a: int, b: int, distances: Floats) -> None:
-        distances[a] = np.inf
-        cells, column = self.columns[a]
-        cells[column], self.rows[a][...] = distances[:a], distances[a:]
-        cells, column = self.columns[b]
-        cells[column] = self.gap[b] = np.inf
-        self.rows[b].fill(np.inf)
-        self.rescan(a)
+def too_few_rows(n: int, k: int) -> BadInput:
+    return BadInput(f"The data must have at least {max(k, 2):,} rows to merge, not {n:,}.")

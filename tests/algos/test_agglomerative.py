@@ -4,7 +4,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import cdist, squareform
 
 from algos import BadInput, fit
-from algos.agglomerative import agglomerative, cut
+from algos.agglomerative import agglomerative, average, complete, cut, single, ward
 from algos.distances import Pairwise
 from tests.helpers import clumps
 
@@ -81,3 +81,20 @@ def test_wards_heights_add_up_to_the_total_sse():
 def test_more_clusters_than_rows_are_refused():
     with pytest.raises(BadInput, match="at least 7 rows"):
         fit(agglomerative(Pairwise(SIX), k=7))
+
+
+def test_each_update_gives_the_linkage_as_defined_on_the_points(rng):
+    A, B, C = rng.normal(size=(2, 3)), rng.normal(size=(3, 3)), rng.normal(size=(4, 3))
+
+    def pairs(P, Q):
+        return np.linalg.norm(P[:, None] - Q, axis=2)
+
+    def wards(P, Q):
+        gap = np.linalg.norm(P.mean(axis=0) - Q.mean(axis=0))
+        return np.sqrt(2 * len(P) * len(Q) / (len(P) + len(Q))) * gap
+
+    a, b, union = pairs(A, C), pairs(B, C), np.vstack([A, B])
+    assert single(a.min(), b.min()) == pairs(union, C).min()
+    assert complete(a.max(), b.max()) == pairs(union, C).max()
+    assert average(a.mean(), b.mean(), 2, 3) == pytest.approx(pairs(union, C).mean())
+    assert ward(wards(A, C), wards(B, C), wards(A, B), 2, 3, 4) == pytest.approx(wards(union, C))

@@ -10,16 +10,20 @@ from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
 from algos.agglomerative import (
-    ONE_BY_ONE,
     PSEUDOCODE,
     Cut,
     Merged,
     agglomerative,
+    average,
+    complete,
     cut,
     lance_williams,
+    single,
+    ward,
 )
 from algos.arrays import Floats, Ints
 from algos.distances import Dissimilarities, Pairwise
+from algos.merging import ONE_BY_ONE
 from algos.params import Choice, Param
 from algos.projection import classical_scaling
 from stepmine.data.dataset import Dataset
@@ -70,7 +74,7 @@ class Agglomerative(Lesson[State, Cut]):
     file_defaults = {"linkage": "auto"}
     length = "k"
     presets = MERGING
-    functions = (agglomerative, lance_williams, cut)
+    functions = (agglomerative, lance_williams, single, complete, average, ward, cut)
     inputs = "lesson.D"
     printed = "result.merges, result.labels, sep='\\n'"
     pseudocode = PSEUDOCODE
