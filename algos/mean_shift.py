@@ -6,13 +6,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, divided
 from algos.checks import as_rows
 from algos.distances import distances
 from algos.nearest_rows import blocks
+from algos.neighbourhoods import RIM
 from algos.params import Choice, Real, Whole, checked
-from algos.radius import FACTORS, Radius, tidy
+from algos.radius import FACTORS, Radius
 from algos.steps import Steps
+from algos.windows import closest, decay, lengths, starting_rows, usual_bandwidth
 
 PSEUDOCODE = """
 centre a window on each point                  # start
@@ -81,6 +83,9 @@ class Climb(NamedTuple):
     round: int = 0
     longest: float = 0.0  # the longest move of this round
 
+    def shifted(self, moving: Ints, moves: Floats) -> "Climb":
+        return self._replace(moving=moving, round=self.round + 1, longest=float(moves.max()))
+
 
 @checked
 def mean_shift(
@@ -97,82 +102,49 @@ def mean_shift(
     X = np.ascontiguousarray(as_rows(X))
     h = factor * (bandwidth or usual_bandwidth(X, kernel))
     starts, own = starting_rows(X, h, windows, rng)
-    centres, moving = X[starts], np.arange(len(starts))
-    state = Climb(h, starts, own, centres, moving, X[:0], np.full(len(X), -1))
-    yield "start", state
+    c, moving = X[starts], np.arange(len(starts))  # the windows' centres
+    now = Climb(h, starts, own, c, moving, X[:0], np.full(len(X), -1))
+    yield "start", now
 
-    mass = np.zeros(len(starts))  # the total weight in each window
-    while len(moving) and state.round < max_rounds:
-        means, mass[moving] = window_means(centres[moving], X, h, kernel)
-        moves = np.linalg.norm(means - centres[moving], axis=1)
-        moves[moves < 1e-9 * h] = 0  # the same mean again, but for rounding
-        centres[moving] = means
+    mass = np.zeros(len(c))  # the total weight in each window
+    while len(moving) and now.round < max_rounds:
+        before = c[moving]
+        for block in blocks(len(moving), len(X)):  # to save memory
+            some = moving[block]
+            w = weights(distances(c[some], X, "squared"), h, kernel)
+            c[some], mass[some] = shift(c[some], X, w), w.sum(axis=1)
+        moves = lengths(c[moving] - before, h)
         moving = moving[moves > AT_REST * h]
-        state = state._replace(moving=moving, round=state.round + 1, longest=float(moves.max()))
-        yield "shift", state
+        now = now.shifted(moving, moves)
+        yield "shift", now
 
-    kept, left = [], np.argsort(-mass, kind="stable")
-    while len(left):
-        kept.append(left[0])  # the heaviest window left stands for all within h of it
-        left = left[distances(centres[left[:1]], centres[left])[0] > h]
-    state = state._replace(modes=centres[kept])
-    yield "merge", state
+    modes = merge(c, mass, h)
+    now = now._replace(modes=modes)
+    yield "merge", now
 
-    mode, _ = closest(centres, state.modes)
-    state = state._replace(labels=mode[own])
-    yield "label", state
-    return state
+    nearest_mode, _ = closest(c, modes)
+    labels = nearest_mode[own]  # each point follows its own window
+    now = now._replace(labels=labels)
+    yield "label", now
+    return now
 
 
 def weights(squared: Floats, h: float, kernel: str) -> Floats:
-    """How much a point counts, given its squared distance from the window's centre."""
+    """How much each point counts, from its squared distance to each centre. (m, n) -> (m, n)"""
     if kernel == "flat":
-        return (squared <= h * h * (1 + 1e-9)).astype(float)  # the rim counts, despite rounding
-    return np.exp(np.minimum(squared, 1400 * h * h) / (-2 * h * h))  # underflow is slow
+        return (squared <= h * h * RIM).astype(float)  # the rim counts
+    return decay(squared / (2 * h * h))  # exp(−…)
 
 
-def window_means(centres: Floats, X: Floats, h: float, kernel: str) -> tuple[Floats, Floats]:
-    """The weighted mean (m, d) and total weight (m,) of X under each window."""
-    means, mass = centres.copy(), np.empty(len(centres))
-    for block in blocks(len(centres), len(X)):
-        w = weights(distances(centres[block], X, "squared"), h, kernel)  # (block, n)
-        mass[block] = w.sum(axis=1)
-        # An h below the numbers' precision can leave a window empty; it then stays.
-        np.divide(w @ X, mass[block, None], out=means[block], where=mass[block, None] > 1e-200)
-    return means, mass
+def shift(c: Floats, X: Floats, w: Floats) -> Floats:
+    """Each window's weighted mean; an empty one stays. c (m, d), X (n, d), w (m, n) -> (m, d)"""
+    return divided(w @ X, w.sum(axis=1)[:, None], otherwise=c)
 
 
-def starting_rows(X: Floats, h: float, windows: int, rng: Generator) -> tuple[Ints, Ints]:
-    """The rows that get a window, and each row's window. None is more than h from its own."""
-    if len(X) <= windows:
-        return np.arange(len(X)), np.arange(len(X))
-    sample = rng.choice(len(X), windows, replace=False)
-    own, gap = closest(X, X[sample])
-    remote = np.flatnonzero(gap > h)
-    own[remote] = windows + np.arange(len(remote))
-    return np.concatenate([sample, remote]), own
-
-
-def usual_bandwidth(X: Floats, kernel: str) -> float:
-    """Half as much for a Gaussian window, whose weight reaches beyond h."""
-    radius, _ = usual_radius(X)
-    return tidy(radius if kernel == "flat" else radius / 2)
-
-
-def usual_radius(X: Floats) -> tuple[float, bool]:
-    """The median radius that holds a fifth of the points, and whether the rule could be used."""
-    some = X[np.linspace(0, len(X) - 1, min(len(X), 500)).astype(int)]
-    D = np.sort(distances(some, some))
-    radius = float(np.median(D[:, min(len(D) - 1, max(2, len(D) // 5))]))
-    if radius == 0:  # most rows are repeats
-        return float(D[D > 0].min()) / 2 if D.any() else 1.0, False
-    return radius, len(D) >= 10
-
-
-def closest(X: Floats, to: Floats) -> tuple[Ints, Floats]:
-    """For each row of X, the nearest row of `to` and its distance."""
-    index, gap = np.empty(len(X), np.intp), np.empty(len(X))
-    for block in blocks(len(X), len(to)):
-        D = distances(X[block], to)
-        index[block], gap[block] = D.argmin(axis=1), D.min(axis=1)
-    return index, gap
+def merge(c: Floats, mass: Floats, h: float) -> Floats:
+    """The heaviest window left stands for all within h of it. c (m, d), mass (m,) -> (k, d)"""
+    modes, left = [], c[np.argsort(-mass, kind="stable")]
+    while len(left):
+        modes.append(left[0].copy())  # the heaviest window left
+        left = left[distances(left[:1], left)[0] > h]
+    return np.array(modes)

@@ -14,10 +14,11 @@ from algos.distances import nearest
 from algos.em import em
 from algos.gaussians import Mixture
 from algos.kmeans import kmeans
-from algos.mean_shift import closest, mean_shift
+from algos.mean_shift import mean_shift
 from algos.params import Choice, Real, Whole, checked, evenly
 from algos.starts import at_most_distinct
 from algos.steps import Steps
+from algos.windows import closest
 
 PSEUDOCODE = """
 describe each pixel by a few numbers           # describe

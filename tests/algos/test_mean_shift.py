@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from algos import BadInput, fit, record
-from algos.mean_shift import mean_shift
+from algos.mean_shift import mean_shift, merge, shift, weights
 from tests.helpers import clumps
 
 
@@ -61,3 +61,12 @@ def test_a_remote_point_is_not_missed_by_a_sample_of_windows(rng):
 def test_a_bandwidth_must_be_a_positive_number(rng, bandwidth):
     with pytest.raises(BadInput, match="bandwidth must be"):
         mean_shift([[0.0]], rng, bandwidth=bandwidth)
+
+
+def test_the_formulas_on_a_worked_example():
+    X, c = np.array([[0.0], [1], [5]]), np.array([[0.0], [3], [5]])
+    w = weights((c - X.T) ** 2, 1, "flat")
+    assert w.tolist() == [[1, 1, 0], [0, 0, 0], [0, 0, 1]]
+    assert shift(c, X, w).tolist() == [[0.5], [3], [5]]
+    assert weights(np.array([0.0, 8]), 2, "gaussian") == pytest.approx([1, 1 / np.e])
+    assert merge(X, np.array([2.0, 3, 1]), 1).tolist() == [[1], [5]]

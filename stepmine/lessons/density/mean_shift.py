@@ -7,7 +7,8 @@ import numpy as np
 from algos import Step
 from algos.arrays import Floats
 from algos.distances import distances
-from algos.mean_shift import PSEUDOCODE, Climb, mean_shift, usual_radius, weights, window_means
+from algos.mean_shift import PSEUDOCODE, Climb, mean_shift, merge, shift, weights
+from algos.windows import usual_radius
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.scaling import HAND_SIZED
@@ -47,7 +48,7 @@ class MeanShift(Lesson[Climb, Climb]):
     )
     needs = Needs("cluster", distances=True)
     presets = CLIMBING
-    functions = (mean_shift, usual_radius, weights, window_means)
+    functions = (mean_shift, usual_radius, weights, shift, merge)
     printed = "result.modes"
     pseudocode = PSEUDOCODE
     actions = {
