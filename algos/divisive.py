@@ -10,6 +10,7 @@ from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput, as_rows, distinct_rows
 from algos.dendrogram import Dendrogram
 from algos.distances import Pairwise
+from algos.dividing import Division
 from algos.kmeans import K, kmeans
 from algos.pairs import farthest_pair, held
 from algos.params import Choice, Whole, checked, evenly
@@ -45,6 +46,7 @@ Restarts = Annotated[
     ),
 ]
 
+ROUNDING = 1e-9
 NONE = np.empty(0, np.intp)
 
 
@@ -67,69 +69,81 @@ def divisive(
     X = np.ascontiguousarray(as_rows(X))
     distinct_rows(X, k)
     spread = diameter if method == "diana" else sse
-    order, runs, spreads = np.arange(len(X)), [(0, len(X))], np.array([spread(X)])
-    bounds, heights = np.empty((k - 1, 3), np.intp), np.empty((k - 1, 3))
-    yield "start", Split(spreads)
+    tree = Division(len(X), spread(X))
+    yield "start", Split(tree.spreads)
 
-    for link in range(k - 1):
-        j = int(spreads.argmax())
-        if spreads[j] == 0:  # distinct rows whose differences vanish when squared
-            raise BadInput(f"k is {k}, but the rows differ too little to make that many clusters.")
-        start, end = runs[j]
-        rows, state = order[start:end].copy(), Split(spreads, j)
-        yield "pick", state
+    while len(tree.spreads) < k:
+        j = int(tree.spreads.argmax())
+        if tree.spreads[j] == 0:
+            raise too_alike(k)
+        rows, now = tree.rows(j), Split(tree.spreads, j)
+        yield "pick", now
 
         if method == "diana":
-            leaves = yield from splinter(X[rows], rows, state)
+            leaves = yield from splinter(X[rows], rows, now)
         else:
-            halves = fit(kmeans(X[rows], rng, k=2, restarts=restarts)).labels
-            leaves = halves == np.bincount(halves).argmin()
-            yield "bisect", state._replace(leaving=rows[leaves])
+            two_means = fit(kmeans(X[rows], rng, k=2, restarts=restarts))
+            smaller = np.bincount(two_means.labels).argmin()
+            leaves = two_means.labels == smaller
+            yield "bisect", now._replace(leaving=rows[leaves])
 
         old, new = rows[~leaves], rows[leaves]
-        order[start:end], middle = np.concatenate([old, new]), start + len(old)
-        runs[j] = start, middle
-        runs.append((middle, end))
-        bounds[link] = start, middle, end
-        heights[link] = spreads[j], spread(X[old]), spread(X[new])
-        spreads = np.append(spreads, heights[link, 2])
-        spreads[j] = heights[link, 1]
-        yield "split", Split(spreads, j)
+        tree.split(j, old, new, spread(X[old]), spread(X[new]))
+        yield "split", Split(tree.spreads, j)
 
-    tree = Dendrogram(order, bounds, heights)
-    return Hierarchy(tree, tree.labels(k))
+    return Hierarchy(tree.dendrogram, tree.dendrogram.labels(k))
 
 
-def splinter(X: Floats, rows: Ints, state: Split) -> Steps[Split, Mask]:
+def splinter(X: Floats, rows: Ints, now: Split) -> Steps[Split, Mask]:
     """Which of a cluster's m points break away. Its `rows` (m,) only name them in the steps."""
     D, m = held(Pairwise(X)), len(X)
     to_all = np.array([D[i].sum() for i in range(m)])
-    gone, shown = [int(to_all.argmax())], 1
-    yield "splinter", state._replace(leaving=rows[gone])
+    i = int(mean_distances(to_all, m - 1).argmax())
+    S, shown = [i], 1  # the splinter; C is the rest
+    yield "splinter", now._replace(leaving=rows[S])
 
-    to_splinter = D[gone[0]].copy()
-    leaves: Mask = np.arange(m) == gone[0]
-    while len(gone) < m - 1:
-        stay = (to_all - to_splinter) / (m - len(gone) - 1)  # mean distance to the others left
-        gain = np.where(leaves, -np.inf, stay - to_splinter / len(gone))
+    in_S: Mask = np.arange(m) == i
+    to_S = D[i]
+    while len(S) < m - 1:
+        d_C = mean_distances(to_all - to_S, m - len(S) - 1)
+        d_S = mean_distances(to_S, len(S))
+        gain = gains(d_C, d_S, in_S)
         i = int(gain.argmax())
-        if gain[i] <= 1e-9 * stay[i]:  # a tie stays, despite rounding
+        if gain[i] <= ROUNDING * d_C[i]:  # a tie stays
             break
-        gone.append(i)
-        leaves[i] = True
-        to_splinter += D[i]
-        if len(gone) >= 1.3 * shown:  # one by one at first, then several to a step
-            shown = len(gone)
-            yield "defect", state._replace(leaving=rows[gone])
-    if len(gone) > shown:
-        yield "defect", state._replace(leaving=rows[gone])
-    return leaves
+        S.append(i)
+        in_S[i], to_S = True, to_S + D[i]
+        if len(S) >= 1.3 * shown:  # later steps move several points
+            shown = len(S)
+            yield "defect", now._replace(leaving=rows[S])
+    if len(S) > shown:
+        yield "defect", now._replace(leaving=rows[S])
+    return in_S
 
 
-def diameter(X: Floats) -> float:
-    a, b = farthest_pair(Pairwise(X))
-    return float(Pairwise(X)[a][b])
+def mean_distances(summed: Floats, others: int) -> Floats:
+    """d̄ from each point to a group, given its summed distances (m,) to the others there. -> (m,)"""
+    return summed / others
 
 
-def sse(X: Floats) -> float:
-    return float((X - X[0]).var(axis=0).sum() * len(X))  # so that equal rows give exactly 0
+def gains(d_C: Floats, d_S: Floats, in_S: Mask) -> Floats:
+    """How much nearer each point is to the splinter; −∞ for those in it. All shapes (m,)"""
+    return np.where(in_S, -np.inf, d_C - d_S)
+
+
+def diameter(C: Floats) -> float:
+    """The greatest distance between two of a cluster's points C (m, d)."""
+    D = Pairwise(C)
+    a, b = farthest_pair(D)
+    return float(D[a][b])
+
+
+def sse(C: Floats) -> float:
+    """The summed squared distances from a cluster's points C (m, d) to their mean."""
+    C = C - C[0]  # so that equal points give exactly 0
+    return float(((C - C.mean(axis=0)) ** 2).sum())
+
+
+def too_alike(k: int) -> BadInput:
+    """The rows are distinct, but their differences vanish when squared."""
+    return BadInput(f"k is {k}, but the rows differ too little to make that many clusters.")

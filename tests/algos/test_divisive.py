@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit
-from algos.divisive import divisive
+from algos.divisive import diameter, divisive, gains, mean_distances, sse
 from tests.helpers import classic, clumps
 
 
@@ -69,3 +69,11 @@ def test_equal_rows_cannot_be_split(rng):
 def test_rows_whose_squared_differences_underflow_are_refused(rng):
     with pytest.raises(BadInput, match="differ too little"):
         fit(divisive([[1e99], [0.0], [5e-324]], rng, method="bisecting"))
+
+
+def test_the_formulas_on_a_worked_example():
+    C = np.array([[0.0], [1], [5], [10]])
+    assert (diameter(C), sse(C)) == (10, 16 + 9 + 1 + 36)
+    D, in_S = np.abs(C - C.T), np.array([False, False, False, True])
+    d_C = mean_distances(D[:, :3].sum(axis=1), 2)
+    assert gains(d_C, D[3], in_S).tolist() == [3 - 10, 2.5 - 9, 4.5 - 5, -np.inf]

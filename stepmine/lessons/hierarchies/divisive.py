@@ -10,7 +10,17 @@ import numpy as np
 from algos import Step
 from algos.arrays import Ints
 from algos.distances import Pairwise, distances
-from algos.divisive import PSEUDOCODE, Hierarchy, Split, divisive, splinter, sse
+from algos.divisive import (
+    PSEUDOCODE,
+    Hierarchy,
+    Split,
+    diameter,
+    divisive,
+    gains,
+    mean_distances,
+    splinter,
+    sse,
+)
 from algos.membership import members
 from algos.pairs import farthest_pair
 from stepmine.data.dataset import Dataset
@@ -50,7 +60,7 @@ class Divisive(Lesson[Split, Hierarchy]):
     defaults = {"rows": "100"}
     file_defaults = {"restarts": "10"}
     presets = SPLITTING
-    functions = (divisive, splinter)
+    functions = (divisive, diameter, sse, splinter, mean_distances, gains)
     printed = "result.tree.heights[:, 0], result.labels, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {
