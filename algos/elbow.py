@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, divided
 from algos.checks import BadInput, as_rows
 from algos.kmeans import Clustering
 from algos.metrics import silhouette_rows, silhouettes
@@ -62,42 +62,50 @@ def elbow(
     X = np.ascontiguousarray(as_rows(X))
     mean = X.mean(axis=0)
     total = float(((X - mean) ** 2).sum())
-    within: tuple[float, ...] = ()
+    W: tuple[float, ...] = ()
     scores: tuple[float, ...] = ()
     trials = []
     for k in range(1, largest_k(X, max_k) + 1):
         found = best_of(X, k, restarts if k > 1 else 1, "plusplus", rng)
-        sizes = np.bincount(found.labels, minlength=k)
-        between = float(sizes @ ((found.centroids - mean) ** 2).sum(axis=1)) if k > 1 else 0.0
-        within += (found.error,)
-        yield "cluster", Survey(Trial(found, between), total, within, scores)
+        W += (found.error,)
+        B = between(found.centroids, found.labels, mean) if k > 1 else 0.0
+        yield "cluster", Survey(Trial(found, B), total, W, scores)
 
         if k > 1:  # a silhouette needs another cluster to compare with
-            rows = silhouette_rows(found.labels, rng)
-            widths = silhouettes(X[rows], found.labels[rows])
-            scores += (float(widths.mean()),)
-            trials.append(Trial(found, between, rows, widths))
-            yield "score", Survey(trials[-1], total, within, scores)
+            rows = silhouette_rows(found.labels, rng)  # all, or a sample
+            s = silhouettes(X[rows], found.labels[rows])
+            scores += (float(s.mean()),)
+            trials.append(Trial(found, B, rows, s))
+            yield "score", Survey(trials[-1], total, W, scores)
 
+    bend = sharpest_bend(W)
     best = trials[int(np.argmax(scores))]
-    result = Survey(best, total, within, scores, sharpest_bend(within))
+    result = Survey(best, total, W, scores, bend)
     yield "choose", result
     return result
 
 
-def cuts(within: tuple[float, ...]) -> Floats:
-    """The share of the SSE that each k = 2, 3, … removes from the k before it."""
-    before, after = np.array(within[:-1]), np.array(within[1:])
-    shares: Floats = np.divide(before - after, before, out=np.zeros(len(before)), where=before > 0)
-    return shares
+def between(centroids: Floats, labels: Ints, mean: Floats) -> float:
+    """B, the sum of squares between clusters. centroids (k, d), labels (n,), mean (d,) of all"""
+    sizes = np.bincount(labels, minlength=len(centroids))
+    return float(sizes @ ((centroids - mean) ** 2).sum(axis=1))
 
 
-def sharpest_bend(within: tuple[float, ...]) -> int | None:
+def cuts(W: tuple[float, ...]) -> Floats:
+    """The share of the SSE that each k = 2, 3, … removes. W for k = 1 to m -> (m − 1,)"""
+    before, after = np.array(W[:-1]), np.array(W[1:])
+    return divided(before - after, before, otherwise=0)
+
+
+def sharpest_bend(W: tuple[float, ...]) -> int | None:
     """The k whose cut most exceeds the next one's, of those that slow more than a cloud's do."""
-    shares = cuts(within)
-    slowing = shares[:-1] - shares[1:]
-    bends = (slowing >= SHARP) | ((slowing >= SHARP / 2) & (shares[1:] <= shares[:-1] / 2))
-    return int(np.where(bends, slowing, 0).argmax()) + 2 if bends.any() else None
+    cut = cuts(W)  # for k = 2, 3, …
+    drop = cut[:-1] - cut[1:]
+    halved = cut[1:] <= cut[:-1] / 2
+    sharp = drop >= np.where(halved, SHARP / 2, SHARP)
+    if not sharp.any():
+        return None
+    return 2 + int(np.where(sharp, drop, 0).argmax())
 
 
 def largest_k(X: Floats, max_k: int) -> int:

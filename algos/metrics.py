@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, divided
 from algos.distances import distances
 from algos.sampling import stratified
 
@@ -41,10 +41,15 @@ def silhouette(X: Floats, labels: Ints) -> float:
 
 
 def silhouettes(X: Floats, labels: Ints) -> Floats:
-    """(b − a) / max(a, b) for each row of X (n, d), in at least two clusters.
+    """Each row's silhouette, in at least two clusters. X (n, d), labels (n,) -> (n,)"""
+    a, b = own_and_nearest_other(X, labels)  # mean distances to them
+    return divided(b - a, np.maximum(a, b), otherwise=0)
 
-    a is its mean distance to the rest of its cluster, and b that to the nearest other cluster.
-    A row that is alone in its cluster scores 0.
+
+def own_and_nearest_other(X: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    """Each row's mean distance to the rest of its cluster, and to the nearest other cluster.
+
+    A row that is alone in its cluster gets the second for both, and so a silhouette of 0.
     """
     order = labels.argsort(kind="stable")
     _, firsts, sizes = np.unique(labels[order], return_index=True, return_counts=True)
@@ -59,10 +64,8 @@ def silhouettes(X: Floats, labels: Ints) -> Floats:
         a[block] = sums[mine] / np.maximum(sizes[own[block]] - 1, 1)
         sums[mine] = np.inf
         b[block] = (sums / sizes).min(axis=1)
-    larger, widths = np.maximum(a, b), np.empty(len(X))
-    defined = (sizes[own] > 1) & (larger > 0)
-    widths[order] = np.divide(b - a, larger, out=np.zeros(len(X)), where=defined)
-    return widths
+    back = order.argsort()
+    return np.where(sizes[own] > 1, a, b)[back], b[back]
 
 
 def silhouette_rows(labels: Ints, rng: Generator) -> Ints:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.elbow import elbow, sharpest_bend
+from algos.elbow import between, cuts, elbow, sharpest_bend
 from algos.kmeans import kmeans
 from algos.partitions import best_of
 from tests.helpers import classic, clumps
@@ -50,3 +50,8 @@ def test_the_bend_is_where_the_cuts_slow_most(rng):
     assert sharpest_bend((100, 90, 10)) is sharpest_bend((100, 50)) is None
     with pytest.raises(BadInput, match="All rows are the same"):
         fit(elbow(np.ones((5, 2)), rng))
+
+
+def test_the_formulas_on_a_worked_example():
+    assert between(np.array([[1.0], [7]]), np.array([0, 0, 1]), np.array([3.0])) == 2 * 4 + 16
+    assert cuts((40.0, 10.0, 0.0, 0.0)).tolist() == [0.75, 1, 0]

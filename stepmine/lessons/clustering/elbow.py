@@ -7,8 +7,9 @@ import numpy as np
 
 from algos import Step
 from algos.distances import distances
-from algos.elbow import PSEUDOCODE, SHARP, Survey, Trial, cuts, elbow
-from algos.metrics import SILHOUETTE_ROWS
+from algos.elbow import PSEUDOCODE, SHARP, Survey, Trial, between, cuts, elbow, sharpest_bend
+from algos.kmeans import sse
+from algos.metrics import SILHOUETTE_ROWS, silhouettes
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.lessons.arithmetic import remark, worked
@@ -63,7 +64,7 @@ class Elbow(Lesson[Survey, Survey]):
             "data=iris&max_k=6&restarts=50",
         ),
     }
-    functions = (elbow,)
+    functions = (elbow, sse, between, silhouettes, sharpest_bend, cuts)
     printed = "result.within, result.silhouettes, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {"cluster": "add a cluster", "score": "silhouettes", "choose": "choose k"}
