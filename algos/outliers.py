@@ -6,10 +6,10 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, Mask, divided
 from algos.checks import as_rows
 from algos.kmeans import Clustering, K, Restarts, Start
-from algos.membership import members
+from algos.membership import sums_by
 from algos.params import Choice, Real, checked, evenly
 from algos.partitions import best_of
 from algos.steps import Steps
@@ -71,37 +71,47 @@ def outliers(
     centroids, labels = found.centroids, found.labels
     yield "cluster", Screening(found)
 
-    member = members(labels, k)  # (k, n)
-    # Means taken afresh are off by less than those that k-means has updated round after round.
-    gaps = X - (member @ X / np.maximum(member.sum(axis=1, keepdims=True), 1))[labels]
-    gaps[np.abs(gaps) < 1e-13 * np.abs(X)] = 0  # the mean of equal rows is off by rounding
-    distance = np.linalg.norm(gaps, axis=1)
+    d = own_distances(X, centroids, labels)
     if median == "all":
-        units = np.full(k, typical(distance))
+        medians = np.full(k, median_distance(d))
     else:
-        units = np.array([typical(distance[labels == j]) for j in range(k)])
-    scores = distance / units[labels]
-    ranking = np.argsort(-scores, kind="stable")
-    state = Screening(found, units, scores, ranking)
-    yield "measure", state
+        clusters = (d[labels == j] for j in range(k))
+        medians = np.array([median_distance(own) for own in clusters])
+    s = d / medians[labels]
+    ranking = np.argsort(-s, kind="stable")
+    now = Screening(found, medians, s, ranking)
+    yield "measure", now
 
-    for level in sweep(scores[ranking], threshold):
-        state = state._replace(threshold=level, flagged=int((scores > level).sum()))
-        yield "lower", state
+    for t in sweep(s[ranking], threshold):
+        flagged = s > t
+        now = now._replace(threshold=t, flagged=int(flagged.sum()))
+        yield "lower", now
 
-    member[:, ranking[: state.flagged]] = 0
-    sizes = member.sum(axis=1, keepdims=True)
-    thinned = (sizes > 0) & (sizes < np.bincount(labels, minlength=k)[:, None])
-    refitted = np.divide(member @ X, sizes, out=centroids.copy(), where=thinned)
-    state = state._replace(refitted=refitted)
-    yield "refit", state
-    return state
+    now = now._replace(refitted=refit(X, centroids, labels, flagged))
+    yield "refit", now
+    return now
 
 
-def typical(distance: Floats) -> float:
-    """The median distance of the points that are not right on their centroid; 1 if all are."""
-    apart = distance[distance > 0]
+def own_distances(X: Floats, centroids: Floats, labels: Ints) -> Floats:
+    """From each row to its own centroid. X (n, d), centroids (k, d), labels (n,) -> (n,)"""
+    gaps = X - centroids[labels]
+    gaps[np.abs(gaps) < 1e-13 * np.abs(X)] = 0  # only a mean's rounding
+    d: Floats = np.linalg.norm(gaps, axis=1)
+    return d
+
+
+def median_distance(d: Floats) -> float:
+    """Of the distances d (m,) that are not 0; 1 if all are."""
+    apart = d[d > 0]
     return float(np.median(apart)) if len(apart) else 1.0
+
+
+def refit(X: Floats, centroids: Floats, labels: Ints, flagged: Mask) -> Floats:
+    """Each cluster's mean without its flagged rows; it stays if all are. flagged (n,) -> (k, d)"""
+    k = len(centroids)
+    sums = sums_by(np.where(flagged, -1, labels), X, k)  # -1 is left out
+    sizes = np.bincount(labels[~flagged], minlength=k)
+    return divided(sums, sizes[:, None], otherwise=centroids)
 
 
 def sweep(ranked: Floats, threshold: float) -> list[float]:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algos import fit, record
-from algos.outliers import outliers
+from algos.outliers import median_distance, outliers, own_distances, refit
 from tests.helpers import clumps
 
 
@@ -44,3 +44,23 @@ def test_rounding_in_a_mean_is_no_distance(rng):
     result = fit(outliers(X, rng, k=3, start="plusplus"))
     assert result.flagged == 0
     assert result.scores[:60].max() == 0
+
+
+def test_the_formulas_on_a_worked_example():
+    X, labels = np.array([[0.0], [1], [3], [8], [20], [30]]), np.array([0, 0, 0, 0, 1, 1])
+    centroids = np.array([[3.0], [25]])
+    d = own_distances(X, centroids, labels)
+    assert d.tolist() == [3, 2, 0, 5, 5, 5]
+    assert median_distance(d[:4]) == 3
+    assert refit(X, centroids, labels, d > 4).tolist() == [[4 / 3], [25]]
+
+
+def test_a_cluster_with_nothing_flagged_keeps_its_centroid_exactly(rng):
+    result = fit(outliers(rng.normal(size=(5000, 3)), rng, k=14, threshold=1000))
+    assert (result.refitted == result.clustering.centroids).all()
+
+
+@pytest.mark.parametrize(("k", "d"), [(2, 1), (2, 20), (4, 2), (14, 2)])
+def test_the_mean_of_very_many_equal_rows_is_at_no_distance_from_them(rng, k, d):
+    X = np.repeat(rng.random((k, d)), 100_000 // k, axis=0)
+    assert fit(outliers(X, rng, k=k, start="farthest", restarts=1)).scores.max() == 0

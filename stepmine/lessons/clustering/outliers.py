@@ -7,7 +7,8 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Floats, Ints
-from algos.outliers import PSEUDOCODE, Screening, outliers
+from algos.kmeans import sse
+from algos.outliers import PSEUDOCODE, Screening, median_distance, outliers, own_distances, refit
 from algos.partitions import SEARCH_ROWS
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
@@ -67,7 +68,7 @@ class Outliers(Lesson[Screening, Screening]):
             "data=densities&k=3",
         ),
     }
-    functions = (outliers,)
+    functions = (outliers, sse, own_distances, median_distance, refit)
     printed = "result.ranking[: result.flagged], result.refitted, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {
