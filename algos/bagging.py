@@ -12,13 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from algos.arrays import Floats, Ints
 from algos.branch_sums import shares
-from algos.checks import as_classes, as_rows
-from algos.fit_scores import as_response
+from algos.checks import as_rows
 from algos.growing import Sapling
 from algos.impurity import gini
 from algos.params import Whole, checked, evenly
 from algos.splits import Search, searching
 from algos.steps import Steps, fit
+from algos.targets import as_target
 from algos.tree import MaxDepth, MinLeaf, Tree
 
 PSEUDOCODE = """
@@ -165,10 +165,6 @@ def grown(
     """A tree, and the features that were on offer at each of its splits."""
     sapling = Sapling(search, max_depth, max_features=m, rng=rng)
     return fit(sapling.grow()), sapling.offers()
-
-
-def as_target(y: ArrayLike, n: int) -> NDArray[Any]:
-    return as_response(y, n) if np.asarray(y).dtype.kind == "f" else as_classes(y, n)
 
 
 def search_of(X: ArrayLike, y: ArrayLike, min_leaf: int) -> Search:

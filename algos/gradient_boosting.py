@@ -9,15 +9,15 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from algos.arrays import Floats, Mask
-from algos.bagging import as_target
 from algos.checks import BadInput, as_rows
 from algos.growing import grow
 from algos.levels import Level
-from algos.losses import Loss
+from algos.losses import Loss, best_constant
 from algos.params import Choice, Real, Whole, checked, evenly
 from algos.sampling import train_test_split
 from algos.splits import Search, searching
 from algos.steps import Steps, fit
+from algos.targets import as_target
 from algos.tree import MinLeaf, Tree
 
 PSEUDOCODE = """
@@ -147,13 +147,14 @@ def gradient_boosting(
     Y, used = L.targets(y), rows_to_fit(y, rng) if patience else np.ones(len(y), bool)
     search = searching(X.T, Y[0], used.astype(float), "variance", min_leaf=min_leaf)
     root = search.root(keep=True)
-    model = Boosted(L, L.best_constant(Y[:, used]), learning_rate, [], rounds, ~used)
+    model = Boosted(L, best_constant(Y[:, used], L.name), learning_rate, [], rounds, ~used)
     F = np.repeat(model.start[:, None], len(y), axis=1)
     best, least = Round(0, F), np.inf
     yield "start", best
 
     for t in range(1, rounds + 1):
-        residuals, curvatures = L.slopes(Y, F)
+        g, curvatures = L.derivatives(Y, F)
+        residuals = -g
         now = Round(t, F, residuals, curvatures, used)
         yield "residuals", now
 

@@ -179,7 +179,7 @@ def stretches(values: Ints) -> tuple[list[int], list[int]]:
     return values[lasts].tolist(), (lasts + 1).tolist()
 
 
-def take_best(frontier: Frontier, bar: Floats | float) -> None:
+def take_best(frontier: Frontier, bar: float) -> None:
     """Give every node its best test at once. Of features that tie, the first is taken."""
     costs, pairs, _, groupings = frontier.splits()
     offered, tests = frontier.layer.offered, frontier.layer.tests

@@ -3,12 +3,12 @@
 Scores F and targets Y are (C, n): one row for a response or two classes, else one for each class.
 """
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import expit, logsumexp, softmax
+from scipy.special import expit as sigmoid
+from scipy.special import logsumexp, softmax
 
 from algos.arrays import Floats
 from algos.checks import BadInput
@@ -38,16 +38,6 @@ class Loss(NamedTuple):
             return np.asarray(y == np.arange(self.K)[:, None], dtype=float)
         return np.asarray(2 * y - 1 if self.K and self.name != "logistic" else y, dtype=float)[None]
 
-    def best_constant(self, Y: Floats) -> Floats:
-        """The scores (C,) with the least loss if every row must get the same."""
-        mean: Floats = Y.mean(axis=1)
-        if self.name == "squared":
-            return mean
-        if self.K > 2:
-            return np.asarray(np.log(mean) - np.log(mean).mean())
-        p = float((Y > 0).mean())
-        return np.array([math.log(p / (1 - p)) / (1 if self.name == "logistic" else 2)])
-
     def each(self, Y: Floats, F: Floats) -> Floats:
         """Every row's loss; shape (n,)."""
         if self.name == "squared":
@@ -58,18 +48,13 @@ class Loss(NamedTuple):
             return np.asarray(logsumexp(F, axis=0) - (Y * F).sum(axis=0))
         return np.asarray(np.logaddexp(0, (1 - 2 * Y) * F)[0])
 
-    def slopes(self, Y: Floats, F: Floats) -> tuple[Floats, Floats]:
-        """The residuals −∂L/∂F and the curvatures ∂²L/∂F², both (C, n).
-
-        As is usual, the squared loss is halved first, so that its residual is y − F.
-        """
+    def derivatives(self, Y: Floats, F: Floats) -> tuple[Floats, Floats]:
+        """The gradients g = ∂L/∂F and the Hessians h = ∂²L/∂F², both (C, n)."""
         if self.name == "squared":
-            return Y - F, np.ones_like(F)
+            return squared_derivatives(Y, F)
         if self.name == "exponential":
-            weight = self.each(Y, F)[None]
-            return Y * weight, weight
-        p = softmax(F, axis=0) if self.K > 2 else expit(F)
-        return Y - p, p * (1 - p)
+            return exponential_derivatives(Y, F)
+        return logistic_derivatives(Y, F)
 
     def probabilities(self, F: Floats) -> Floats:
         """The class probabilities (K, n) for which these scores have the least expected loss."""
@@ -78,5 +63,40 @@ class Loss(NamedTuple):
             return np.asarray(shares / shares.sum(axis=0))
         if self.K > 2:
             return np.asarray(softmax(F, axis=0))
-        p = expit(F if self.name == "logistic" else 2 * F)
+        p = sigmoid(F if self.name == "logistic" else 2 * F)
         return np.vstack([1 - p, p])
+
+
+def best_constant(y: Floats, loss: str) -> Floats:
+    """The scores with the least loss if every row must get the same. y (C, n) -> (C,)"""
+    if loss == "squared":
+        mean: Floats = y.mean(axis=1)
+        return mean
+    p: Floats = (y > 0).mean(axis=1)  # each class's share
+    if len(p) > 1:
+        centre = float(np.log(p).mean())
+        return np.log(p) - centre
+    log_odds = np.log(p / (1 - p))
+    return log_odds if loss == "logistic" else log_odds / 2
+
+
+def squared_derivatives(y: Floats, F: Floats) -> tuple[Floats, Floats]:
+    """Of ½ (y − F)². y, F (C, n) -> g, h (C, n)"""
+    g = F - y
+    h = np.ones_like(F)
+    return g, h
+
+
+def logistic_derivatives(y: Floats, F: Floats) -> tuple[Floats, Floats]:
+    """Of −ln p, the true class's probability. y is 0 or 1. y, F (C, n) -> g, h (C, n)"""
+    p = sigmoid(F) if len(F) == 1 else softmax(F, axis=0)
+    g = p - y
+    h = p * (1 - p)
+    return g, h
+
+
+def exponential_derivatives(y: Floats, F: Floats) -> tuple[Floats, Floats]:
+    """Of exp(−y F). y is −1 or +1. y, F (1, n) -> g, h (1, n)"""
+    h = np.exp(np.minimum(-y * F, STEEPEST))
+    g = -y * h
+    return g, h

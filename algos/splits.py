@@ -26,7 +26,7 @@ class Terms(NamedTuple):
     values: Ints  # (S, n)
     mixed: Mask  # (L,): whether the node's rows disagree
     units: Floats | float = 1.0  # (L,): what each node's costs are measured against
-    bar: Floats | float = math.inf  # the cost that a split must be below
+    bar: float = math.inf  # the cost that a split must be below
 
 
 class Splits(NamedTuple):

@@ -4,25 +4,20 @@ each tree.
 As in their package, a gain has no ½, so γ here is twice the γ of their paper.
 """
 
-from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
-from algos.bagging import as_target
+from algos.arrays import Floats
 from algos.checks import LARGEST, as_rows
-from algos.gradient_boosting import FLAT, Boosted, MaxDepth, Member, Rate, Round, Rounds
-from algos.growing import grow
-from algos.impurity import TIE, TINY
-from algos.levels import Level, Ranking
-from algos.losses import Loss
+from algos.gain_search import GainTree, Grower
+from algos.gradient_boosting import Boosted, MaxDepth, Rate, Round, Rounds
+from algos.losses import Loss, best_constant
 from algos.params import Real, checked, evenly
-from algos.splits import Search, Splits, Terms
-from algos.steps import Steps, fit
-from algos.tree import Tree
+from algos.steps import Steps
+from algos.targets import as_target
 
 PSEUDOCODE = """
 F = the best constant                         # start
@@ -78,54 +73,6 @@ MinHessian = Annotated[
 ]
 
 
-@dataclass
-class GainSearch(Search):
-    """The tree's search by XGBoost's gain. `y` holds −g and `weights` h, so the sums are H and −G.
-
-    A node's mass is its H, and its mean its leaf weight −G / (H + λ).
-    """
-
-    l2: float = 0.0
-    min_hessian: float = 0.0
-    features: Ints | None = None  # those that were drawn; None for all
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        # Gradients are in other units than Hessians, so they need a scale of their own.
-        self.stretch = 2.0**61 / (np.abs(self.y).sum() + FLAT)
-        self.scaled, self.penalty = self.y * self.stretch, self.l2 * self.scale + 1
-        self.whole = self.whole[:2]
-        self.whole[1] = self.scaled
-        self.least = self.min_hessian * self.scale * (1 - 1e-9)  # rounding must not forbid a split
-
-    def summary(self, level: Level) -> tuple[Floats, Floats]:
-        H = level.total(self.weights.take(level.rows))
-        return H[:, None], level.total(self.y.take(level.rows)) / (H + self.l2)
-
-    def terms(self, level: Level, mass: Floats, means: Floats) -> Terms:
-        """A split must gain something: it must leave less than the node does as a leaf."""
-        g, H = self.scaled.take(level.rows), mass[:, 0]
-        G, units = means * (H + self.l2) * self.stretch, level.total(g * g) / self.scale + TINY
-        as_leaf = similarity(G, H * self.scale, self.penalty)
-        return Terms(self.whole, level.sizes > 1, units, -TIE - as_leaf / units)
-
-    def costs(self, sides: Floats) -> Floats:
-        H, G = sides[0], sides[1]
-        both, light = similarity(G, H, self.penalty), self.least > H
-        after: Floats = -both[0] - both[1]
-        after[light[0] | light[1]] = np.inf
-        return after
-
-    def splits(self, level: Level, terms: Terms, offered: Ints | None = None) -> Splits:
-        if self.features is None or len(self.features) == len(self.Xt):
-            return super().splits(level, terms)
-        L = level.L
-        found = super().splits(level, terms, self.features[:, None].repeat(L, axis=1))
-        costs, pairs = np.full((len(self.Xt), L), np.inf), np.zeros((2, len(self.Xt), L), np.intp)
-        costs[self.features], pairs[:, self.features] = found.costs, found.pairs
-        return Splits(costs, pairs, found.sums, {})
-
-
 @checked
 def xgboost(
     X: ArrayLike,
@@ -143,41 +90,39 @@ def xgboost(
 ) -> Steps[Round, Boosted]:
     """Learn y (n,) from X (n, d): classes by the logistic loss, floats by the squared loss."""
     X = as_rows(X)
-    (n, d), y = X.shape, as_target(y, len(X))
+    y = as_target(y, len(X))
     L = Loss.of("auto", y)
-    Y = L.targets(y)
-    ranking, offered = Ranking.of(X.T), max(1, int(feature_share * d))
-    used, sampling = np.ones(n, bool), subsample < 1 or offered < d
-    root = Search(ranking, Y[0], np.ones(n), 0, "variance").root(keep=True)
-    model = Boosted(L, L.best_constant(Y), learning_rate, [], rounds)
-    F = np.repeat(model.start[:, None], n, axis=1)
+    Y = L.targets(y)  # one row, or one for each of 3+ classes
+    grower = Grower(X, rng, max_depth, min_hessian)
+    F_0 = best_constant(Y, L.name)
+    model = Boosted(L, F_0, learning_rate, [], rounds)
+    F = np.repeat(F_0[:, None], len(y), axis=1)
     yield "start", Round(0, F)
 
     for t in range(1, rounds + 1):
-        if sampling:
-            used = rng.permutation(n) < max(1, round(subsample * n))
-            root = root if subsample == 1 else Level.root(used.nonzero()[0])
-        residuals, h = L.slopes(Y, F)  # the gradient g is −residuals
-        # With a tree for each class, the package doubles h to bound the whole Hessian matrix.
-        h = np.maximum(h * (2 if L.K > 2 else 1), LEAST_HESSIAN)
-        now = Round(t, F, residuals, h, used)
+        used = grower.draw(subsample, feature_share)
+        g, h = L.derivatives(Y, F)
+        if L.K > 2:
+            h = 2 * h  # as the package does, to bound the whole Hessian
+        h = np.maximum(h, LEAST_HESSIAN)
+        now = Round(t, F, -g, h, used)
         yield "residuals", now
 
-        members = []
-        for c in range(len(F)):
-            few = np.sort(rng.permutation(d)[:offered]) if sampling else None
-            search = GainSearch(
-                ranking, residuals[c], h[c], 0, "variance", (), 1, l2, min_hessian, few
-            )
-            members.append(weighed(fit(grow(search, max_depth, root=root)), l2))
+        trees = []
+        for c in range(len(F)):  # each node splits by the greatest gain
+            trees.append(grower.tree(g[c], h[c], gain, l2))
         yield "fit", now
 
         if gamma:
-            members = [pruned(member, l2, gamma) for member in members]
+            trees = [pruned(tree, l2, gamma) for tree in trees]
             yield "prune", now
 
+        members = []
+        for tree in trees:
+            w = leaf_weight(tree.G, tree.H, l2)
+            members.append(tree.weighed(w))
         model.rounds.append(members)
-        F = F + learning_rate * model.step(members, ranking.Xt.T)
+        F = F + learning_rate * model.step(members, X)
         now = now._replace(F=F)
         yield "add", now
 
@@ -186,29 +131,30 @@ def xgboost(
 
 
 def similarity(G: Floats, H: Floats, l2: float) -> Floats:
-    """Twice what a leaf's best weight takes off the penalised, second-order loss."""
-    return G * G / (H + (l2 + FLAT))
+    """Twice what a leaf's best weight takes off the penalised, second-order loss.
 
-
-def gain(sums: Floats, l2: float) -> float:
-    """From both branches' sums (2, 2): G or −G in the first row, H in the second."""
-    G, H = sums
-    return float(similarity(G, H, l2).sum() - similarity(G.sum(), H.sum(), l2))
-
-
-def weighed(tree: Tree, l2: float) -> Member:
-    """With every node's −G and H, and its weight −G / (H + λ)."""
-    H = tree.mass[:, 0]
-    return Member(tree, tree.means, np.array([tree.means * (H + l2), H]), tree)
-
-
-def pruned(member: Member, l2: float, gamma: float) -> Member:
-    """From the bottom up, so a weak split stays if a strong one hangs below it.
-
-    Nodes that are cut off keep their places in the tree, so that the sums still line up.
+    G and H (...) are the sums of its rows' gradients and Hessians. -> (...)
     """
-    splits = member.tree.branches > 0
-    for node in splits.nonzero()[0][::-1]:
-        children = slice(first := member.tree.firsts[node], first + 2)
-        splits[node] = splits[children].any() or gain(member.sums[:, children], l2) >= gamma
-    return member._replace(tree=member.tree.cut(splits))
+    return G**2 / (H + l2)
+
+
+def gain(G_L: Floats, H_L: Floats, G_R: Floats, H_R: Floats, l2: float) -> Floats:
+    """Of splits, from the sums on their left and their right. All (...) -> (...)"""
+    after = similarity(G_L, H_L, l2) + similarity(G_R, H_R, l2)
+    before = similarity(G_L + G_R, H_L + H_R, l2)
+    return after - before
+
+
+def leaf_weight(G: Floats, H: Floats, l2: float) -> Floats:
+    """The w with the least G w + ½ (H + λ) w². G, H (nodes,) -> (nodes,)"""
+    return -G / (H + l2)
+
+
+def pruned(tree: GainTree, l2: float, gamma: float) -> GainTree:
+    """From the bottom up, so a weak split stays if a strong one hangs below it."""
+    G, H, splits = tree.G, tree.H, tree.splits.copy()
+    for node, L, R in tree.bottom_up():
+        last = not splits[L] and not splits[R]
+        if last and gain(G[L], H[L], G[R], H[R], l2) < gamma:
+            splits[node] = False
+    return tree._replace(splits=splits)

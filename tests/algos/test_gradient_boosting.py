@@ -56,14 +56,14 @@ def test_spambase_is_within_a_point_of_scikit_learn(reference, outside_data):
 
 
 @pytest.mark.parametrize(("name", "K"), LOSSES)
-def test_slopes_match_finite_differences(rng, name, K):
+def test_derivatives_match_finite_differences(rng, name, K):
     loss, e = Loss(name, K), 1e-4
     Y = loss.targets(problem(0, K)[1])
     F, nudge = rng.normal(size=Y.shape), e * (np.arange(len(Y)) == 0)[:, None]
     below, at, above = (loss.each(Y, F + s * nudge) / (1 + (name == "squared")) for s in (-1, 0, 1))
-    residuals, curvatures = loss.slopes(Y, F)
-    assert np.allclose(residuals[0], (below - above) / (2 * e), atol=1e-6)
-    assert np.allclose(curvatures[0], (below - 2 * at + above) / e**2, atol=1e-4)
+    g, h = loss.derivatives(Y, F)
+    assert np.allclose(g[0], (above - below) / (2 * e), atol=1e-6)
+    assert np.allclose(h[0], (below - 2 * at + above) / e**2, atol=1e-4)
 
 
 @pytest.mark.parametrize(("name", "K"), LOSSES)

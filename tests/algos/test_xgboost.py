@@ -3,7 +3,7 @@ import pytest
 
 from algos import fit, record
 from algos.gradient_boosting import gradient_boosting
-from algos.xgboost import gain, xgboost
+from algos.xgboost import gain, leaf_weight, xgboost
 from tests.algos.test_gradient_boosting import problem
 from tests.spam_split import spambase
 
@@ -72,4 +72,13 @@ def test_a_tree_is_made_of_its_sample_and_its_last_splits_earn_gamma(seed):
             assert member.values[leaf] == pytest.approx(weight)
         for node in nodes:
             if node.children and set(node.children) <= set(leaves):
-                assert gain(member.sums[:, node.children], 1) >= 1.5
+                assert gain(*member.sums[:, node.children].T.ravel(), 1) >= 1.5
+
+
+def test_a_gain_is_twice_what_the_best_leaf_weights_take_off_the_loss():
+    G, H = np.array([-4.0, 6, 2]), np.array([3.0, 2, 5])  # left, right, and both
+    w = leaf_weight(G, H, 1)
+    loss = G * w + (H + 1) * w**2 / 2
+    assert w == pytest.approx([1, -2, -1 / 3])
+    assert gain(-4, 3, 6, 2, 1) == pytest.approx(4 + 12 - 2 / 3)
+    assert gain(-4, 3, 6, 2, 1) == pytest.approx(2 * (loss[2] - loss[0] - loss[1]))

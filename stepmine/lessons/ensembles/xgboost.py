@@ -8,8 +8,9 @@ import numpy as np
 from algos import Step
 from algos.arrays import Floats
 from algos.gradient_boosting import Member, Round
+from algos.losses import best_constant, logistic_derivatives, squared_derivatives
 from algos.tree import Tree
-from algos.xgboost import PSEUDOCODE, xgboost
+from algos.xgboost import PSEUDOCODE, gain, leaf_weight, pruned, similarity, xgboost
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
@@ -67,7 +68,16 @@ class XGBoost(Boosters):
         ),
     }
     file_defaults = {"rounds": "100", "learning_rate": "0.1", "max_depth": "4"}
-    functions = (xgboost,)
+    functions = (
+        xgboost,
+        best_constant,
+        squared_derivatives,
+        logistic_derivatives,
+        gain,
+        similarity,
+        pruned,
+        leaf_weight,
+    )
     pseudocode = PSEUDOCODE
     keys = (Key("in the tree, yes goes left", swatch="none"),)
     names = {"residuals": "gradients", "fit": "grow"}
