@@ -17,6 +17,8 @@ from viz.text import chart_text
 WIDTH, HEIGHT = 900, 640
 TICKS, TITLE, GAP = 44, 24, 8  # pixels; no browser is at hand to measure them
 
+HEADS = {"symbol": "arrow", "angleref": "previous"}
+
 
 def figure(panels: Panels, marks: Sequence[Mark]) -> Any:
     plan: Layout = layout(panels) | {"annotations": [], "plot_bgcolor": theme.PAPER}
@@ -143,7 +145,11 @@ def _segments(mark: Mark) -> Iterator[Mark]:
         x, y = (np.column_stack([own[:, a::2], np.full(len(own), np.nan)]).ravel() for a in (0, 1))
         color = theme.colour(group) if "group" in mark else mark["color"]
         line = {"color": color, "width": width, "dash": "dot" if mark["dashed"] else "solid"}
-        yield {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line}
+        yield {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line} | (
+            {"mode": "lines+markers", "marker": HEADS | {"size": [0, 10, 0] * len(own)}}
+            if "heads" in mark
+            else {}
+        )
 
 
 def _field(mark: Mark) -> Iterator[Mark]:

@@ -311,29 +311,5 @@ def crosses(x: ArrayLike, y: ArrayLike, size: float, *, upright: bool = False) -
     return _trace(x, y, MAIN, None, mode="markers", marker=marker | {"color": theme.INK})
 
 
-def bars(
-    edges: Array, heights: Array, group: int = -1, *, opacity: float = 0.4, panel: str | int = MAIN
-) -> Mark:
-    """A histogram, as one filled outline."""
-    outline = np.column_stack(
-        [np.repeat(edges, 2), np.concatenate([[0], np.repeat(heights, 2), [0]])]
-    )
-    return areas([outline], [group], opacity=opacity, panel=panel)
-
-
 def panel_of(mark: Mark) -> str:
     return MAIN if mark["panel"] == 1 else str(mark["panel"])
-
-
-def ellipse(centre: Array, covariance: Array, deviations: float) -> Array:
-    """The outline (2, corners) at this many standard deviations.
-
-    The symmetric square root keeps each corner's direction, so outlines glide without spinning.
-    """
-    variances, axes = np.linalg.eigh(covariance)
-    root = axes * np.sqrt(np.maximum(variances, 0)) @ axes.T
-    outline: Array = centre[:, None] + deviations * root @ _CIRCLE
-    return outline
-
-
-_CIRCLE = np.array([f(np.linspace(0, 2 * np.pi, 61)) for f in (np.cos, np.sin)])

@@ -24,6 +24,11 @@ def sides(polygons: ArrayLike) -> Array:
     return np.concatenate([polygons, np.roll(polygons, -1, axis=-2)], axis=-1).reshape(-1, 4)
 
 
+def loop(x: Span, y: Span) -> Array:
+    """The x and y (2, 5) of a line round one rectangle."""
+    return corners(x, y)[[0, 1, 2, 3, 0]].T
+
+
 def circle(count: int) -> Array:
     """The unit circle (count + 1, 2), whose last corner is its first."""
     turn = np.linspace(0, 2 * np.pi, count + 1)
@@ -65,8 +70,9 @@ def bars(
 ) -> Mark:
     """A bar chart: upright bars whose middles are `at`, from `start` to their `ends`."""
     half = np.divide(thickness, 2)
-    x, y = (np.subtract(at, half), np.add(at, half)), (start, ends)
-    return rectangles(*((y, x) if sideways else (x, y)), group, opacity=opacity, panel=panel)
+    across, along = (np.subtract(at, half), np.add(at, half)), (start, ends)
+    x, y = (along, across) if sideways else (across, along)
+    return rectangles(x, y, group, opacity=opacity, panel=panel)
 
 
 def histogram(
@@ -78,7 +84,7 @@ def histogram(
 
 
 def rings(
-    x: ArrayLike, y: ArrayLike, radius: float = 12, color: str = theme.INK, panel: str = MAIN
+    x: ArrayLike, y: ArrayLike, *, radius: float = 12, color: str = theme.INK, panel: str = MAIN
 ) -> Mark:
     """Circles that point out places. `radius` is in pixels."""
     across, up = map(np.ravel, np.broadcast_arrays(x, y))

@@ -16,7 +16,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.options import Names
 from stepmine.data.table import find
 from stepmine.lessons.arithmetic import MAX_TERMS, operand, remark
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Line, Panel, Range
 from viz.text import fixed, num, percent
@@ -137,7 +137,7 @@ class Plane:
         ]
 
     def ring(self, i: int) -> Mark:
-        return marks.points(*self.xy[:, i : i + 1], radius=12, color=theme.INK, hollow=True)
+        return shapes.rings(*self.xy[:, i : i + 1])
 
     def rays(self, i: int, ends: Floats, chosen: int) -> list[Mark]:
         """Dashed lines from point i to each of `ends` (k, 2), and a solid one to the chosen."""

@@ -24,8 +24,7 @@ def nearest_regions(plane: Plane, centres: Floats, metric: str) -> list[Mark]:
         labels, _ = nearest(distances(centres, grid.points, metric))
         tints, outline = theme.tints(len(centres), (0.1,)), 1 if bordered else None
         return [marks.field(labels.reshape(grid.shape), x, y, tints, outline=outline)]
-    (left, right), (bottom, top) = plane.surroundings(20)
-    box = [(left, bottom), (right, bottom), (right, top), (left, top)]
+    box = shapes.corners(*plane.surroundings(20)).tolist()
     sites = plane.project(centres).tolist()
     cells = [voronoi_cell(j, sites, box) for j in range(len(sites))]
     regions = [marks.areas(cells, range(len(sites)))]

@@ -15,7 +15,7 @@ def contour(grid: Grid, values: Floats, level: float = 0.0) -> Floats:
     if len(y) == 1:  # a single feature: the lines run upward
         z, y = np.vstack([z, z]), grid.y
     ends = [np.empty((0, 4))]
-    for rows, columns in map(np.transpose, find_contours(z, level)):
+    for rows, columns in map(np.transpose, find_contours(z, level)):  # type: ignore[no-untyped-call]
         path = np.column_stack(
             [np.interp(columns, range(len(x)), x), np.interp(rows, range(len(y)), y)]
         )

@@ -10,7 +10,7 @@ from algos.svm import Dual, SupportVectors
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.classifiers._contours import contour
 from stepmine.lessons.regions import Grid
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Panel
 from viz.text import num
@@ -110,4 +110,4 @@ class Conditions:
 
     def rings(self, state: Dual, places: list[int], color: str) -> Mark:
         x, y = state.margins[places].clip(*MARGINS), state.alpha[places]
-        return marks.points(x, y, radius=9, color=color, hollow=True, panel="alphas")
+        return shapes.rings(x, y, radius=9, color=color, panel="alphas")

@@ -10,8 +10,7 @@ from algos.logistic import Logistic
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.classifiers._sums import likeliest
-from stepmine.lessons.rectangles import box
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel
 
@@ -70,7 +69,7 @@ class Curves:
 
     def ring(self, i: int) -> Mark:
         x, y = self.classes.plane.xy[0, [i]], self.heights[[i]]
-        return marks.points(x, y, radius=12, color=theme.INK, hollow=True)
+        return shapes.rings(x, y)
 
 
 class Sigmoid:
@@ -102,7 +101,7 @@ class Sigmoid:
 
     def ring(self, model: Logistic, i: int) -> Mark:
         x, y = self.places(model, np.array([i]))
-        return marks.points(x, y, radius=8, color=theme.INK, hollow=True, panel="sigmoid")
+        return shapes.rings(x, y, radius=8, panel="sigmoid")
 
     def notes(self) -> list[str]:
         some = len(self.rows) < len(self.classes.train)
@@ -139,15 +138,14 @@ class Weights:
 
     def scene(self, weights: Floats) -> list[Mark]:
         edges = np.linspace(*((0.1, -0.34) if self.few else (0.42, -0.42)), len(weights) + 1)
-        bars = [
-            box(0, y + edges[c + 1], w, y + edges[c])
-            for c, row in enumerate(weights[:, 1:])
-            for y, w in zip(self.up, row[self.features], strict=True)
-        ]
+        lengths, up = weights[:, 1:][:, self.features], self.up + edges[:, None]
         groups = np.repeat(np.arange(len(weights)), len(self.up))
         if len(weights) == 1:  # in the colour of the class that the feature speaks for
-            groups = (weights[0, 1:][self.features] > 0).astype(int)
-        return [marks.areas(bars, groups.tolist(), opacity=0.85, panel="weights"), *self.fixed]
+            groups = (lengths[0] > 0).astype(int)
+        bars = shapes.rectangles(
+            (0, lengths), (up[1:], up[:-1]), groups, opacity=0.85, panel="weights"
+        )
+        return [bars, *self.fixed]
 
     def notes(self) -> list[str]:
         return [f"The bars show the {MAX_BARS} features with the largest weights."] * (

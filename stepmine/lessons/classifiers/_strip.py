@@ -4,7 +4,7 @@ import numpy as np
 
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 
 STRIP, HEIGHT = 24, 0.16
@@ -19,7 +19,7 @@ def rings(classes: Classes, j: int, c: int, v: int) -> Mark:
     data = classes.data
     rows = np.flatnonzero((data.train & (classes.all_y == c) & (data.X[:, j] == v))[:STRIP])
     x = [place(i, len(data.rows)) for i in rows.tolist()]
-    return marks.points(x, [HEIGHT] * len(x), radius=11, color=theme.ACCENT, hollow=True)
+    return shapes.rings(x, [HEIGHT] * len(x), radius=11, color=theme.ACCENT)
 
 
 def strip(classes: Classes, case: Case) -> list[Mark]:

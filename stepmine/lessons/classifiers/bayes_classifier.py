@@ -36,7 +36,7 @@ from stepmine.lessons.classifiers._sums import WRITABLE, exponent, from_log, lik
 from stepmine.lessons.classifiers._truth import true_normals, why_unknown
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.tables import Numbers, in_parts, scaling
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short
 from viz.scene import Column, Curve, Key, Line, Panel, Panels, Question, Series
@@ -133,7 +133,7 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         centre = self.plane.project(normals.means[c])
         return [
             marks.line(x, y, theme.colour(c), fill=0.09)
-            for x, y in (marks.ellipse(centre, seen, deviations) for deviations in (1, 2))
+            for x, y in (shapes.ellipse(centre, seen, deviations) for deviations in (1, 2))
             if normals.weights[c]
         ]
 

@@ -29,7 +29,7 @@ from stepmine.lessons.digits import difference
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.plane import padded
 from stepmine.lessons.tables import Numbers, in_parts, scaling
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short
 from viz.scene import Column, Curve, Key, Line, Panel, Panels, Question, Row, Series
@@ -117,7 +117,7 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
                 [np.histogram(values[self.classes.y == c], edges)[0] for c in range(self.K)]
             )
             bars += [
-                marks.bars(edges, row / counts.max(), c, opacity=0.6, panel=panel)
+                shapes.histogram(edges, row / counts.max(), c, opacity=0.6, panel=panel)
                 for c, row in enumerate(counts)
             ]
         return bars
@@ -143,7 +143,7 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
             own = state.scatters[c] / max(self.sizes[c] - 1, 1)
             seen = basis @ (own if state.pooled is None else state.pooled) @ basis.T
             seen[1, 1] += 0.36 * (self.plane.d == 1)
-            x, y = marks.ellipse(self.plane.project(state.means[c]), seen, 2)
+            x, y = shapes.ellipse(self.plane.project(state.means[c]), seen, 2)
             outlines.append(marks.line(x, y, theme.colour(c), width=2.5, fill=0.08, uid=f"e{c}"))
         return outlines
 

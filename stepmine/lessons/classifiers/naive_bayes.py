@@ -41,7 +41,7 @@ from stepmine.lessons.classifiers._tables import CATEGORIES, FACTORS, Cards, fac
 from stepmine.lessons.digits import digits_for
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.tables import Numbers, in_parts, scaling
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 from viz.names import short
 from viz.scene import Column, Curve, Key, Line, Panel, Panels, Question, Row
@@ -143,7 +143,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         return [
             marks.line(x, y, theme.colour(c))
             for c in np.flatnonzero(self.model.sizes).tolist()
-            for x, y in [marks.ellipse(means[c], np.diag(variances[c]), 2)]
+            for x, y in [shapes.ellipse(means[c], np.diag(variances[c]), 2)]
         ]
 
     def scenes(self) -> Iterator[Scene]:
@@ -172,9 +172,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
             )
 
     def pointers(self, i: int) -> Iterator[list[Mark]]:
-        ring = marks.points(
-            [place(i, len(self.data.rows))], [HEIGHT], radius=12, color=theme.INK, hollow=True
-        )
+        ring = shapes.rings([place(i, len(self.data.rows))], [HEIGHT])
         own = [self.plane.ring(i)] if self.mapped else [ring] * (i < STRIP)
         for step in self.recording.steps:
             used = step.state.features

@@ -45,7 +45,7 @@ from stepmine.lessons.classifiers._svm_text import PRESETS
 from stepmine.lessons.classifiers._weights import weight_tables
 from stepmine.lessons.lesson import About, Outcome, Rows
 from stepmine.lessons.tables import Numbers, OnDemand, in_parts, scaling
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Curve, Key, Line, Panels, Question, Row, Series
 from viz.text import bold, num, settled
@@ -151,10 +151,7 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
                 x, y = self.plane.xy[:, c.train[now.rows[list(now.pair)]]]
                 pair = [
                     marks.segments(np.array([x[0], y[0], x[1], y[1]]), dashed=True),
-                    *(
-                        marks.points(x, y, radius=r, color=theme.ACCENT, hollow=True)
-                        for r in (12, 15)
-                    ),
+                    *(shapes.rings(x, y, radius=r, color=theme.ACCENT) for r in (12, 15)),
                     self.conditions.rings(now, list(now.pair), theme.ACCENT),
                 ]
                 if not self.plane.row_labels():

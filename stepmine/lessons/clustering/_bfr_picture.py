@@ -11,7 +11,7 @@ from stepmine.data.table import counted
 from stepmine.lessons.clustering._bfr_ledger import HELD, Seen
 from stepmine.lessons.clusters import letters
 from stepmine.lessons.plane import Plane
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel, Panels, Row
 from viz.text import letter, num
@@ -79,7 +79,7 @@ class Picture:
         covariance = self.plane.basis * spread @ self.plane.basis.T
         if self.plane.d == 1:
             covariance[1, 1] = (1.4 / radius) ** 2
-        return marks.ellipse(self.plane.project(centre), covariance, radius)
+        return shapes.ellipse(self.plane.project(centre), covariance, radius)
 
     def clusters(self, memory: Memory) -> list[Mark]:
         outlines = (

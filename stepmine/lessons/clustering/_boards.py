@@ -13,7 +13,7 @@ from algos.kmeans_search import METHODS, Search, Trial, soft_shares
 from algos.partitions import SEARCH_ROWS
 from stepmine.lessons.clustering._centroids import small_centres
 from stepmine.lessons.plane import Plane
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 from viz.scene import Column, Panels, Row
 from viz.text import num
@@ -106,16 +106,14 @@ class Boards:
             text = f"temperature {num(trial.temperature, 3)}"
         if trial.population is not None:
             x, y = self.plane.project(np.concatenate(trial.population[1:])).T
-            extra.append(marks.points(x, y, radius=5, color=theme.INK, hollow=True, panel=panel))
+            extra.append(shapes.rings(x, y, radius=5, panel=panel))
         if trial.merged is not None and trial.left is not None:
             ends = self.plane.project(np.array([trial.left, trial.centroids[trial.merged[1]]]))
             extra.append(marks.segments(ends.ravel(), width=2.5, dashed=True, panel=panel))
         if named := named_in(trial):
             x, y = self.plane.project(trial.centroids[named]).T
             radius = 24 if self.alone else 17
-            extra.append(
-                marks.points(x, y, radius=radius, color=theme.INK, hollow=True, panel=panel)
-            )
+            extra.append(shapes.rings(x, y, radius=radius, panel=panel))
         return [cloud, *extra, centres, self.caption("▶ " + text, theme.INK, panel)]
 
     def pointing(self, i: int, trial: Trial, own: int) -> list[Mark]:

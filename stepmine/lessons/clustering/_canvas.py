@@ -7,10 +7,9 @@ import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.segmentation import RANGE, Painting, features, varying
-from stepmine.lessons.clustering._centroids import box
 from stepmine.lessons.clustering._grids import BYTE, Coded, coded
 from stepmine.lessons.clusters import letters
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import MAIN, Array, Mark
 from viz.scene import Column, Panel, Panels, Row
 
@@ -43,8 +42,9 @@ class Canvas:
         self.fixed.append(self.image(self.bytes, ORIGINAL))
         # Mid-grey, so that both the darkest and the palest pixels show in either theme.
         for view, panel in zip(VIEWS[space], COLOURS, strict=True):
-            backdrop = box(*map(self.span, view))
-            self.fixed.append(marks.areas([backdrop], [-1], opacity=0.5, panel=panel))
+            self.fixed.append(
+                shapes.rectangles(self.span(view[0]), self.span(view[1]), opacity=0.5, panel=panel)
+            )
         self.own = self.bytes.reshape(-1, 3)[self.drawn].T.copy()
         self.clouds = [
             marks.points(*self.colours[self.drawn].T[list(view)], radius=2.4, ids=ids, panel=panel)
@@ -136,7 +136,7 @@ class Canvas:
         covariances[:, used[:, None], used] = state.mixture.covariances
         for view, panel in zip(map(list, VIEWS[self.space]), COLOURS, strict=True):
             for j in range(k):
-                x, y = marks.ellipse(state.centres[j, view], covariances[j][view][:, view], 2)
+                x, y = shapes.ellipse(state.centres[j, view], covariances[j][view][:, view], 2)
                 uid = f"normal{panel}-{j}"
                 scene.append(marks.line(x, y, theme.colour(j), panel=panel, uid=uid))
         return scene
@@ -173,7 +173,7 @@ class Canvas:
         for (x, y), panel in zip(VIEWS[self.space], COLOURS, strict=True):
             places.append(((self.colours[[i], x], self.colours[[i], y]), panel))
         return [
-            marks.points(*xy, radius=radius, color=color, hollow=True, panel=panel)
+            shapes.rings(*xy, radius=radius, color=color, panel=panel)
             for xy, panel in places
             for radius, color in ((7, theme.PAPER), (9, theme.INK))
         ]

@@ -1,9 +1,6 @@
 """What the lessons that build on k-means share."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-
-import numpy as np
 
 from algos.arrays import Floats
 from algos.partitions import FINISHING_ROUNDS, SEARCH_ROWS
@@ -22,11 +19,6 @@ def small_centres(xy: Floats, scale: float, panel: str = MAIN) -> Mark:
         "textfont": mark["textfont"] | {"size": round(mark["textfont"]["size"] * scale) + 1},
         "uid": f"centres{panel}",
     }
-
-
-def box(x: Sequence[float], y: Sequence[float]) -> Floats:
-    """The corners (4, 2) of an upright rectangle."""
-    return np.array([[x[0], y[0]], [x[1], y[0]], [x[1], y[1]], [x[0], y[1]]])
 
 
 def with_search_note(data: Dataset) -> Dataset:

@@ -6,9 +6,8 @@ import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.outliers import Screening
-from stepmine.lessons.clustering._centroids import box
 from stepmine.lessons.plane import Plane
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 
 LISTED, NAMED = 15, 6
@@ -37,11 +36,19 @@ class Ranking:
         top = self.ranking[:LISTED]
         scores, groups = self.scores[top], state.clustering.labels[top].tolist()
         places = np.arange(1, len(top) + 1)
-        bars = [box((0, s), (y - 0.36, y + 0.36)) for s, y in zip(scores, places, strict=True)]
         cut = state.flagged
         return [
-            marks.areas(bars[:cut], groups[:cut], opacity=0.6, panel=RANKING),
-            marks.areas(bars[cut:], groups[cut:], opacity=0.22, panel=RANKING),
+            *(
+                shapes.bars(
+                    places[part],
+                    scores[part],
+                    groups[part],
+                    sideways=True,
+                    opacity=opacity,
+                    panel=RANKING,
+                )
+                for part, opacity in ((slice(cut), 0.6), (slice(cut, None), 0.22))
+            ),
             marks.points(
                 scores,
                 places,
@@ -71,8 +78,8 @@ class Ranking:
         for j, centre in enumerate(plane.project(state.clustering.centroids)):
             reach = level * state.units[j]
             if plane.d == 1:
-                x, y = box(centre[0] + np.array([-reach, reach]), (-1.3, 1.3))[[0, 1, 2, 3, 0]].T
+                x, y = shapes.loop(centre[0] + np.array([-reach, reach]), (-1.3, 1.3))
             else:
-                x, y = marks.ellipse(centre, np.eye(2), reach)
+                x, y = shapes.ellipse(centre, np.eye(2), reach)
             drawn.append(marks.line(x, y, theme.colour(j), dashed=True, fill=0.05, uid=f"fence{j}"))
         return drawn

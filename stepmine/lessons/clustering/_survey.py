@@ -5,9 +5,8 @@ import numpy as np
 from algos import Step
 from algos.arrays import Floats
 from algos.elbow import Survey, Trial
-from stepmine.lessons.clustering._centroids import box
 from stepmine.lessons.plane import Plane
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 
 PROFILE, SQUARES, SCORES = "profile", "squares", "scores"  # the panels beside the points'
@@ -56,13 +55,10 @@ def charts(step: Step[Survey]) -> list[Mark]:
     state = step.state
     within, scores = np.array(state.within), np.array(state.silhouettes)
     ks = np.arange(1, len(within) + 1)
-    sides = [(k - 0.36, k + 0.36) for k in ks.tolist()]
-    lower = [box(x, (0, w)) for x, w in zip(sides, within, strict=True)]
-    upper = [box(x, (w, state.total)) for x, w in zip(sides, within, strict=True)]
     scored = ks[1 : len(scores) + 1]
     drawn = [
-        marks.areas(upper, [-1] * len(ks), opacity=0.25, panel=SQUARES),
-        marks.areas(lower, [0] * len(ks), opacity=0.75, panel=SQUARES),
+        shapes.bars(ks, state.total, start=within, opacity=0.25, panel=SQUARES),
+        shapes.bars(ks, within, 0, panel=SQUARES),
         marks.line(ks, within, width=2.5, panel=SQUARES),
         marks.points(ks, within, radius=4, color=theme.INK, panel=SQUARES),
     ]
@@ -78,7 +74,7 @@ def charts(step: Step[Survey]) -> list[Mark]:
 
 def flag(k: int, y: float, text: str, panel: str) -> list[Mark]:
     return [
-        marks.points([k], [y], radius=10, color=theme.colour(5), hollow=True, panel=panel),
+        shapes.rings([k], [y], radius=10, color=theme.colour(5), panel=panel),
         marks.labels(
             [k],
             [y],

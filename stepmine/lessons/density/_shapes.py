@@ -4,10 +4,9 @@ import numpy as np
 
 from algos.arrays import Floats
 from stepmine.lessons.plane import Plane
-from viz import marks
+from viz import marks, shapes
 
-TURN = np.linspace(0, 2 * np.pi, 49)
-CIRCLE = np.column_stack([np.cos(TURN), np.sin(TURN)])
+CIRCLE = shapes.circle(48)
 BAND = np.array([[-1, -9], [1, -9], [1, 9], [-1, 9], [-1, -9]])
 
 

@@ -38,7 +38,7 @@ from stepmine.lessons.density._shapes import disc, rims
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.row_sample import at_most
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent
 
@@ -253,7 +253,7 @@ class DBSCAN(Lesson[Wave, Clusters]):
         height = min(result.k_distance[i], ceiling(result))
         drawn = [
             rims([disc(plane, plane.xy[:, i], result.eps)], theme.ACCENT, 2.5),
-            marks.points(*plane.xy[:, [i]], radius=8, color=theme.INK, hollow=True),
+            shapes.rings(*plane.xy[:, [i]], radius=8),
             marks.points([rank], [height], radius=6, color=theme.INK, panel="k-distance"),
         ]
         if label < 0:

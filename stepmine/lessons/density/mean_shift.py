@@ -25,7 +25,7 @@ from stepmine.lessons.plane import Plane
 from stepmine.lessons.questions import away_from
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import by_feature
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num
@@ -110,7 +110,7 @@ class MeanShift(Lesson[Climb, Climb]):
         peaks = (
             marks.centres(modes, letters(k))
             if k <= MAX_LETTERED
-            else marks.points(*modes.T, radius=6, color=theme.INK, hollow=True)
+            else shapes.rings(*modes.T, radius=6)
         )
         key = [Key("data"), Key("window centre and trail", 5, "line")]
 

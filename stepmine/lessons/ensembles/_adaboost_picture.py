@@ -16,7 +16,7 @@ from stepmine.lessons.classes import Classes
 from stepmine.lessons.regions import Grid
 from stepmine.lessons.row_table import RowTable
 from stepmine.lessons.tree_plane import tree_grid
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 from viz.scene import Column, Key, Panel, Panels, Row
 from viz.text import percent
@@ -84,8 +84,12 @@ class Picture:
                     self.grid.field(best, self.K, np.tanh(leads / 2)),
                     float(shares.max()),
                     [
-                        marks.bars(MARGIN_EDGES[:11], shares[:10], 5, opacity=0.8, panel="margins"),
-                        marks.bars(MARGIN_EDGES[10:], shares[10:], opacity=0.8, panel="margins"),
+                        shapes.histogram(
+                            MARGIN_EDGES[:11], shares[:10], 5, opacity=0.8, panel="margins"
+                        ),
+                        shapes.histogram(
+                            MARGIN_EDGES[10:], shares[10:], opacity=0.8, panel="margins"
+                        ),
                     ],
                 )
         return stages

@@ -7,7 +7,7 @@ from algos.logistic import Logistic
 from algos.meta import say
 from algos.stacking import Stack
 from stepmine.lessons.classes import Classes
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Panel
 from viz.text import fixed
@@ -76,7 +76,7 @@ class MetaTable:
     def pointer(self, at: int | None) -> list[Mark]:
         """A ring on the training row `at`, if the table shows it."""
         y = self.y[self.rows == at]
-        ring = marks.points([3.3], y, radius=11, color=theme.INK, hollow=True, panel=PANEL)
+        ring = shapes.rings([3.3], y, radius=11, panel=PANEL)
         return [ring] * len(y)
 
     def wiring(self) -> list[Mark]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from algos.arrays import Floats
 from stepmine.lessons.ensembles._panel import LETTERS
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.text import fixed
 
@@ -53,11 +53,8 @@ def walk(path: list[Floats]) -> list[Mark]:
 
 def weight_bars(weights: Floats, reach: float) -> list[Mark]:
     """`reach` is the height of the panel's range."""
-    boxes = [
-        [(m - 0.3, 0), (m - 0.3, w), (m + 0.3, w), (m + 0.3, 0)] for m, w in enumerate(weights)
-    ]
     texts = [f"{a}: {fixed(w, 2)}" for a, w in zip(LETTERS, weights, strict=True)]
     return [
-        marks.areas(boxes, [2 if w >= 0 else 5 for w in weights], opacity=0.75, panel=PANEL),
+        shapes.bars(range(3), weights, np.where(weights >= 0, 2, 5), thickness=0.6, panel=PANEL),
         marks.labels(range(3), np.maximum(weights, 0) + 0.05 * reach, texts, size=17, panel=PANEL),
     ]

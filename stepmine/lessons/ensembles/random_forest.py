@@ -13,7 +13,7 @@ from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import worked
 from stepmine.lessons.ensembles._bags import Bags
 from stepmine.lessons.lesson import About, Preset, Rows
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Question, Row
 from viz.text import bold, fixed, percent
@@ -115,7 +115,7 @@ class RandomForest(Bags):
             taken += [(x, place[best])] if best in place else []
         (x0, y0), (x1, y1) = (np.reshape(dots, (-1, 2)).T for dots in (offered, taken))
         return [
-            marks.points(x0, y0, radius=6, color=theme.MUTED, hollow=True, panel="splits"),
+            shapes.rings(x0, y0, radius=6, color=theme.MUTED, panel="splits"),
             marks.points(x1, y1, radius=6.5, color=theme.colour(5), panel="splits"),
         ]
 

@@ -11,7 +11,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.lessons.classes import most_telling
 from stepmine.lessons.evaluation._shared import is_drawable, unscaled
 from stepmine.lessons.plane import padded
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Panel
 
@@ -58,7 +58,7 @@ class Scatter:
         )
 
     def rings(self, rows: Ints, radius: float) -> Mark:
-        return marks.points(self.x[rows], self.y[rows], radius=radius, color=theme.INK, hollow=True)
+        return shapes.rings(self.x[rows], self.y[rows], radius=radius)
 
     def errors(self, rows: Ints, predicted: NDArray[Any]) -> Mark:
         if self.classify:

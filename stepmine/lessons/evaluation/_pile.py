@@ -5,7 +5,7 @@ import numpy as np
 from algos.arrays import Floats, Ints
 from algos.bias_variance import Decomposition
 from stepmine.lessons.plane import padded
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels
 from viz.text import num
@@ -63,15 +63,11 @@ class Board:
 
     def bar(self, level: int) -> list[Mark]:
         parts = [0, self.noise, self.result.bias2[level], self.result.variance[level]]
-        edges, (left, right) = np.cumsum(parts).clip(0, self.top), (level - 0.36, level + 0.36)
-        boxes = [
-            [(left, edges[p]), (right, edges[p]), (right, edges[p + 1]), (left, edges[p + 1])]
-            for p in range(3)
-        ]
+        edges = np.cumsum(parts).clip(0, self.top)
         height = min(self.totals[level], 0.84 * self.top) + 0.08 * self.top
         text = num(self.totals[level], 3) + " ↑" * bool(self.totals[level] > self.top)
         return [
-            marks.areas(boxes, [-1, BIAS, VARIANCE], opacity=0.75, panel="errors"),
+            shapes.bars(level, edges[1:], [-1, BIAS, VARIANCE], start=edges[:-1], panel="errors"),
             marks.labels([level], [height], [text], size=13, clip=False, panel="errors"),
         ]
 
@@ -101,4 +97,4 @@ class Board:
 
     def ring(self, i: int) -> Mark:
         at = slice(i, i + 1)
-        return marks.points(self.x[at], self.y[at], radius=12, color=theme.INK, hollow=True)
+        return shapes.rings(self.x[at], self.y[at])

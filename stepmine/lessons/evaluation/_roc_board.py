@@ -5,7 +5,7 @@ import numpy as np
 from algos.arrays import Floats, Ints, Mask
 from algos.roc import Sweep
 from stepmine.lessons.plane import padded
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row
 
@@ -78,7 +78,7 @@ class Board:
         """With `whole`, the finished curves and the area."""
         t, right, counts = self.threshold(cut), self.span[1], self.sweep.at(cut)
         corner = int(np.searchsorted(self.corners, cut))
-        drawn = [marks.areas([[(t, 0), (right, 0), (right, 2), (t, 2)]], [POSITIVE], opacity=0.14)]
+        drawn = [shapes.rectangles((t, right), (0, 2), POSITIVE, opacity=0.14)]
         if whole:
             under = np.vstack([self.paths[ROC], (1, 0)])
             drawn.append(marks.areas([under], [0], opacity=0.16, panel=ROC))
@@ -108,6 +108,4 @@ class Board:
 
     def ring(self, i: int) -> Mark:
         at = slice(i, i + 1)
-        return marks.points(
-            self.scores[at], self.heights[at], radius=12, color=theme.INK, hollow=True
-        )
+        return shapes.rings(self.scores[at], self.heights[at])

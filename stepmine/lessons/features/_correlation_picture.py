@@ -5,8 +5,7 @@ import numpy as np
 from algos.arrays import Floats
 from algos.correlation import Dependence, deviations
 from stepmine.lessons.plane import Plane
-from stepmine.lessons.rectangles import box
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Key, Panel, Panels
 from viz.text import fixed, num
@@ -51,14 +50,14 @@ class Picture:
     def rectangles(self, label: str, state: Dependence) -> list[Mark]:
         sums, xy = state.sums, self.plane.xy
         rows = np.arange(0, sums.stop, -(-sums.stop // RECTANGLES))
-        boxes = [box(*state.means.tolist(), *xy[:, i].tolist()) for i in rows]
+        x, y = zip(state.means, xy[:, rows], strict=True)
         scene = [
-            marks.areas(boxes, self.signs[rows].tolist(), opacity=0.07 if len(rows) < 25 else 0.035)
+            shapes.rectangles(x, y, self.signs[rows], opacity=0.07 if len(rows) < 25 else 0.035)
         ]
         if label == "add" and sums.stop - sums.start == 1:
             sign = int(self.signs[sums.start])
-            x, y = np.vstack([boxes[-1], boxes[-1][:1]]).T
-            scene.append(marks.line(x, y, theme.colour(sign), width=2.5, fill=0.3))
+            across, up = shapes.loop(*zip(state.means, xy[:, rows[-1]], strict=True))
+            scene.append(marks.line(across, up, theme.colour(sign), width=2.5, fill=0.3))
         done = int(self.drawn.searchsorted(sums.stop))
         waiting = self.plain | {"span": (done, len(self.drawn))}
         return [*scene, self.cross, waiting, self.signed | {"span": (0, done)}]
@@ -89,7 +88,9 @@ class Picture:
         if not overlap:
             return scene
         left, right = 0.3 + 0.7 * y, 0.3 + 0.7 * x
-        shared = marks.areas([box(left, 0.64, right, 2.36)], [SHARED], opacity=0.7, panel="balance")
+        shared = shapes.rectangles(
+            (left, right), (0.64, 2.36), SHARED, opacity=0.7, panel="balance"
+        )
         text = f"shared: I = {fixed(state.information, 3)}"
         middle = min((left + right) / 2, 0.88)
         return [
@@ -99,13 +100,11 @@ class Picture:
         ]
 
     def bars(self, rows: list[tuple[str, float, float, int]]) -> list[Mark]:
-        boxes = [
-            box(0.3 + 0.7 * start, 1.64 - r, 0.3 + 0.7 * stop, 2.36 - r)
-            for r, (_, start, stop, _) in enumerate(rows)
-        ]
+        start, stop = 0.3 + 0.7 * np.array([row[1:3] for row in rows]).T
+        up, groups = 2 - np.arange(len(rows)), [row[3] for row in rows]
         texts = [row[0] for row in rows]
         return [
-            marks.areas(boxes, [row[3] for row in rows], opacity=0.6, panel="balance"),
+            shapes.bars(up, stop, groups, start=start, sideways=True, opacity=0.6, panel="balance"),
             marks.labels(
                 [0.29] * 3,
                 [2, 1, 0],
@@ -127,9 +126,10 @@ class Picture:
         weights = counts - chance if against_chance else counts
         scale = max(np.abs(weights).max(), chance.max())
         shades = [
-            marks.areas(
-                [box(xs[a], ys[b], xs[a + 1], ys[b + 1])],
-                [int(weight < 0) if against_chance else -1],
+            shapes.rectangles(
+                xs[a : a + 2],
+                ys[b : b + 2],
+                int(weight < 0) if against_chance else -1,
                 opacity=0.5 * abs(float(weight)) / float(scale),
             )
             for a, column in enumerate(weights)

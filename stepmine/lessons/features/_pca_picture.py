@@ -1,12 +1,13 @@
 """The axis among the points, with the scree plot and the axis's weights beside it."""
 
+from typing import Any
+
 import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.pca import Axes
 from stepmine.lessons.plane import Plane
-from stepmine.lessons.rectangles import box
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Key, Panel, Panels, Row
 from viz.text import fixed, num
@@ -55,7 +56,7 @@ class Picture:
     def scene(self, label: str, state: Axes) -> tuple[list[Mark], list[Key]]:
         plane = self.plane
         centre = plane.project(state.mean)
-        mean = marks.points(centre[:1], centre[1:], radius=7, color=theme.INK, hollow=True)
+        mean = shapes.rings(centre[:1], centre[1:], radius=7)
         if label == "centre":
             return [self.cloud, mean, *self.slots(), *self.variances()], [
                 *self.keys,
@@ -124,16 +125,7 @@ class Picture:
     def scree(self, state: Axes, turning: bool) -> list[Mark]:
         shares = np.r_[state.variances, [state.variance] * turning] / state.total
         places, slots = np.arange(1, len(shares) + 1), len(self.result.axes)
-        bars = [
-            marks.bars(
-                np.array([j + 0.6, j + 1.4]),
-                shares[[j]],
-                0 if j < state.kept else -1,
-                opacity=0.8,
-                panel="scree",
-            )
-            for j in range(len(shares))
-        ]
+        bars = [shapes.bars(places, shares, np.where(places <= state.kept, 0, -1), panel="scree")]
         every, size = -(-slots // 10), 14 if slots <= 5 else 12
         texts = list(map(percentage, shares))
         return [
@@ -181,11 +173,10 @@ class Picture:
         """A line for each feature: its name and its number, over a bar from `start` to its end."""
         up, edge = -np.arange(len(features)), np.ones(len(features))
         names = [self.plane.data.names[f] for f in features]
-        tracks = [box(-1, y - 0.42, 1, y + 0.42) for y in up]
-        bars = [box(start, y - 0.42, end, y + 0.42) for y, end in zip(up, ends, strict=True)]
+        look: dict[str, Any] = {"thickness": 0.84, "sideways": True, "panel": "weights"}
         return [
-            marks.areas(tracks, [-1] * len(up), opacity=0.1, panel="weights"),
-            marks.areas(bars, (ends < start).astype(int).tolist(), opacity=0.45, panel="weights"),
+            shapes.bars(up, 1, start=-1, opacity=0.1, **look),
+            shapes.bars(up, ends, (ends < start).astype(int), start=start, opacity=0.45, **look),
             marks.labels(
                 [-1], [1], [title], color=theme.MUTED, position="middle right", panel="weights"
             ),

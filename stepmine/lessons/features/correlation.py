@@ -19,8 +19,7 @@ from stepmine.lessons.features._correlation_picture import RECTANGLES, Picture
 from stepmine.lessons.features._correlation_text import ABOUT, PRESETS
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
-from stepmine.lessons.rectangles import box
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working
 from viz.text import bold, fixed, num, percent
 
@@ -239,7 +238,7 @@ class Correlation(Lesson[Dependence, Dependence]):
                 added = remark("Added to Sxy." if i < state.sums.stop else "Not added yet.")
                 lines = self.deviations(state, i)
                 lines.append(self.divided(state) if step.label == "divide" else added)
-                x, y = box(*state.means, *self.data.X[i])[[0, 1, 2, 3, 0]].T
+                x, y = shapes.loop(*zip(state.means, self.data.X[i], strict=True))
                 pointers.append(marks.line(x, y, width=1.5))
             yield Working(self.plane.title(i), lines, pointers)
 

@@ -19,9 +19,8 @@ from stepmine.lessons.features._discretisation_text import ABOUT, PRESETS
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.plane import MAX_DRAWN, Plane, decimals, padded
 from stepmine.lessons.questions import away_from
-from stepmine.lessons.rectangles import box
 from stepmine.lessons.results import Tabled
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Series, Working
 from viz.text import bold, fixed, num, percent
@@ -109,7 +108,7 @@ class Discretisation(Lesson[Binning, Binning]):
     def histogram(self, edges: Floats, heights: Floats, cuts: Floats, closed: int) -> list[Mark]:
         ends = np.r_[edges[0], cuts, edges[-1]]
         return [
-            marks.bars(
+            shapes.histogram(
                 edges.clip(low, max(low, high)),
                 heights * ((edges[1:] > low) & (edges[:-1] < high)),
                 j if j < closed else -1,
@@ -132,8 +131,7 @@ class Discretisation(Lesson[Binning, Binning]):
     def slots(self, closed: int) -> list[Mark]:
         """Where the bins still to be closed will stand."""
         waiting = np.arange(closed, len(self.recording.result.sizes))
-        boxes = [box(j + 0.1, 0, j + 0.9, 1) for j in waiting.tolist()]
-        return [marks.areas(boxes, [-1] * len(boxes), opacity=0.12, panel="bins")] if boxes else []
+        return [shapes.bars(waiting + 0.5, 1, opacity=0.12, panel="bins")]
 
     def means(self, state: Binning) -> list[Mark]:
         """Each bin's mean in writing under its bar, if there is room."""
@@ -151,10 +149,7 @@ class Discretisation(Lesson[Binning, Binning]):
         result, middles = self.recording.result, np.arange(closed) + 0.5
         sizes = state.sizes[:closed]
         heights = sizes / result.sizes.max()
-        bars = [
-            marks.bars(np.array([j + 0.1, j + 0.9]), heights[[j]], j, opacity=0.8, panel="bins")
-            for j in range(closed)
-        ]
+        bars = [shapes.bars(middles, heights, range(closed), panel="bins")]
         names = self.ranges(state.cuts)[:closed]
         if len(result.sizes) * max(map(len, self.ranges(result.cuts))) > 80:
             names = [str(j + 1) for j in range(closed)]
@@ -271,7 +266,7 @@ class Discretisation(Lesson[Binning, Binning]):
                 lines = [self.placed(state), remark(f"{self.value(x)} is above it: no bin yet.")]
             else:
                 lines = [self.placed(state), home]
-            ring = marks.points([at], [self.lift[i]], radius=12, color=theme.INK, hollow=True)
+            ring = shapes.rings([at], [self.lift[i]])
             yield Working(self.plane.title(i), lines, [ring])
 
     def question(self, before: Step[Binning], step: Step[Binning]) -> Question | None:

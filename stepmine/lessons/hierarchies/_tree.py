@@ -8,13 +8,12 @@ from algos.arrays import Floats, Ints
 from algos.dendrogram import Dendrogram
 from stepmine.lessons.cluster_keys import hover_names
 from stepmine.lessons.plane import LABELLED, MAX_NAMED, Plane
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row
 
 MAX_OUTLINED, MAX_BESIDE = 40, 60
-TURN = np.linspace(0, 2 * np.pi, 40, endpoint=False)
-COMPASS = np.column_stack([np.cos(TURN), np.sin(TURN)])
+COMPASS = shapes.circle(40)
 
 
 class TreeView:
@@ -116,7 +115,7 @@ class TreeView:
 
     def spotlight(self, rows: Ints, text: str) -> list[Mark]:
         """A captioned loop round these rows, since an early merge is only a few pixels long."""
-        x, y = self.around(rows, 1.5 * self.margin())[[*range(len(TURN)), 0]].T
+        x, y = self.around(rows, 1.5 * self.margin()).T
         (left, right), middle = self.plane.ranges[0], (x.min() + x.max()) / 2
         third = int(np.clip(3 * (middle - left) / (right - left), 0, 2))
         at, side = ((x.min(), "right"), (middle, "center"), (x.max(), "left"))[third]
@@ -129,15 +128,13 @@ class TreeView:
 
     def blobs(self, k: int) -> list[Mark]:
         runs = enumerate(self.runs(k) if k <= MAX_OUTLINED else [])
-        shapes = {j: self.outline(start, end) for j, (start, end) in runs if end - start > 1}
-        return [marks.areas(list(shapes.values()), list(shapes), opacity=0.16)]
+        blobs = {j: self.outline(start, end) for j, (start, end) in runs if end - start > 1}
+        return [marks.areas(list(blobs.values()), list(blobs), opacity=0.16)]
 
     def rim(self, start: int, end: int, dashed: bool = False) -> Mark:
-        x, y = self.outline(start, end)[[*range(len(TURN)), 0]].T
+        x, y = self.outline(start, end).T
         return marks.line(x, y, width=1.5, dashed=dashed)
 
     def followed(self, i: int) -> list[Mark]:
-        leaf = marks.points(
-            [self.leaf_x[i]], [0], radius=8, color=theme.INK, hollow=True, panel="tree"
-        )
+        leaf = shapes.rings([self.leaf_x[i]], [0], radius=8, panel="tree")
         return [self.plane.ring(i), leaf]

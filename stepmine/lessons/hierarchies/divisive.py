@@ -36,7 +36,7 @@ from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import by_feature, numbers_table
-from viz import marks, theme
+from viz import marks, shapes
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num
@@ -131,7 +131,7 @@ class Divisive(Lesson[Split, Hierarchy]):
                 legend.append(Key("diameter", swatch="line"))
             elif step.label == "bisect":
                 means = np.array([plane.xy[:, labels == c].mean(axis=1) for c in (j, k)])
-                over.append(marks.points(*means.T, radius=13, color=theme.INK, hollow=True))
+                over.append(shapes.rings(*means.T, radius=13))
                 legend.append(Key("the two means", swatch="ring"))
             cloud, *leaves = view.points(labels, k + 1)
             if step.label in ("splinter", "defect"):

@@ -6,7 +6,7 @@ from algos.arrays import Floats, Ints
 from algos.hmm import Chain
 from stepmine.lessons.clusters import letters
 from stepmine.lessons.plane import padded
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row
 from viz.text import fixed, num
@@ -56,7 +56,7 @@ class Sequence:
 
     def rings(self, times: Ints) -> Mark:
         x, y = self.time[times], self.x[times]
-        return marks.points(x, y, radius=self.radius + 3, color=theme.INK, hollow=True)
+        return shapes.rings(x, y, radius=self.radius + 3)
 
     def beliefs(self, p: Floats) -> list[Mark]:
         """The points in blended colours, and a lane for each state's probability p (n, k)."""
@@ -120,12 +120,8 @@ class Sequence:
             marks.segments(
                 np.array([time, self.span[0], time, self.lanes[-1]]), width=1, dashed=True
             ),
-            marks.points([time], [x[t]], radius=10, color=theme.INK, hollow=True),
+            shapes.rings([time], [x[t]], radius=10),
         ]
         if t + 1 < len(x):
-            drawn.append(
-                marks.points(
-                    [x[t]], [x[t + 1]], radius=9, color=theme.INK, hollow=True, panel=PAIRS
-                )
-            )
+            drawn.append(shapes.rings([x[t]], [x[t + 1]], radius=9, panel=PAIRS))
         return drawn

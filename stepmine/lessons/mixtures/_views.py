@@ -8,7 +8,7 @@ from algos.arrays import Ints
 from algos.gaussians import Mixture
 from stepmine.lessons.clusters import letters
 from stepmine.lessons.plane import Plane
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel
 
@@ -32,7 +32,7 @@ class Ellipses:
         shadows = self.plane.basis @ mixture.covariances @ self.plane.basis.T
         drawn = []
         for j, (centre, covariance) in enumerate(zip(centres, shadows, strict=True)):
-            inner = marks.ellipse(centre, covariance, 1)
+            inner = shapes.ellipse(centre, covariance, 1)
             x, y = np.hstack([inner, [[np.nan]] * 2, 2 * inner - centre[:, None]])
             drawn.append(marks.line(x, y, theme.colour(j), fill=0.07, uid=f"component{j}"))
         return [*drawn, marks.centres(centres, letters(len(centres)), drag="mean")]
@@ -53,7 +53,7 @@ class Histogram:
         self.height = -0.04 * self.top
         self.strip = self.top * (-0.17 + 0.07 * plane.xy[1])
         self.y = self.strip[plane.shown]
-        self.backdrop = [marks.bars(edges, heights, opacity=0.25)]
+        self.backdrop = [shapes.histogram(edges, heights, opacity=0.25)]
         self.row_labels = plane.row_labels(self.y)
         self.legend = [Key("mixture", swatch="dashed")]
         self.panel = Panel(
@@ -81,5 +81,5 @@ class Histogram:
 
     def pointing(self, i: int, mixture: Mixture) -> list[Mark]:
         x, y = self.plane.xy[0, i], self.strip[i]
-        ring = marks.points([x], [y], radius=12, color=theme.INK, hollow=True)
+        ring = shapes.rings([x], [y])
         return [marks.segments(np.array([x, y, x, self.top]), width=1, dashed=True), ring]

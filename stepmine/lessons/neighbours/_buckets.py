@@ -6,7 +6,7 @@ from algos.arrays import Floats, Ints
 from algos.lsh import Hash
 from algos.nearest_rows import k_nearest
 from stepmine.lessons.plane import Plane
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 
 MAX_LINES = 150
@@ -58,7 +58,7 @@ def projected(h: Hash, X: Floats, query: Floats, heights: Floats, groups: Ints) 
     along = h.place(X[some]) - np.floor(own)
     walls = np.array([(x, 0, x, 1) for x in range(-SLOTS, SLOTS + 2)])
     return [
-        marks.areas([[(0, 0), (1, 0), (1, 1), (0, 1)]], [BUCKET], opacity=0.22, panel="slots"),
+        shapes.rectangles((0, 1), (0, 1), BUCKET, opacity=0.22, panel="slots"),
         marks.segments(walls, color=theme.MUTED, width=1, panel="slots"),
         marks.points(along, heights[some], groups[some], radius=2, panel="slots"),
         marks.points([own % 1], [0.5], radius=6, color=theme.INK, panel="slots"),

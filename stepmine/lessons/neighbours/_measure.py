@@ -6,13 +6,12 @@ from algos.arrays import Floats, Ints
 from algos.distances import distances
 from stepmine.lessons.arithmetic import MAX_TERMS, operand, remark, summed, worked
 from stepmine.lessons.plane import Plane
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Line
 from viz.text import num
 
-TURN = np.linspace(0, 2 * np.pi, 73)
-CIRCLE = np.column_stack([np.cos(TURN), np.sin(TURN)])
+CIRCLE = shapes.circle(72)
 DIAMOND = np.array([(1.0, 0), (0, 1), (-1, 0), (0, -1), (1, 0)])
 MAX_ASPECT = 5  # with equal units, data any flatter than this would look like a line
 

@@ -16,7 +16,7 @@ from stepmine.lessons.neighbours._measure import outline, stretch_note, stroke, 
 from stepmine.lessons.neighbours._survey import CELLS, grid_for, reduced
 from stepmine.lessons.regions import Grid, slice_note
 from stepmine.lessons.responses import Responses
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Key, Panel, Panels, Row
 from viz.text import num
@@ -102,8 +102,7 @@ class Scatter:
             if plane.d > 1 or metric == "cosine":
                 return []
             x, y = self.at[0] + radius * np.array([-1, 1]), plane.ranges[1]
-            band = [(x[0], y[0]), (x[1], y[0]), (x[1], y[1]), (x[0], y[1])]
-            return [marks.areas([band], [-1], opacity=0.2)]
+            return [shapes.rectangles(x, y, opacity=0.2)]
         if plane.d > 2 or (metric == "cosine" and (plane.d == 1 or not self.at.any())):
             return []
         if metric == "cosine":
@@ -154,16 +153,19 @@ class Scatter:
         edges, heights = np.linspace(0, 1, len(shown) + 1), ballot.votes[shown]
         heights = heights / (ballot.votes.sum() or 1)
         pad = 0.12 / len(shown)
-        bars = [
-            [(left, 0), (right, 0), (right, height), (left, height)]
-            for left, right, height in zip(edges[:-1] + pad, edges[1:] - pad, heights, strict=True)
-        ]
         texts = [num(votes, 3) for votes in ballot.votes[shown]]
         if ballot.by_distance:
             texts = [f"{share:.0%}" for share in heights]
         middles = (edges[1:] + edges[:-1]) / 2
         return [
-            marks.areas(bars, shown.tolist(), opacity=0.9, panel="vote"),
+            shapes.bars(
+                middles,
+                heights,
+                shown,
+                thickness=np.diff(edges) - 2 * pad,
+                opacity=0.9,
+                panel="vote",
+            ),
             marks.labels(middles, heights, texts, size=16, position="top center", panel="vote"),
         ]
 

@@ -19,7 +19,7 @@ from stepmine.lessons.neighbours._measure import (
     to_scale,
 )
 from stepmine.lessons.neighbours._query import QueryLesson
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Frame, Key, Panels, Row
 
@@ -116,7 +116,7 @@ class SearchPicture(QueryLesson[Search, Found[R]], Generic[R]):
         radius = marks.point_radius(self.n) + 3
         scene = [
             spokes(self.plane, self.query, now.best),
-            marks.points(*self.plane.xy[:, now.best], radius=radius, color=theme.INK, hollow=True),
+            shapes.rings(*self.plane.xy[:, now.best], radius=radius),
         ]
         if np.isfinite(now.reach):
             circle = outline(self.plane, self.query, now.reach)

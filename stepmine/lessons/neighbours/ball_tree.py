@@ -27,7 +27,7 @@ from stepmine.lessons.lesson import About, Outcome, Preset
 from stepmine.lessons.neighbours._measure import distance_line, outline, stroke, to_scale
 from stepmine.lessons.neighbours._search import TreeSearch
 from stepmine.lessons.tables import Numbers
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Line
 from viz.text import bold, num
@@ -110,7 +110,7 @@ class BallTree(TreeSearch[Ball]):
             return self.rims(leaves, theme.GREY, 1) if self.plane.d <= 2 else []
         level = self.level(depth)
         x, y = self.plane.xy[:, [self.nodes[at].region.pole for at in level if depth]]
-        poles = marks.points(x, y, radius=10, color=theme.INK, hollow=True)
+        poles = shapes.rings(x, y, radius=10)
         return [
             *[poles] * (0 < len(x) <= 8),
             *self.rims(self.level(depth - 1), theme.GREY, 1),

@@ -37,7 +37,7 @@ from stepmine.lessons.neighbours._measure import (
 )
 from stepmine.lessons.neighbours._query import QueryLesson
 from stepmine.lessons.tables import Numbers, in_parts, scaling
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, fixed, num, percent
@@ -105,9 +105,7 @@ class Lsh(QueryLesson[Probe, Approximate]):
     def frames(self) -> Iterator[Frame]:
         assert self.case
         plane, radius = self.plane, marks.point_radius(self.n)
-        true = marks.points(
-            *plane.xy[:, self.true], radius=radius + 3.5, color=theme.INK, hollow=True
-        )
+        true = shapes.rings(*plane.xy[:, self.true], radius=radius + 3.5)
         fixed_marks = [true, *plane.row_labels(), self.case.mark(plane)]
         legend = [
             Key("not a candidate"),

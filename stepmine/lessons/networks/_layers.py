@@ -11,13 +11,12 @@ from stepmine.lessons.networks._tiles import (
     FOLLOWED,
     Strip,
     Tile,
-    arrows,
     captions,
     outlines,
     probability_bars,
     targets,
 )
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 
 MOST_FILTERS = 8
@@ -44,10 +43,10 @@ class Layers:
         self.map = Tile.fitted(450, 462, 132, (self.H, self.W))
 
         (down, across), (a, b) = network.filters.shape[:2], network.window
-        shapes = (down * a, across * b), (self.H, self.W), seen.pooled.shape[:2]
+        sizes = (down * a, across * b), (self.H, self.W), seen.pooled.shape[:2]
         self.filters, self.maps, self.pooled = (
             [Tile.fitted(58 * f, top, 52, shape) for f in range(self.shown)]
-            for top, shape in zip((272, 172, 72), shapes, strict=True)
+            for top, shape in zip((272, 172, 72), sizes, strict=True)
         )
         self.strips = [Strip(tiles) for tiles in (self.filters, self.maps, self.pooled)]
         self.painted: dict[int, list[list[Mark]]] = {}  # each strip, by epoch
@@ -63,7 +62,7 @@ class Layers:
         self.over = [
             outlines([self.image, self.patch, self.filter, self.map]),
             outlines([*self.filters, *self.maps, *self.pooled]),
-            arrows([432, 396, 448, 396]),
+            shapes.arrows([432, 396, 448, 396]),
             marks.labels([288], [396], ["×"], size=20),
             captions(
                 [

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algos.arrays import Floats
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel
 from viz.text import fixed
@@ -58,12 +58,6 @@ class Tile(NamedTuple):
     def numbers(self, values: Floats) -> Mark:
         return marks.labels(*self.middles(), [fixed(v, 2) for v in values.ravel()], size=12)
 
-    def corners(self) -> Floats:
-        right, bottom = self.left + self.width, self.top - self.height
-        return np.array(
-            [(self.left, self.top), (right, self.top), (right, bottom), (self.left, bottom)]
-        )
-
 
 class Strip:
     """Tiles of one shape, painted together."""
@@ -89,18 +83,8 @@ class Strip:
 
 
 def outlines(tiles: Iterable[Tile], color: str = theme.GREY, width: float = 1) -> Mark:
-    corners = np.array([tile.corners() for tile in tiles])
-    ends = np.concatenate([corners, np.roll(corners, 1, axis=1)], axis=2)
-    return marks.segments(ends.reshape(-1, 4), color=color, width=width)
-
-
-def arrows(ends: ArrayLike, color: str = theme.MUTED, width: float = 1.5) -> Mark:
-    """`ends` is (n, 4): x0, y0, x1, y1."""
-    tail, tip = np.hsplit(np.array(ends, dtype=float).reshape(-1, 4), 2)
-    along = 6 * (tip - tail) / np.linalg.norm(tip - tail, axis=1, keepdims=True)
-    aside = along[:, ::-1] * (0.6, -0.6)
-    starts = np.vstack([tail, tip - along + aside, tip - along - aside])
-    return marks.segments(np.hstack([starts, np.tile(tip, (3, 1))]), color=color, width=width)
+    left, top, wide, tall = np.array([tile[:4] for tile in tiles]).T
+    return shapes.frames((left, left + wide), (top - tall, top), color=color, width=width)
 
 
 def captions(texts: Sequence[tuple[float, float, str]]) -> Mark:
@@ -121,19 +105,18 @@ def probability_bars(room: Tile, p: Floats, names: Sequence[str], truth: int) ->
     """A bar for each class, or for the true class and the nine others that are most probable."""
     shown = sorted(sorted(range(len(p)), key=lambda c: (c != truth, -p[c]))[:10])
     pitch = min(room.height / len(shown), 46)
-    tracks = [
-        Tile(room.left, room.top - i * pitch, room.width, 0.84 * pitch) for i in range(len(shown))
-    ]
-    bars = [t._replace(width=t.width * p[c]).corners() for t, c in zip(tracks, shown, strict=True)]
-    y = [track.top - track.height / 2 for track in tracks]
+    y, right = room.top - pitch * (np.arange(len(shown)) + 0.42), room.left + room.width
+    x, up = (room.left, room.left + room.width * p[shown]), (y - 0.42 * pitch, y + 0.42 * pitch)
     words = [names[c] for c in shown]
     return [
-        marks.areas(bars, [RIGHT if c == truth else -1 for c in shown], opacity=0.6),
-        outlines(tracks, theme.FAINT),
+        shapes.rectangles(x, up, [RIGHT if c == truth else -1 for c in shown], opacity=0.6),
+        shapes.frames((room.left, right), up, color=theme.FAINT, width=1),
         captions([(room.left, room.top + 14, "Probabilities")]),
-        marks.names([room.left + 4] * len(y), y, words, position="middle right"),
+        marks.names(
+            [room.left + 4] * len(y), y, words, position="middle right", room=(0.65 * room.width, 0)
+        ),
         marks.labels(
-            [room.left + room.width - 4] * len(y),
+            [right - 4] * len(y),
             y,
             [fixed(p[c], 2) for c in shown],
             position="middle left",

@@ -9,7 +9,7 @@ from algos.network import Network
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.lessons.arithmetic import checkable, operand, remark, worked
-from viz import marks
+from viz import marks, shapes
 from viz.marks import MAIN, Mark
 from viz.scene import Key, Line
 from viz.text import num
@@ -90,13 +90,9 @@ def gradient_sizes(gradient: Network) -> Floats:
 def gradient_bars(sizes: Floats, at: Floats, width: float, panel: str) -> list[Mark]:
     """On a logarithmic scale from 0 to DECADES, with each size written above its bar."""
     tops = (np.log10(np.maximum(sizes, 1e-300)) + DECADES - 1).clip(0.1, DECADES)
-    boxes = [
-        [(x - width / 2, 0), (x + width / 2, 0), (x + width / 2, top), (x - width / 2, top)]
-        for x, top in zip(at.tolist(), tops.tolist(), strict=True)
-    ]
     texts = [num(size, 2) for size in sizes]
     return [
-        marks.areas(boxes, [2] * len(boxes), opacity=0.7, panel=panel),
+        shapes.bars(at, tops, 2, thickness=width, panel=panel),
         marks.labels(at, tops, texts, size=12, position="top center", clip=False, panel=panel),
     ]
 

@@ -13,13 +13,12 @@ from stepmine.lessons.networks._tiles import (
     FOLLOWED,
     Strip,
     Tile,
-    arrows,
     captions,
     outlines,
     probability_bars,
     targets,
 )
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.text import fixed, num
 
@@ -100,16 +99,16 @@ class Unrolled:
         ]
         if T <= ROOMY:
             self.over += [
-                arrows([(m, 427, m, 387) for m in self.middles]),
+                shapes.arrows([(m, 427, m, 387) for m in self.middles]),
                 marks.labels(self.middles + 9, [408] * T, ["u"] * T, color=theme.MUTED),
                 marks.labels(self.middles, [445] * T, [num(v, 2) for v in x[0]], size=12),
             ]
             across = self.middles[:-1] + pitch / 2
             self.over.append(marks.labels(across, [321] * (T - 1), ["W"] * (T - 1)))
-            self.over += [arrows(self.links)] if T > 1 else []
+            self.over += [shapes.arrows(self.links)] if T > 1 else []
         else:
-            self.over.append(arrows([(LEFT, 407, LEFT + WIDTH, 407)]))
-        self.over.append(arrows([(self.middles[-1] + width / 2 + 2, 306, 476, 306)]))
+            self.over.append(shapes.arrows([(LEFT, 407, LEFT + WIDTH, 407)]))
+        self.over.append(shapes.arrows([(self.middles[-1] + width / 2 + 2, 306, 476, 306)]))
 
     @staticmethod
     def cell_name(t: int, j: int) -> str:
@@ -132,15 +131,14 @@ class Unrolled:
             tall = min(46 * len(self.names), 240)
             room = Tile(478, 310 + tall / 2 + 20 * (tall > 200), 104, tall)
             scene += probability_bars(room, softmax(reading.scores)[0], self.names, self.truth)
-        if bars := [
-            Tile(tile.left + 0.05 * tile.width, top, 0.9 * tile.width, top - FLOOR).corners()
-            for tile, top in zip(self.states, self.height(reading.reach), strict=True)
-        ][reached:]:
-            scene.append(marks.areas(bars, [GRADIENT] * len(bars), opacity=0.85))
+        tops, wide = self.height(reading.reach)[reached:], 0.9 * self.states[0].width
+        scene.append(
+            shapes.bars(self.middles[reached:], tops, GRADIENT, start=FLOOR, thickness=wide)
+        )
         scene += self.over
         if reached < T - 1:
             ends = (self.middles[-1], 214, self.middles[reached], 214)
-            scene.append(arrows([ends], theme.colour(GRADIENT), 3))
+            scene.append(shapes.arrows([ends], theme.colour(GRADIENT), width=3))
         if t is not None:
             lit = [self.states[t]] + [self.inputs[t]] * (label == "read")
             scene.append(outlines(lit, theme.INK, 2.5) | {"uid": label})

@@ -7,7 +7,7 @@ import numpy as np
 from algos.arrays import Floats
 from algos.linear import Linear
 from stepmine.lessons.regression._shared import GOOD, HELD_OUT
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Panel, Range
 
@@ -75,6 +75,4 @@ class Bowl:
         length = float(np.hypot(*move)) or 1.0
         start, along = self.path[index], move / length
         tip = start + along * min(length, 50 * self.reach)
-        back, side = 0.05 * self.reach * along, 0.03 * self.reach * np.array([-along[1], along[0]])
-        x, y = np.array([start, tip, tip - back + side, tip, tip - back - side]).T.copy()
-        return marks.line(x, y, theme.colour(HELD_OUT), width=3, panel="bowl")
+        return shapes.arrows([start, tip], theme.colour(HELD_OUT), width=3, panel="bowl")

@@ -8,8 +8,8 @@ from algos.arrays import Floats
 from algos.penalised import Problem
 from algos.regularisation import Penalised
 from stepmine.lessons.plane import padded
-from stepmine.lessons.regression._shared import GOOD, RESIDUAL, box, decades, level
-from viz import marks, theme
+from stepmine.lessons.regression._shared import GOOD, RESIDUAL, decades, level
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short
 from viz.scene import Key, Panel
@@ -17,7 +17,7 @@ from viz.text import num
 
 MAX_PATHS, NAMED = 60, 6
 PATHS, SHAPE = "paths", "shape"  # their panels
-CIRCLE = np.array([f(np.linspace(0, 2 * np.pi, 91)) for f in (np.cos, np.sin)])
+CIRCLE = shapes.circle(90).T
 DIAMOND = np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)])
 
 
@@ -124,7 +124,7 @@ class Constraint:
             grid = np.linspace(-self.reach, self.reach, 61)
             x = np.append(w, free)
             y, parabola = (0.08 + ((at - free) / (1.8 * self.reach)) ** 2 for at in (x, grid))
-            allowed = np.array([*box((-abs(w[0]), abs(w[0])), (-1, 2)), (-abs(w[0]), -1)])
+            allowed = shapes.loop((-abs(w[0]), abs(w[0])), (-1, 2)).T
             contours, guides = [np.array([grid, parabola])], []
         else:
             x, y = np.column_stack([w, free])

@@ -18,7 +18,7 @@ from stepmine.lessons.digits import difference, digits_for
 from stepmine.lessons.lesson import Rows
 from stepmine.lessons.responses import Responses
 from stepmine.lessons.tables import numbers_table
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Line, Range, Working
 from viz.text import bold, fixed, num, settled
@@ -140,10 +140,6 @@ def extrapolation(rows: Responses, x: Floats) -> list[str]:
     ]
 
 
-def box(x: Range, y: Range) -> list[tuple[float, float]]:
-    return [(x[0], y[0]), (x[1], y[0]), (x[1], y[1]), (x[0], y[1])]
-
-
 def widened(span: Range, times: float) -> Range:
     more = times * (span[1] - span[0])
     return span[0] - more, span[1] + more
@@ -158,7 +154,7 @@ def unobserved(rows: Responses) -> Mark:
     """Grey on both sides of the training rows."""
     (left, right), up = (widened(span, 20) for span in rows.plane.ranges)
     low, high = observed(rows)
-    return marks.areas([box((left, low), up), box((high, right), up)], [-1, -1], opacity=0.14)
+    return shapes.rectangles(([left, high], [low, right]), up, opacity=0.14)
 
 
 def straight(

@@ -17,7 +17,7 @@ from stepmine.lessons.regression._shared import (
     unobserved,
 )
 from stepmine.lessons.responses import TRAIN, Responses
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Row
 from viz.table import Cell, TableRow, table, table_panel
@@ -142,7 +142,7 @@ class Squares:
         below = self.pinned(line, np.array([i]))
         return [
             self.rows.ring(i),
-            marks.points(*below, radius=9, color=theme.INK, hollow=True, panel="residuals"),
+            shapes.rings(*below, radius=9, panel="residuals"),
         ]
 
     def notes(self) -> list[str]:

@@ -28,7 +28,7 @@ from stepmine.lessons.regression._bowl import Bowl
 from stepmine.lessons.regression._gradient_descent_text import ABOUT, PRESETS, formulas
 from stepmine.lessons.regression._shared import term
 from stepmine.lessons.responses import TEST, Responses
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Row, Series, Working
@@ -167,7 +167,7 @@ class GradientDescent(Lesson[Position, Linear]):
         stems = marks.segments(
             ends, color=theme.colour(shared.HELD_OUT), width=1 if state.rows is None else 2.5
         )
-        rings = marks.points(x, y, radius=9, color=theme.INK, hollow=True)
+        rings = shapes.rings(x, y, radius=9)
         return [stems, points] + [rings] * (state.rows is not None)
 
     def sentence(self, before: Step[Position], step: Step[Position]) -> str:

@@ -25,7 +25,7 @@ from stepmine.lessons.regression._shared import HELD_OUT, term
 from stepmine.lessons.responses import TEST, TRAIN, Responses
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.tables import numbers_table, scaling_table
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import (
     Column,
@@ -147,13 +147,10 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
             if step is before or model.degree != before.state.model.degree:
                 floor = self.spans[1][0]
                 tops = np.log10(np.maximum(self.sizes(model), 10.0**floor))
-                bars = [
-                    shared.box((p - 0.38, p + 0.38), (floor, top)) for p, top in enumerate(tops)
-                ]
                 drawn = [
                     rows.curve(model, uid="curve"),
                     rows.case_mark(self.case, model),
-                    marks.areas(bars, [-1] * len(bars), opacity=0.9, panel="weights"),
+                    shapes.bars(range(len(tops)), tops, start=floor, opacity=0.9, panel="weights"),
                 ]
             others = now.fold_models if step.label == "validate" else ()
             thin = [rows.curve(other, theme.colour(HELD_OUT), width=1) for other in others]

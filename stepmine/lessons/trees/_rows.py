@@ -18,7 +18,7 @@ from stepmine.lessons.regions import slice_note
 from stepmine.lessons.responses import Responses, most_correlated
 from stepmine.lessons.rules import Rules, Wording
 from stepmine.lessons.tree_plane import numeric, tree_classes, tree_grid
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short
 from viz.scene import Key, Panel
@@ -266,7 +266,7 @@ class Listing(View):
         if not self.whole:
             return []
         place = [self.lefts[0] + 7], self.heights(i + 1)[-1:]
-        return [marks.points(*place, radius=9, color=theme.INK, hollow=True)]
+        return [shapes.rings(*place, radius=9)]
 
     def notes(self) -> list[str]:
         notes = self.rows.notes()[:1]
