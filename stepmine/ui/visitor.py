@@ -135,6 +135,8 @@ class Visitor:
         family = [lesson.id for lesson in lessons(page)]
         last = self.memory.left.get(f"/{page}", {}).get("lesson", "")
         usual = last if last in family else family[0]
+        if self.returning and link.get("lesson", usual) not in family:
+            link = {}  # Back during a run makes Streamlit file one page's link under another
         asked = link.get("lesson", usual)
         self.open_link(page, link | {"lesson": asked if asked in page_of() else usual})
         if asked not in page_of():

@@ -163,6 +163,13 @@ def test_removing_a_file_leaves_another_visitor_s_copy():
     assert (one.file(file.fingerprint), other.file(file.fingerprint)) == (None, file)
 
 
+def test_back_to_an_entry_with_another_page_s_link_does_not_bounce_forward():
+    you = using(file := csv())
+    you.arrive("trees", link := from_query(you.setup.query), by_history=True)
+    you.open_lesson("trees", link)
+    assert (you.destination, you.setup.page, you.setup.file) == (None, "trees", file)
+
+
 def test_a_preset_s_table_never_replaces_the_visitor_s():
     you = visit(Visitor(), "lesson=backprop")
     preset = you.setup.query

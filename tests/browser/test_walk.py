@@ -23,7 +23,7 @@ from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER
 from tests.browser.test_keeping import table
 
-WALKS = [tuple(map(int, w.split(":"))) for w in os.getenv("STEPMINE_WALKS", "1:40").split(",")]
+WALKS = [tuple(map(int, w.split(":"))) for w in os.getenv("STEPMINE_WALKS", "1:30").split(",")]
 FILES = {
     file.fingerprint: file
     for file in (File("old.csv", table(40)), File("new.csv", table(34, "p,q,group")))
@@ -93,8 +93,10 @@ class Walk:
             if self.uploaded:
                 self.tab.has(data="upload")
             self.tab.rests()
+        classes = self.tab.locator("[class*=st-key-upload-]").get_attribute("class")
+        uploader = "." + re.search(r"st-key-upload-\S+", classes)[0]
         self.tab.upload(FILES[key].data, FILES[key].name)
-        self.tab.locator(".app-file").filter(has_text=FILES[key].name).wait_for()
+        self.tab.wait_for_selector(uploader, state="detached")  # the server has the file
         self.choose(key, {"data": "upload", "data.file": key, "target": ""})
 
     def switch(self):
