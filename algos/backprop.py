@@ -95,7 +95,7 @@ def backprop(
     sizes = [x.size, *[units] * layers, t.size]
     squared = loss == "squared"
     network = starting(sizes, weights, activation, squared, rng)
-    hidden, outputs = units_in_order(network)  # each as (layer k, unit j)
+    hidden, outputs = units_in_order(network)  # as (layer, unit)
     last = len(network.weights) - 1
 
     for number in range(1, rounds + 1):

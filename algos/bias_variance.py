@@ -83,27 +83,44 @@ def bias_variance(
     If `target` (m,) is the true function, the expected squared error is bias² + variance + noise.
     If it is the observed response, the noise is inside `bias2`, and nothing can part them.
     """
-    m = len(target)
-    drawn = [source(size, rng) for _ in range(samples)]
+    m, B = len(target), samples
+    drawn = [source(size, rng) for _ in range(B)]
     yield "draw", Pile(0, 0)
 
-    predictions = np.empty((len(learners), samples, len(X)))
-    bias2, variance = np.empty((2, len(learners)))
+    predictions = np.empty((len(learners), B, len(X)))
+    bias2, var = np.empty((2, len(learners)))
     endings = []
     for level, learner in enumerate(learners):
-        for b, (rows, y) in enumerate(drawn, 1):
-            model = fit(learner(rows, y, rng))
-            predictions[level, b - 1] = model.predict(X)
-            endings.append(model.ending)
-            if b in PAUSES or b == samples:
-                yield "fit", Pile(level, b)
+        for b, (X_b, y_b) in enumerate(drawn):
+            f_b = fit(learner(X_b, y_b, rng))
+            predictions[level, b] = f_b.predict(X)
+            endings.append(f_b.ending)
+            if b + 1 in (*PAUSES, B):
+                yield "fit", Pile(level, b + 1)
 
-        fits = predictions[level, :, :m]
-        average = fits.mean(axis=0)
-        bias2[level] = np.mean((average - target) ** 2)
-        variance[level] = np.mean((fits - average) ** 2)
-        yield "split", Pile(level, samples)
+        f_hat = predictions[level, :, :m]  # a line for each sample
+        f_bar = average_fit(f_hat)
+        bias2[level] = squared_bias(f_bar, target)
+        var[level] = variance(f_hat, f_bar)
+        yield "split", Pile(level, B)
 
-    best = int((bias2 + variance).argmin())
-    yield "compare", Pile(best, samples)
-    return Decomposition(drawn, predictions, bias2, variance, best, endings)
+    error = bias2 + var  # noise would add the same to each
+    best = int(error.argmin())
+    yield "compare", Pile(best, B)
+    return Decomposition(drawn, predictions, bias2, var, best, endings)
+
+
+def average_fit(f_hat: Floats) -> Floats:
+    """The predictions (B, m) of B fits at m rows -> (m,)"""
+    f_bar: Floats = f_hat.mean(axis=0)
+    return f_bar
+
+
+def squared_bias(f_bar: Floats, f: Floats) -> float:
+    """Its mean over the rows. The average fit f_bar (m,), the truth f (m,)"""
+    return float(np.mean((f_bar - f) ** 2))
+
+
+def variance(f_hat: Floats, f_bar: Floats) -> float:
+    """Its mean over the rows. The fits f_hat (B, m), their average f_bar (m,)"""
+    return float(np.mean((f_hat - f_bar) ** 2))

@@ -94,28 +94,37 @@ def blending(
         models.append(fit(learner(X[~held], y[~held], rng)))
         yield "fit", Mix(len(models))
 
-    P = opinions(models, X[held])  # (M, held, K)
+    P, truth = opinions(models, X[held]), y[held]  # P[model, row, class]
     if method == "logits":
-        for label, descent in meta_logistic(logits(P), y[held]):
-            now, settled = Mix(M, descent.weights, descent.step), label == "done"
+        for label, descent in meta_logistic(logits(P), truth):
+            w, settled = descent.weights, label == "done"
+            now = Mix(M, w, descent.step)
             if label in ("start", "step"):
                 yield "regress", now
     else:
-        Q = error_products(P, y[held])  # weights w have the Brier score w Q w
-        now = Mix(M, np.full(M, 1 / M))
+        w = np.full(M, 1 / M)
+        E = brier(weighted_mean(P, w), truth)
+        now = Mix(M, w)
         yield "equal", now
 
-        while (shifted := best_shift(Q, now)) and now.number < MAX_SHIFTS:
-            now = shifted
+        Q = error_products(P, truth)  # then E = w @ Q @ w
+        while True:
+            giver, taker, amount = best_shift(Q, w)
+            w_new = shifted(w, giver, taker, amount)
+            E_new = brier(weighted_mean(P, w_new), truth)
+            settled = E - E_new < LEAST_GAIN
+            if settled or now.number == MAX_SHIFTS:
+                break
+            w, E = w_new, E_new
+            now = Mix(M, w, now.number + 1, giver, taker, amount)
             yield "shift", now
-        settled = shifted is None
 
-    assert now.weights is not None
+    blend = Blend(models, held, w)
     if settled:
         yield "done", now
     else:
         yield "limit", now
-    return Blend(models, held, now.weights)
+    return blend
 
 
 def check_held(y: Ints, held: Mask, method: str) -> None:
@@ -125,34 +134,46 @@ def check_held(y: Ints, held: Mask, method: str) -> None:
         raise BadInput("A class has no held-out row to regress on: blend by a weighted mean.")
 
 
-def best_shift(Q: Floats, now: Mix) -> Mix | None:
-    """Of all moves of weight from one model to another, the one that gains most, if any does."""
-    assert now.weights is not None
-    w, own = now.weights.copy(), Q.diagonal()
-    slope = (Q @ w)[:, None] - Q @ w  # [giver, taker]
-    distance = np.maximum(own[:, None] + own - 2 * Q, 1e-15)  # between their predictions, squared
-    amounts = np.clip(slope / distance, 0, w[:, None])
-    gains = amounts * (2 * slope - amounts * distance)
-    giver, taker = divmod(int(gains.argmax()), len(w))
-    if gains[giver, taker] < LEAST_GAIN:
-        return None
-    amount = float(amounts[giver, taker])
-    w[giver] -= amount
-    w[taker] += amount
-    return Mix(now.fitted, w, now.number + 1, giver, taker, amount)
+def weighted_mean(P: Floats, w: Floats) -> Floats:
+    """The models' probabilities P (M, n, K), their weights w (M,) -> (n, K)"""
+    return np.tensordot(w, P, axes=1)  # the sum of w[m] * P[m]
+
+
+def brier(p: Floats, y: Ints) -> float:
+    """Probabilities p (n, K), classes y (n,)"""
+    return float(np.sum((p - one_hot(y, p.shape[1])) ** 2) / len(y))
 
 
 def error_products(P: Floats, y: Ints) -> Floats:
     """The mean product (M, M) of two models' errors. Its diagonal holds their Brier scores."""
-    errors = (P - np.eye(P.shape[2])[y]).reshape(len(P), -1)
-    return errors @ errors.T / len(y)
+    M, n, K = P.shape
+    errors = (P - one_hot(y, K)).reshape(M, n * K)
+    Q: Floats = errors @ errors.T / n
+    return Q
 
 
-def brier(probabilities: Floats, y: Ints) -> float:
-    return float(error_products(probabilities[None], y)[0, 0])
+def best_shift(Q: Floats, w: Floats) -> tuple[int, int, float]:
+    """The move of weight that lowers w Q w most. Q (M, M), w (M,) -> giver, taker, amount"""
+    # For each [giver, taker], moving t takes 2 slope t − curve t² off E.
+    slope = np.subtract.outer(Q @ w, Q @ w)
+    curve = np.add.outer(Q.diagonal(), Q.diagonal()) - 2 * Q
+    curve = np.maximum(curve, 1e-15)  # 0 if two models always agree
+    t = np.clip(slope / curve, 0, w[:, None])  # at most what it has
+    gain = t * (2 * slope - t * curve)
+    giver, taker = divmod(int(gain.argmax()), len(w))
+    return giver, taker, float(t[giver, taker])
+
+
+def shifted(w: Floats, giver: int, taker: int, amount: float) -> Floats:
+    """(M,) -> (M,)"""
+    w = w.copy()
+    w[giver] -= amount
+    w[taker] += amount
+    return w
 
 
 def logits(P: Floats) -> Floats:
+    """Probabilities (M, n, K) -> (n, M K), or (n, M) for two classes"""
     p = meta_rows(P).clip(1 - SUREST, SUREST)
     z: Floats = np.log(p / (1 - p))
     return z
@@ -161,5 +182,9 @@ def logits(P: Floats) -> Floats:
 def blended(P: Floats, weights: Floats) -> Floats:
     """The models' probabilities (M, n, K) as one set (n, K)."""
     if weights.ndim == 1:
-        return np.tensordot(weights, P, 1)
+        return weighted_mean(P, weights)
     return Logistic(weights).probabilities(logits(P))
+
+
+def one_hot(y: Ints, K: int) -> Floats:
+    return np.eye(K)[y]

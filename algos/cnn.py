@@ -191,15 +191,15 @@ def cnn(
     Before that, one `example` (1, h, w), by default the first image, passes through step by step.
     """
     y = classes_of(images, y)
-    shape, K = images.shape[1:], y.max() + 1
-    network = random_network(shape, K, filters, size, pooling, shared, rng)
+    shape, K, F = images.shape[1:], y.max() + 1, filters
+    network = random_network(shape, K, F, size, pooling, shared, rng)
     progress = assessed(network.scores(images), y)
     yield "start", State(network, progress)
 
     image = images[:1] if example is None else example
     x = patches_of(image, network.shape, network.window)
     H, W = x.shape[:2]
-    z, shown = np.zeros((H, W, filters, 1)), pauses(H, W)
+    z, shown = np.zeros((H, W, F, 1)), pauses(H, W)
     for r, c in np.ndindex(H, W):
         w, b = network.at(r, c)
         z[r, c] = convolve(x[r, c], w, b)

@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any, NamedTuple
 
+import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
@@ -76,10 +77,22 @@ class Validation(NamedTuple):
     test_error: float | None
 
 
-def losses(y: NDArray[Any], predicted: NDArray[Any]) -> Floats:
-    """For classes, 1 where wrong; for a response, the squared error."""
-    loss: Floats = (y - predicted) ** 2 if y.dtype.kind == "f" else (y != predicted) * 1.0
-    return loss
+def losses(y: NDArray[Any], y_hat: NDArray[Any]) -> Floats:
+    """L for each row: the squared error of a response, or 1 for a wrong class. (n,) -> (n,)"""
+    if y.dtype.kind == "f":  # a response, not classes
+        L: Floats = (y - y_hat) ** 2
+        return L
+    return np.where(y == y_hat, 0.0, 1.0)
+
+
+def error(y: NDArray[Any], y_hat: NDArray[Any]) -> float:
+    """The mean loss. Truths y (n,), predictions y_hat (n,)"""
+    return float(losses(y, y_hat).mean())
+
+
+def pooled(E: Floats, sizes: Ints) -> float:
+    """The error over all held-out rows, from each fold's error E (k,) and size (k,)."""
+    return float((sizes * E).sum() / sizes.sum())
 
 
 @checked
@@ -101,34 +114,37 @@ def cross_validate(
     n = len(y)
     if method == "leave-one-out":
         folds, repeats = n, 1  # there is only one way to deal
-    strata = y if method == "stratified" and y.dtype.kind != "f" else None
-    dealer, fitter = rng.spawn(2)  # so that every model meets the same folds
+    k = 1 if method == "holdout" else min(folds, n)  # folds to hold out
+    stratify = method == "stratified" and y.dtype.kind != "f"
+    dealer, fitter = rng.spawn(2)  # every model meets the same folds
     deals, trials, estimates = [], list[Trial](), []
-    for repeat in range(repeats):
-        fold = deal(n, folds, dealer, strata)
+    for r in range(repeats):
+        fold = deal(n, folds, dealer, y if stratify else None)
         deals.append(fold)
-        yield "deal", Progress(repeat, len(trials))
+        yield "deal", Progress(r, len(trials))
 
-        total, count = 0.0, 0
-        for f in range(1 if method == "holdout" else min(folds, n)):
-            held = fold == f
-            model = fit(learner(X[~held], y[~held], fitter))
-            yield "fit", Progress(repeat, len(trials) + 1, model)
+        E = np.zeros(k)
+        for j in range(k):
+            held = fold == j
+            f = fit(learner(X[~held], y[~held], fitter))
+            yield "fit", Progress(r, len(trials) + 1, f)
 
-            predicted = model.predict(X)
-            loss = losses(y, predicted)
-            errors = float(loss[~held].mean()), float(loss[held].mean())
-            trials.append(Trial(repeat, f, predicted, *errors, model.ending))
-            total, count = total + loss[held].sum(), count + held.sum()
-            yield "validate", Progress(repeat, len(trials), model)
+            y_hat = f.predict(X)
+            E[j] = error(y[held], y_hat[held])
+            E_fit = error(y[~held], y_hat[~held])
+            trials.append(Trial(r, j, y_hat, E_fit, E.item(j), f.ending))
+            yield "validate", Progress(r, len(trials), f)
 
-        estimates.append(float(total / count))
-        yield "average", Progress(repeat, len(trials))
+        sizes = np.bincount(fold)[:k]
+        estimates.append(pooled(E, sizes))
+        yield "average", Progress(r, len(trials))
 
-    model = fit(learner(X, y, fitter))
-    train_error, test_error = float(losses(y, model.predict(X)).mean()), None
-    yield "refit", Progress(repeats - 1, len(trials), model)
+    f = fit(learner(X, y, fitter))
+    E_train, E_test = error(y, f.predict(X)), None
+    yield "refit", Progress(repeats - 1, len(trials), f)
+
     if test is not None and len(test[1]):
-        test_error = float(losses(test[1], model.predict(test[0])).mean())
-        yield "test", Progress(repeats - 1, len(trials), model)
-    return Validation(deals, trials, estimates, model, train_error, test_error)
+        X_test, y_test = test
+        E_test = error(y_test, f.predict(X_test))
+        yield "test", Progress(repeats - 1, len(trials), f)
+    return Validation(deals, trials, estimates, f, E_train, E_test)

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.random import Generator
 
 from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput, as_classes
+from algos.checks import as_classes
 from algos.correlation import entropy
 from algos.folds import deal
 from algos.metrics import accuracy, contingency
 from algos.model import Classifier, Learner
 from algos.params import Choice, Whole, checked, evenly
-from algos.prepare import cut_points
+from algos.selection_columns import check_size, coded, only
 from algos.steps import Steps, fit
 
 PSEUDOCODE = """
@@ -29,8 +29,6 @@ each fold: select without it, then score it  # inside?
 MISTAKE: score folds that helped to select   # outside?
 fit the model to the chosen features         # done
 """
-BINS = 5
-MAX_FITS = 6000
 
 Method = Annotated[
     str,
@@ -65,6 +63,12 @@ class Choosing(NamedTuple):
     inside: tuple[float, ...] = ()  # and that fold's accuracy
     outside: Floats | None = None  # (folds,)
 
+    def with_fold(self, picked: Mask, score: float) -> "Choosing":
+        return self._replace(picks=(*self.picks, picked), inside=(*self.inside, score))
+
+
+Selecting = Steps[Choosing, Choosing]
+
 
 class Selection(NamedTuple):
     chosen: Mask
@@ -90,103 +94,105 @@ def feature_selection(
     check_size(X.shape[1], method, keep, folds, check)
     fold = deal(len(y), folds, rng, y)
 
-    def select(X: Floats, y: Ints, fold: Ints) -> Steps[Choosing, Choosing]:
+    def select(X: Floats, y: Ints, fold: Ints) -> Selecting:
         if method == "filter":
             return ranking(X, y, categorical, keep)
-        return search(X, y, fold, learner, rng, keep, method == "forward")
+        forward = method == "forward"
+        return search(X, y, fold, learner, rng, keep, forward)
 
-    yield "start", Choosing(np.full(X.shape[1], method == "backward"))
+    S = np.full(X.shape[1], method == "backward")  # all, or none
+    yield "start", Choosing(S)
+
     now = yield from select(X, y, fold)
+    S = now.chosen
 
-    for f in range(0 if check == "test" else fold.max() + 1):
-        rest = fold != f
-        own = fit(select(X[rest], y[rest], deal(int(rest.sum()), folds, rng, y[rest]))).chosen
-        score = held_out(only(X, own), y, ~rest, learner, rng)
-        now = now._replace(picks=(*now.picks, own), inside=(*now.inside, score))
-        yield "inside", now
+    if check != "test":
+        for f in range(fold.max() + 1):
+            rest = fold != f
+            inner = deal(int(rest.sum()), folds, rng, y[rest])
+            S_f = fit(select(X[rest], y[rest], inner)).chosen
+            score = held_out(only(X, S_f), y, ~rest, learner, rng)
+            now = now.with_fold(S_f, score)
+            yield "inside", now
 
-    if check == "outside":
-        now = now._replace(outside=validated(only(X, now.chosen), y, fold, learner, rng))
+    if check == "outside":  # but every fold has helped to choose S
+        scores = validated(only(X, S), y, fold, learner, rng)
+        now = now._replace(outside=scores)
         yield "outside", now
 
-    model = fit(learner(only(X, now.chosen), y, rng))
+    h = fit(learner(only(X, S), y, rng))
     yield "done", now
-    return Selection(now.chosen, model, fold)
+    return Selection(S, h, fold)
 
 
-def ranking(
-    X: Floats, y: Ints, categorical: Sequence[bool], keep: int
-) -> Steps[Choosing, Choosing]:
+def ranking(X: Floats, y: Ints, categorical: Sequence[bool], keep: int) -> Selecting:
     """The columns with the most mutual information. A tie goes to the first."""
-    tables = [contingency(coded(x, c), y) for x, c in zip(X.T, categorical, strict=True)]
-    H = np.array([[entropy(t.sum(axis=1)), entropy(t.sum(axis=0)), entropy(t)] for t in tables])
-    now = Choosing(np.zeros(len(H), bool), H)
-    yield "score", now
+    columns = map(coded, X.T, categorical)  # numbers become bins
+    H = np.array([entropies(x, y) for x in columns])
+    bits = information(H)
+    yield "score", Choosing(np.zeros(len(H), bool), H)
 
-    best = np.argsort(-information(H), kind="stable")[:keep]
-    now = now._replace(chosen=np.isin(range(len(H)), best))
+    best = np.argsort(-bits, kind="stable")[:keep]
+    now = Choosing(np.isin(range(len(H)), best), H)
     yield "rank", now
     return now
 
 
+def entropies(x: Ints, y: Ints) -> tuple[float, float, float]:
+    """H(x), H(y) and H(x, y) in bits, for a column's codes x (n,) and the classes y (n,)."""
+    counts = contingency(x, y)  # [value of x, class]
+    H_x = entropy(counts.sum(axis=1))
+    H_y = entropy(counts.sum(axis=0))
+    return H_x, H_y, entropy(counts)
+
+
+def information(H: Floats) -> Floats:
+    """Each column's mutual information with the class, from its `entropies`. (c, 3) -> (c,)"""
+    H_x, H_y, H_xy = H.T
+    return without_noise(H_x + H_y - H_xy)
+
+
 def search(
     X: Floats, y: Ints, fold: Ints, learner: Learner, rng: Generator, keep: int, forward: bool
-) -> Steps[Choosing, Choosing]:
+) -> Selecting:
     """Greedy: a change is never undone. A tie goes to the first column."""
-    columns = np.arange(X.shape[1])
-    now = Choosing(np.full(len(columns), not forward))
-    while now.chosen.sum() != keep:
-        scores = np.full((len(columns), fold.max() + 1), np.nan)
-        for j in columns[now.chosen != forward]:
-            scores[j] = validated(only(X, now.chosen ^ (columns == j)), y, fold, learner, rng)
+    S = np.full(X.shape[1], not forward)
+    now = Choosing(S)
+    while S.sum() != keep:
+        scores = np.full((len(S), fold.max() + 1), np.nan)
+        for j in np.flatnonzero(~S if forward else S).tolist():
+            X_j = only(X, toggled(S, j))
+            scores[j] = validated(X_j, y, fold, learner, rng)
+        CV = scores.mean(axis=1)  # over the folds
         now = now._replace(trials=(*now.trials, scores))
         yield "try", now
 
-        best = int(np.nanargmax(scores.mean(axis=1).round(12)))
-        now = now._replace(chosen=now.chosen ^ (columns == best), changed=(*now.changed, best))
+        j = int(np.nanargmax(without_noise(CV)))
+        S = toggled(S, j)
+        now = now._replace(chosen=S, changed=(*now.changed, j))
         yield "change", now
     return now
 
 
-def only(X: Floats, chosen: Mask) -> Floats:
-    """The other columns become all gaps, which preparation leaves out."""
-    return np.where(chosen, X, np.nan)
-
-
-def held_out(X: Floats, y: Ints, out: Mask, learner: Learner, rng: Generator) -> float:
-    return accuracy(y[out], fit(learner(X[~out], y[~out], rng)).predict(X[out]))
+def toggled(S: Mask, j: int) -> Mask:
+    """S ± j: with column j if the chosen columns S (c,) lack it, else without. -> (c,)"""
+    S = S.copy()
+    S[j] = not S[j]
+    return S
 
 
 def validated(X: Floats, y: Ints, fold: Ints, learner: Learner, rng: Generator) -> Floats:
-    """Each fold's accuracy under a model of the others."""
-    return np.array([held_out(X, y, fold == f, learner, rng) for f in range(fold.max() + 1)])
+    """Each fold's accuracy (k,) under a model of the others. X (n, c), y (n,), fold (n,)"""
+    folds = [fold == f for f in range(fold.max() + 1)]
+    return np.array([held_out(X, y, out, learner, rng) for out in folds])
 
 
-def coded(values: Floats, categorical: bool) -> Ints:
-    """Categories, or bins of equal frequency, from 1; a gap is 0."""
-    if not categorical:
-        distinct = np.unique(values[~np.isnan(values)])
-        cuts = distinct if len(distinct) <= BINS else cut_points(values, BINS, "frequency")
-        values = np.where(np.isnan(values), np.nan, cuts.searchsorted(values))
-    return np.nan_to_num(values + 1).astype(np.intp)
+def held_out(X: Floats, y: Ints, out: Mask, learner: Learner, rng: Generator) -> float:
+    """The accuracy on the rows `out` (n,) of a model of the others."""
+    h = fit(learner(X[~out], y[~out], rng))
+    return accuracy(y[out], h.predict(X[out]))
 
 
-def information(entropies: Floats) -> Floats:
-    """Each column's mutual information (c,) with the class, in bits, less rounding noise."""
-    column, classes, both = entropies.T
-    bits: Floats = np.abs(column + classes - both).round(12)
-    return bits
-
-
-def search_fits(c: int, method: str, keep: int, folds: int, check: str) -> int:
-    """How many models the searches among c columns fit."""
-    rounds = {"forward": min(keep, c), "backward": c - keep, "filter": 0}[method]
-    return sum(range(c - rounds + 1, c + 1)) * folds * (1 if check == "test" else 1 + folds)
-
-
-def check_size(c: int, method: str, keep: int, folds: int, check: str) -> None:
-    if (fits := search_fits(c, method, keep, folds, check)) > MAX_FITS:
-        raise BadInput(
-            f"This search would fit {fits:,} models, and the limit is {MAX_FITS:,}: use the "
-            "filter, fewer features or fewer folds."
-        )
+def without_noise(scores: Floats) -> Floats:
+    """Scores that differ only by rounding tie, and none is below 0."""
+    return np.abs(scores).round(12)

@@ -4,10 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, Mask
 from algos.logistic import MAX_NEWTON, Descent, Logistic, logistic
 from algos.model import Classifier
 from algos.steps import Steps
+
+
+class Predictions:
+    """A table that is filled a part at a time: `table[model, rows] = probabilities`."""
+
+    def __init__(self, models: int, rows: int) -> None:
+        self.P = np.empty((models, rows, 0))  # only the first part tells how many classes there are
+
+    def __setitem__(self, place: tuple[int, Mask | slice], p: Floats) -> None:
+        if not self.P.size:
+            self.P = np.empty((*self.P.shape[:2], p.shape[1]))
+        self.P[place] = p
 
 
 def opinions(models: Sequence[Classifier], X: Floats) -> Floats:

@@ -127,7 +127,7 @@ def gradients(network: Recurrent, X: Floats, y: Ints) -> list[Floats]:
 
 def clip(g: Floats) -> Floats:
     """Shortened if need be, so that one exploding gradient cannot swamp Adam's averages. (p,)"""
-    length: float = np.hypot.reduce(g, initial=0)  # √Σg², without overflow
+    length: float = np.hypot.reduce(g, initial=0)  # √Σg²
     return g * (LONGEST_GRADIENT / max(length, LONGEST_GRADIENT))
 
 

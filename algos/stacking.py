@@ -10,7 +10,7 @@ from algos.arrays import Floats, Ints
 from algos.checks import as_classes
 from algos.folds import deal
 from algos.logistic import Logistic
-from algos.meta import meta_logistic, meta_rows, opinions
+from algos.meta import Predictions, meta_logistic, meta_rows, opinions
 from algos.mlp import Perceptron, mlp
 from algos.model import Classifier, Learner
 from algos.params import Choice, Switch, Whole, checked, evenly
@@ -83,39 +83,44 @@ def stacking(
     """Stack M learners of the classes y (n,) of the rows X (n, c), which each prepares itself."""
     y = as_classes(y, len(X))
     fillers: list[Classifier] = []
-    columns: list[Floats] = []  # for each model, (n, K)
+    table = Predictions(len(learners), len(y))  # [model, row, class]
     if leak:
         fold = np.zeros(len(y), np.intp)
         for m, learner in enumerate(learners):
-            fillers.append(fit(learner(X, y, rng)))
-            columns.append(fillers[-1].probabilities(X))
+            model = fit(learner(X, y, rng))
+            table[m, :] = model.probabilities(X)  # rows it has seen
+            fillers.append(model)
             now = Filling(0, m)
             yield "leak", now
     else:
         fold = deal(len(y), folds, rng, y)
         yield "deal", Filling()
 
-        for f in range(fold.max() + 1):
-            out = fold == f
+        for k in range(fold.max() + 1):
+            out = fold == k
             for m, learner in enumerate(learners):
-                fillers.append(fit(learner(X[~out], y[~out], rng)))
-                p = fillers[-1].probabilities(X[out])
-                if f == 0:
-                    columns.append(np.empty((len(y), p.shape[1])))
-                columns[m][out] = p
-                now = Filling(f, m)
+                model = fit(learner(X[~out], y[~out], rng))
+                table[m, out] = model.probabilities(X[out])
+                fillers.append(model)
+                now = Filling(k, m)
                 yield "predict", now
 
-    table = np.array(columns)
-    learnt, settled = meta_learner(meta_rows(table), y, meta, rng)
+    Z = meta_rows(table.P)  # the models' columns side by side
+    g, settled = meta_learner(Z, y, meta, rng)
     yield "learn", now
 
-    models = fillers if leak else [fit(learner(X, y, rng)) for learner in learners]
+    # With the leak, they have been fitted to all the rows already.
+    models = fillers if leak else refitted(learners, X, y, rng)
     yield "refit", now
 
-    stack = Stack(models, learnt, settled, fold, table, fillers)
-    yield "done", now
+    stack = Stack(models, g, settled, fold, table.P, fillers)
+    yield "done", now  # a new row x gets g(p_A(x), p_B(x), p_C(x))
     return stack
+
+
+def refitted(learners: Sequence[Learner], X: Floats, y: Ints, rng: Generator) -> list[Classifier]:
+    """Each model, fitted to all the rows X (n, c)."""
+    return [fit(learner(X, y, rng)) for learner in learners]
 
 
 def meta_learner(
@@ -125,5 +130,6 @@ def meta_learner(
     if kind == "logistic":
         *_, (ending, descent) = meta_logistic(Z, y)
         return Logistic(descent.weights), ending == "done"
-    *_, (ending, epoch) = mlp(Z, y, rng, units=UNITS, epochs=EPOCHS, penalty="l2")
+    steps = mlp(Z, y, rng, units=UNITS, epochs=EPOCHS, penalty="l2")
+    *_, (ending, epoch) = steps
     return epoch.model, ending == "epoch" and not epoch.improving

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algos import fit
-from algos.bias_variance import Bootstrap, bias_variance
+from algos.bias_variance import Bootstrap, average_fit, bias_variance, squared_bias, variance
 from algos.knn import knn
 from algos.pipeline import Pipeline
 
@@ -37,3 +37,10 @@ def test_the_parts_add_up_to_the_error_of_scikit_learns_fits(reference, seed):
         for k in KS
     ]
     assert result.bias2 + result.variance == pytest.approx(errors, rel=1e-10)
+
+
+def test_two_fits_at_two_rows_by_hand():
+    f_hat = np.array([[1.0, 4], [3, 8]])
+    f_bar = average_fit(f_hat)
+    assert f_bar.tolist() == [2, 6]
+    assert (squared_bias(f_bar, np.array([2.0, 3])), variance(f_hat, f_bar)) == (4.5, 2.5)

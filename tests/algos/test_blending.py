@@ -4,7 +4,7 @@ from scipy.optimize import minimize
 from scipy.special import logit
 
 from algos import BadInput, fit, record
-from algos.blending import blending
+from algos.blending import best_shift, blending, brier, error_products, shifted, weighted_mean
 from tests.algos.panel import ours, overlapping, theirs
 
 
@@ -66,3 +66,14 @@ def test_noise_scores_at_chance(method, rng):
 def test_too_few_rows_are_refused(rng):
     with pytest.raises(BadInput, match="too few"):
         fit(blending(np.eye(2), np.arange(2), ours(2, 2), rng))
+
+
+def test_one_shift_by_hand():
+    """One model errs by +0.1 and the other by −0.3, so weights of 3 to 1 cancel their errors."""
+    y, w = np.array([0]), np.array([0.5, 0.5])
+    P = np.array([[[1.1, -0.1]], [[0.7, 0.3]]])
+    assert brier(weighted_mean(P, w), y) == pytest.approx(0.02)
+    move = best_shift(error_products(P, y), w)
+    assert move == pytest.approx((1, 0, 0.25))
+    assert shifted(w, *move) == pytest.approx([0.75, 0.25])
+    assert w.tolist() == [0.5, 0.5]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algos import fit
-from algos.cross_validation import cross_validate
+from algos.cross_validation import cross_validate, pooled
 from algos.folds import deal
 from algos.knn import knn
 from algos.least_squares import least_squares
@@ -68,3 +68,7 @@ def test_a_fold_that_lacks_classes_keeps_their_numbers(present):
     model = fit(Pipeline(knn, {"k": 1}, (False,) * 2, 3)(X[rows], y[rows], rng()))
     assert (model.predict(X[rows]) == y[rows]).all()
     assert (model.probabilities(X[rows]) == np.eye(3)[y[rows]]).all()
+
+
+def test_a_larger_fold_counts_for_more():
+    assert pooled(np.array([1 / 3, 1.0]), np.array([3, 2])) == pytest.approx(3 / 5)

@@ -14,12 +14,15 @@ from algos.blending import (
     SUREST,
     Blend,
     Mix,
+    best_shift,
     blended,
     blending,
     brier,
     check_held,
     error_products,
     logits,
+    shifted,
+    weighted_mean,
 )
 from algos.meta import opinions, say
 from algos.sampling import train_test_split
@@ -72,7 +75,16 @@ class Blending(PanelLesson[Mix, Blend]):
             f"{UNLIKE}&method=logits",
         ),
     }
-    functions = (blending,)
+    functions = (
+        blending,
+        opinions,
+        weighted_mean,
+        brier,
+        error_products,
+        best_shift,
+        shifted,
+        logits,
+    )
     pseudocode = PSEUDOCODE
     actions = {
         "split": "hold out rows",

@@ -12,7 +12,7 @@ from algos.arrays import Floats, Mask
 from algos.folds import deal
 from algos.logistic import Logistic
 from algos.meta import meta_rows, opinions, say
-from algos.stacking import EPOCHS, PSEUDOCODE, Filling, Stack, stacking
+from algos.stacking import EPOCHS, PSEUDOCODE, Filling, Stack, meta_learner, refitted, stacking
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
@@ -61,7 +61,7 @@ class Stacking(PanelLesson[Filling, Stack]):
         ),
     }
     side = 52
-    functions = (stacking,)
+    functions = (stacking, deal, meta_learner, refitted)
     pseudocode = PSEUDOCODE
     actions = {
         "deal": "deal the folds",

@@ -9,7 +9,17 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from algos import Step, Steps
-from algos.bias_variance import PSEUDOCODE, Bootstrap, Decomposition, Pile, Source, bias_variance
+from algos.bias_variance import (
+    PSEUDOCODE,
+    Bootstrap,
+    Decomposition,
+    Pile,
+    Source,
+    average_fit,
+    bias_variance,
+    squared_bias,
+    variance,
+)
 from algos.params import Choice, Param, Real, Whole, parameters
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
@@ -65,7 +75,7 @@ class BiasVariance(ModelLesson[Pile, Decomposition]):
     }
     steering = {"model": "model."}
     presets = PRESETS
-    functions = (bias_variance,)
+    functions = (bias_variance, average_fit, squared_bias, variance)
     inputs = "lesson.learners, lesson.source, lesson.X, lesson.target, rng"
     printed = "result.bias2, result.variance"
     pseudocode = PSEUDOCODE

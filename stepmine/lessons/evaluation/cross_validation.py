@@ -10,7 +10,16 @@ from numpy.typing import NDArray
 
 from algos import Step, Steps
 from algos.arrays import Ints
-from algos.cross_validation import PSEUDOCODE, Progress, Trial, Validation, cross_validate
+from algos.cross_validation import (
+    PSEUDOCODE,
+    Progress,
+    Trial,
+    Validation,
+    cross_validate,
+    error,
+    losses,
+    pooled,
+)
 from algos.fit_scores import r_squared
 from algos.folds import deal
 from algos.params import Param, parameters
@@ -64,7 +73,7 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     defaults = {"data": "moons", "scale": "standard"}
     steering = {"task": "model", "model": "model."}
     presets = PRESETS
-    functions = (cross_validate,)
+    functions = (cross_validate, deal, error, losses, pooled)
     inputs = "lesson.learner, lesson.X, lesson.y, rng, lesson.test"
     printed = "result.estimates, result.test_error"
     pseudocode = PSEUDOCODE

@@ -13,7 +13,7 @@ from algos import BadInput, Step, Steps, fit
 from algos.arrays import Floats
 from algos.params import Choice, Param, parameters
 from algos.pipeline import Fitted
-from algos.roc import PSEUDOCODE, Cut, Sweep, roc
+from algos.roc import PSEUDOCODE, Cut, Sweep, accuracy, area, confusion, counts_above, roc
 from stepmine.data.dataset import Dataset
 from stepmine.data.options import Text
 from stepmine.data.remarks import described
@@ -67,7 +67,7 @@ class Roc(ModelLesson[Cut, Sweep]):
     defaults = {"data": "moons", "scale": "standard"}
     steering = {"scores": "model", "model": "model."}
     presets = PRESETS
-    functions = (roc,)
+    functions = (roc, counts_above, confusion, area, accuracy)
     inputs = "lesson.scores, lesson.positive"
     printed = "result.auc"
     pseudocode = PSEUDOCODE
@@ -148,7 +148,8 @@ class Roc(ModelLesson[Cut, Sweep]):
     def model(self) -> Fitted:
         data, rng = self.data, np.random.default_rng([self.settings["seed"], ALGORITHM_STREAM])
         learn = self.noting(learner(data, self.settings))
-        return fit(learn(data.raw[data.train], self.y[data.train], rng))
+        model: Fitted = fit(learn(data.raw[data.train], self.y[data.train], rng))
+        return model
 
     @cached_property
     def all_scores(self) -> Floats:

@@ -7,7 +7,8 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Floats, Ints
-from algos.feature_selection import BINS, Choosing, information
+from algos.feature_selection import Choosing, information
+from algos.selection_columns import BINS
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.lesson import Rows

@@ -10,21 +10,24 @@ from numpy.random import Generator
 
 from algos import Step, Steps, fit
 from algos.arrays import Ints
+from algos.correlation import entropy
 from algos.feature_selection import (
-    MAX_FITS,
     PSEUDOCODE,
     Choosing,
     Selection,
+    entropies,
     feature_selection,
+    held_out,
     information,
-    only,
     ranking,
     search,
-    search_fits,
+    toggled,
+    validated,
 )
 from algos.folds import deal
 from algos.metrics import accuracy
 from algos.params import Param, Whole, parameters
+from algos.selection_columns import MAX_FITS, only, search_fits
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -91,7 +94,17 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
             "data=spheres&data.dimensions=50&data.flip=0.5&rows=100&data.seed=6&method=filter&keep=5&check=outside",
         ),
     }
-    functions = (feature_selection, ranking, search)
+    functions = (
+        feature_selection,
+        ranking,
+        entropies,
+        entropy,
+        information,
+        search,
+        toggled,
+        validated,
+        held_out,
+    )
     inputs = "lesson.raw, lesson.classes.y, lesson.learner.categorical, lesson.learner, rng"
     printed = "[name for name, kept in zip(lesson.data.names, result.chosen) if kept]"
     pseudocode = PSEUDOCODE
