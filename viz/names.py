@@ -18,13 +18,13 @@ def short(name: str, most: int, among: Collection[str]) -> str:
     return _shortened(rivals if name in rivals else rivals | {name}, most)[name]
 
 
-def spellings(name: str, among: Collection[str]) -> list[str]:
+def spellings(name: str, among: Collection[str], least: int = 3) -> tuple[str, ...]:
     """A name and its ever shorter forms, of which the browser shows the first that fits."""
     if not re.search(r"[^\W\d]{2}", name):  # part of a number would read as another
-        return [name]
+        return (name,)
     rivals = frozenset(among)
-    forms = (short(name, length, rivals) for length in SPELLINGS)
-    return [name, *(form for form in dict.fromkeys(forms) if form != name)]
+    forms = (short(name, length, rivals) for length in SPELLINGS if length >= least)
+    return tuple(dict.fromkeys([name, *forms]))
 
 
 @lru_cache(64)
@@ -61,9 +61,9 @@ def _cut(name: str, forks: set[int], most: int) -> str:
         text, end = "", 0
         for piece in sorted(kept, key=re.Match.start):
             gap = name[end : piece.start()]
-            text = text + gap if len(gap) < 2 else text.rstrip(" _") + "…"
+            text = text + gap if len(gap) < 2 else text.rstrip(" _…") + "…"
             text, end = text + piece[0], piece.end()
-        return text + name[end:] if len(name) - end < 2 else text.rstrip(" _") + "…"
+        return text + name[end:] if len(name) - end < 2 else text.rstrip(" _…") + "…"
 
     pieces.sort(key=urgency)
     least = max(1, sum(urgency(piece) == (0, 0) for piece in pieces))

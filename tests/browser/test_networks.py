@@ -21,7 +21,7 @@ def test_hovering_reads_a_weight_a_bias_and_a_unit_s_name(tab):
         word, number = pointed_at(tab, *place, "network").split()
         assert (word, float(number)) == (name, pytest.approx(value, rel=1e-3))
     assert (
-        pointed_at(tab, diagram.places[1][2], diagram.heights[1], "network")
+        pointed_at(tab, diagram.graph.x[4], diagram.graph.y[4], "network")
         == "unit 3 of hidden layer 1"
     )
     assert pointed_at(tab, 10, 10, "network") is None

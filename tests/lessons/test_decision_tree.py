@@ -92,10 +92,7 @@ def test_too_deep_a_tree_fits_the_noise_and_can_still_be_read():
     assert test[-1] > min(test) + 0.1
     drawing = done.lesson.drawing
     assert len(drawing.tips) == len(done.lesson.tree.nodes) > 200
-    assert {0, 1, 2} <= set(drawing.tests)
-    for a in drawing.tests.values():
-        others = (b for b in drawing.tests.values() if b is not a)
-        assert all(abs(a.x - b.x) > a.half + b.half or abs(a.y - b.y) >= 18 for b in others)
+    assert done.lesson.drawing_at(done.lesson.recording.steps[1]).roomy
 
 
 def test_kyphosis_has_the_textbook_s_leaves():

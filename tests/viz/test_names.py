@@ -44,4 +44,4 @@ def test_spellings_shrink_and_leave_numbers_whole():
     forms = spellings(SURVEYS[0], SURVEYS)
     assert forms[0] == SURVEYS[0]
     assert [len(form) for form in forms] == sorted({len(form) for form in forms}, reverse=True)
-    assert spellings("1234.5678e−9", []) == ["1234.5678e−9"]
+    assert spellings("1234.5678e−9", []) == ("1234.5678e−9",)

@@ -96,8 +96,8 @@ export function labelsOf(trace, box, bounds, family) {
   return set(0.75, room.up > room.across && /^(top|bottom) center/.test(trace.textposition));
 }
 
-/** The form that each label gets, if any. The first are served first, but a modest label takes its
- * shortest form until all have had their turn.
+/** The form that each label gets, if any. The first are served first, but modest labels start with
+ * their shortest forms and then grow in turns.
  * @param {Label[]} labels @param {Edges[]} taken what other text there is */
 export function placed(labels, taken) {
   /** @type {Map<Label, Form | undefined>} */
@@ -111,9 +111,12 @@ export function placed(labels, taken) {
     const form = forms.find((form) => (read.get(form.short) ?? whole) === whole && rects.every((rect) => rect === own || !touch(form, rect)));
     if (form) rects[own ? rects.indexOf(own) : rects.length] = form;
     if (form?.short) read.set(form.short, whole);
-    chosen.set(label, form);
+    chosen.set(label, form ?? own);
+    return form;
   }
   for (const label of labels) choose(label, label.modest ? label.forms.toReversed() : label.forms);
-  for (const label of labels) if (label.modest && chosen.get(label)) choose(label, label.forms);
+  const fuller = (/** @type {Label} */ label) => label.forms.slice(0, label.forms.findIndex((form) => form === chosen.get(label))).reverse();
+  let growing = labels.filter((label) => label.modest && chosen.get(label));
+  while (growing.length) growing = growing.filter((label) => choose(label, fuller(label)));
   return chosen;
 }

@@ -4,17 +4,17 @@ import numpy as np
 
 from algos.arrays import Floats
 from algos.gradient_boosting import Member
-from algos.tree import Tree
+from algos.tree import Node, Tree
 from algos.xgboost import similarity
 from stepmine.lessons.rules import Wording
 from viz import marks, theme
+from viz.graph import Graph, Text
 from viz.marks import Mark
-from viz.names import short
+from viz.names import spellings
 from viz.scene import Range
 from viz.text import num
 
 LEVELS = 3  # of splits that are drawn
-CLEAR = 0.13  # the room that lettering takes above and below a node, for each level drawn
 
 LEFTS, WIDTH, BOTTOM, TOP = (0.06, 0.58), 0.4, -0.92, -0.1  # of the two plots; heights per level
 
@@ -34,54 +34,48 @@ def diagram(member: Member, tree: Tree, words: Wording, l2: float, levels: int) 
     With two classes, a leaf has the marker of the one that it favours.
     """
     two = len(words.data.classes) == 2
-    own, favoured = theme.INK if two else theme.ACCENT, []
-    waiting, edges, clear = [(0, 0.5)], [], CLEAR * levels
-    lettered: list[tuple[float, float, str, str]] = []
-    for index, x in waiting:
-        node, (r, H) = tree.nodes[index], member.sums[:, index]
-        y, cut = -float(node.depth), member.grown.nodes[index].children
+    shown, parents, across = [0], [0], [0.5]
+    splits, leaves, favoured = {}, {}, {}
+    for at, index in enumerate(shown):
+        node = tree.nodes[index]
         if node.children and node.depth == levels:
-            lettered.append((x, y, "…", theme.MUTED))
+            splits[at] = Text("…", theme.MUTED, theme.FAINT)
         elif node.children:
-            name = short(words.names[node.feature], 24 >> node.depth, words.names)
-            test = f"{name} ≤ {words.threshold(node.feature, node.threshold)}"
-            if node.feature in words.flags:
-                column, level = words.flags[node.feature]
-                room = 24 >> node.depth
-                columns, named = zip(*words.flags.values(), strict=True)
-                test = f"{short(column, room, columns)} is not {short(level, room, named)}"
-            gained = num(gain_at(member, index, l2), 3)
-            lettered.append((x, y, f"{test}\ngain {gained}", theme.INK))
-            for child, side in zip(node.children, (-1, 1), strict=True):
-                waiting.append((child, end := x + side / 2 ** (node.depth + 2)))
-                edges.append((x + 0.3 * (end - x), y - clear, end, y - 1 + clear))
+            gain = f"\ngain {num(gain_at(member, index, l2), 3)}"
+            splits[at] = Text(tuple(test + gain for test in tests(node, words)), plate=theme.FAINT)
+            shown += node.children
+            parents += [at, at]
+            across += [across[at] + side / 2 ** (node.depth + 2) for side in (-1, 1)]
         else:
-            sums = f"G {num(-r, 3)}" + (", " if node.depth < LEVELS else "\n") + f"H {num(H, 3)}"
-            text = f"w = {num(member.values[index], 2)}\n{sums}"
-            text += (
-                f"\ncut: gain {num(gain_at(member, index, l2), 3)}"
-                if cut and node.depth < LEVELS
-                else ""
-            )
-            lower = 0.16 * (text.count("\n") - 1) + 0.07 * two
+            leaves[at] = leaf_text(member, index, l2, theme.INK if two else theme.ACCENT)
             if two and node.depth and member.values[index]:
-                favoured.append((x, y + clear, int(member.values[index] > 0)))
-            lettered.append((x, y - lower, text, theme.colour(5) if cut else own))
-    leaves = np.reshape(favoured, (-1, 3)).T
-    across, up, texts, colours = zip(*lettered, strict=True)
+                favoured[at] = int(member.values[index] > 0)
+    graph = Graph.tree(across, [-0.9 * tree.nodes[i].depth for i in shown], parents, "gains")
+    size = 14 if levels < LEVELS else 12
     return [
-        marks.segments(np.reshape(edges, (-1, 4)), color=theme.GREY, panel="gains"),
-        marks.points(leaves[0], leaves[1], leaves[2].astype(np.intp), radius=5.5, panel="gains"),
-        marks.labels(
-            across,
-            up,
-            texts,
-            color=colours,
-            size=14 if levels < LEVELS else 12,
-            clip=False,
-            panel="gains",
-        ),
+        graph.lines(color=theme.GREY),
+        graph.dots(list(favoured), list(favoured.values()), radius=5.5),
+        *graph.on_nodes(leaves, size=size, position="bottom center", gap=8, clip=False),
+        *graph.on_nodes(splits, size=size, clip=False),
     ]
+
+
+def tests(node: Node, words: Wording) -> list[str]:
+    """What sends a row to the left, ever shorter."""
+    if node.feature in words.flags:
+        names = [words.flagged(feature, False) for feature in words.flags]
+        return list(spellings(words.flagged(node.feature, False), names, least=14))
+    end = f" ≤ {words.threshold(node.feature, node.threshold)}"
+    return [name + end for name in spellings(words.names[node.feature], words.names, least=5)]
+
+
+def leaf_text(member: Member, index: int, l2: float, color: str) -> Text:
+    """Its weight, and as far as there is room its sums and the gain of a split that was cut."""
+    (r, H), cut = member.sums[:, index], member.grown.nodes[index].children
+    weight, G, H = f"w = {num(member.values[index], 2)}", f"G {num(-r, 3)}", f"H {num(H, 3)}"
+    end = f"\ncut: gain {num(gain_at(member, index, l2), 3)}" if cut else ""
+    forms = (f"{weight}\n{G}, {H}{end}", f"{weight}\n{G}\n{H}", weight)
+    return Text(forms, theme.colour(5) if cut else color)
 
 
 def scatter_axes(axes: list[Axis], levels: int) -> list[Mark]:

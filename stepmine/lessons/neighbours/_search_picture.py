@@ -96,7 +96,7 @@ class SearchPicture(QueryLesson[Search, Found[R]], Generic[R]):
             elif step.label == "descend" and now.node:
                 scene += self.choice_marks(now.node)
             scene += [*tree, *(mark | {"span": (0, now.visits)} for mark in route), *names, handle]
-            scene += [] if here is None else [diagram.ring(here)]
+            scene += [] if here is None else [diagram.graph.rings([here], 10)]
             heading = "Result" if here is None else f"Search · {step.label}"
             yield Frame(heading, self.sentence(step), scene, legend)
 

@@ -1,17 +1,18 @@
 """A tiny network from left to right, with its numbers written on it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
-from algos.arrays import Floats
 from algos.backprop import Pass
 from algos.network import Network
 from stepmine.lessons.networks._units import edges
 from stepmine.lessons.networks._working import Writer
-from viz import marks, theme
+from viz import theme
+from viz.graph import Graph, Text
 from viz.marks import Mark
-from viz.names import short
+from viz.names import spellings
 from viz.text import num
 
 MOST = 5  # units drawn in a layer
@@ -26,6 +27,7 @@ class Board:
         self.writer, self.depth = writer, len(writer.sizes) - 1
         self.counts = [min(size, MOST) for size in writer.sizes]
         self.units = [(c - 1, j) for c, n in enumerate(self.counts) for j in range(n)]
+        self.place = {unit: at for at, unit in enumerate(self.units)}
         self.edges = [
             (layer, i, j)
             for layer, j in self.units[self.counts[0] :]
@@ -34,49 +36,28 @@ class Board:
         self.roomy = self.depth <= 3 and max(self.counts) <= 3
         self.readable = self.roomy and len(self.edges) <= 15  # every weight is always written
         self.radius, self.size = (25, 15) if self.roomy else (19 - (max(self.counts) > 4) * 2, 12)
-        self.offset = (self.radius + self.size * 0.9) / (
-            260 if self.roomy else 300
-        )  # to the text above or below a unit
         self.span = (-0.06 * self.depth, 1.11 * self.depth)
-        self.ends = np.array(
-            [(*self.at((layer - 1, i)), *self.at((layer, j))) for layer, i, j in self.edges]
-        )
+        x = [layer + 1 for layer, _ in self.units]
+        y = [1 - (j + 0.5) / self.counts[layer + 1] for layer, j in self.units]
+        links = [(self.place[layer - 1, i], self.place[layer, j]) for layer, i, j in self.edges]
+        self.graph = Graph(x, y, links)
         ids = np.array([writer.number(*unit) for unit in self.units], np.uint32)
         self.discs = [
             *[self.circles(self.units, theme.PAPER)] * 2,  # twice, as points are translucent
             self.circles(self.units, theme.GREY, hollow=True)
             | {"ids": ids, "tips": [f"unit {number}" for number in ids]},
         ]
-        self.captions = {(-1, i): short(name, 14, inputs) for i, name in enumerate(inputs[:MOST])}
-        self.outputs = outputs
-
-    def at(self, unit: Unit) -> tuple[float, float]:
-        layer, j = unit
-        return layer + 1, 1 - (j + 0.5) / self.counts[layer + 1]
+        self.inputs, self.outputs = inputs, outputs
 
     def circles(
         self, units: Sequence[Unit], color: str, grow: int = 0, hollow: bool = False
     ) -> Mark:
-        x, y = np.reshape([self.at(unit) for unit in units if unit in self.units], (-1, 2)).T
-        return marks.points(x, y, radius=self.radius + grow, color=color, hollow=hollow)
+        at = [self.place[unit] for unit in units if unit in self.place]
+        return self.graph.dots(at, radius=self.radius + grow, color=color, hollow=hollow)
 
-    def written(
-        self, x: Floats, y: Floats, texts: list[str], color: str | list[str], size: int
-    ) -> list[Mark]:
-        """Text on patches of paper, which hide the edges behind it."""
-        half = (
-            np.array([len(text) - 1.5 for text in texts]).clip(0) * size * np.ptp(self.span) / 2400
-        )
-        patches = np.column_stack([x - half, y, x + half, y])
-        return [
-            marks.segments(patches, color=theme.PAPER, width=size + 1),
-            marks.labels(x, y, texts, color=color, size=size, clip=False),
-        ]
-
-    def texts(self, texts: dict[Unit, str], rise: float, color: str, size: int) -> list[Mark]:
-        shown = [unit for unit in self.units if unit in texts]
-        x, y = np.reshape([self.at(unit) for unit in shown], (-1, 2)).T
-        return self.written(x, y + rise, [texts[unit] for unit in shown], color, size)
+    def written(self, texts: Mapping[Unit, Text], **options: Any) -> list[Mark]:
+        shown = {self.place[unit]: text for unit, text in texts.items() if unit in self.place}
+        return self.graph.on_nodes(shown, clip=False, **options)
 
     def wiring(self, network: Network, lit: Sequence[Edge], slopes: Network | None) -> list[Mark]:
         """The lit edges are coloured, and stand for their gradient if `slopes` is given."""
@@ -87,43 +68,50 @@ class Board:
         on = np.array([edge in lit for edge in self.edges])
         widths = (1.8, 9) if self.roomy else (1.2, 4)
         scene = [
-            marks.segments(
-                self.ends, color=theme.FAINT, reads=("weight", weights.astype(np.float32))
-            ),
-            edges(self.ends[on], values[on], "gradient" if slopes else "weight", widths),
+            self.graph.lines(color=theme.FAINT, reads=("weight", weights.astype(np.float32))),
+            edges(self.graph.ends[on], values[on], "gradient" if slopes else "weight", widths),
         ]
         named = np.flatnonzero(on | self.readable)
         if self.depth > 3 or not (self.readable or 0 < len(named) <= MOST + 1):
             return scene
-        texts, shares = [], []
-        for e in named:
-            layer = self.edges[e][0]
-            texts.append(num(values[e] if on[e] else weights[e], 3))
-            # Edges cross near their middles, so a label sits towards the end with more room.
-            before, after = self.counts[layer : layer + 2]
-            shares.append(0.5 if 1 in (before, after) else 0.72 if before < after else 0.28)
-        start, end = self.ends[named, :2], self.ends[named, 2:]
-        x, y = (start + np.array(shares)[:, None] * (end - start)).T
-        colours = [theme.INK if on[e] else theme.MUTED for e in named]
-        return [*scene, *self.written(x, y, texts, colours, self.size)]
+        texts = {
+            e: Text(
+                num(values[e] if on[e] else weights[e], 3),
+                theme.INK if on[e] else theme.MUTED,
+                theme.PAPER,
+            )
+            for e in named.tolist()
+        }
+        # Edges cross near their middles, so a label sits towards the end with more room.
+        before, after = np.array([self.counts[layer : layer + 2] for layer, _, _ in self.edges]).T
+        along = np.select([np.minimum(before, after) == 1, before < after], [0.5, 0.72], 0.28)
+        return [*scene, *self.graph.on_links(texts, along, size=self.size, rank=1)]
 
     def numbers(
         self, now: Pass, network: Network, valued: set[Unit], blamed: set[Unit]
     ) -> list[Mark]:
         """A unit's name and bias above it, its value inside and its δ below."""
         name, digits = self.writer.name, 3 if self.roomy else 2
-        above = {(c, j): name("a", c, j) for c, j in self.units}
-        for (c, j), text in above.items():
+        above, gap = {}, self.radius + 3
+        for c, j in self.units:
             if c < 0:
-                above[c, j] = f"{text}: {self.captions[c, j]}"
-            elif self.roomy:
-                above[c, j] = f"{text}, bias {num(network.biases[c][j], 3)}"
-        inside = {(c, j): num(now.values[c + 1][0, j], digits) for c, j in valued}
-        below = {(c, j): f"δ {num(now.deltas[c][0, j], digits)}" for c, j in blamed}
-        for j, text in enumerate(self.outputs):
-            below.setdefault((self.depth - 1, j), text)
+                ends = [f": {form}" for form in spellings(self.inputs[j], self.inputs, least=7)]
+            else:
+                ends = [f", bias {num(network.biases[c][j], 3)}"] * self.roomy
+            forms = tuple(name("a", c, j) + end for end in [*ends, ""])
+            above[c, j] = Text(forms, theme.MUTED, theme.PAPER)
+        inside = {(c, j): Text(num(now.values[c + 1][0, j], digits)) for c, j in valued}
+        notes = {
+            (self.depth - 1, j): spellings(text, self.outputs)
+            for j, text in enumerate(self.outputs)
+        }
+        notes |= {(c, j): (f"δ {num(now.deltas[c][0, j], digits)}",) for c, j in blamed}
+        below = {unit: Text(text, theme.colour(5), theme.PAPER) for unit, text in notes.items()}
+        room = (0.9, 0)
         return [
-            *self.texts(above, self.offset, theme.MUTED, self.size - self.roomy),
-            *self.texts(below, -self.offset, theme.colour(5), self.size),
-            *self.texts(inside, 0, theme.INK, self.size + 1)[1:],
+            *self.written(above, size=self.size - 1, position="top center", gap=gap, room=room),
+            *self.written(
+                below, size=self.size, position="bottom center", gap=gap, room=room, rank=1
+            ),
+            *self.written(inside, size=self.size + 1, rank=2),
         ]

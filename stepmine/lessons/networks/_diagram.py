@@ -7,7 +7,8 @@ import numpy as np
 from algos.arrays import Floats
 from algos.network import Network
 from stepmine.lessons.networks._units import edges
-from viz import marks, theme
+from viz import marks, shapes, theme
+from viz.graph import Graph, Text, layer_links
 from viz.marks import Mark
 from viz.scene import Panel
 from viz.text import num
@@ -33,51 +34,31 @@ class Diagram:
     def __init__(self, sizes: list[int], inputs: list[str], outputs: list[str]) -> None:
         self.sizes = sizes
         self.counts = [*(min(size, MOST) for size in sizes[:-1]), min(sizes[-1], MOST_OUTPUTS)]
-        self.halves = [min(30, 0.44 * WIDTH / n, 125 / len(sizes)) for n in self.counts]
-        self.above = 34 if self.counts[0] < 4 else 110  # for the inputs' names
-        self.heights = np.linspace(
-            HEIGHT - self.above - 2 - self.halves[0], 38 + self.halves[-1], len(sizes)
-        ).tolist()
-        self.places = [(np.arange(n) + 0.5) * WIDTH / n for n in self.counts]
-        rows = list(zip(self.places, self.heights, self.halves, strict=True))
-        self.boxes = [
-            [(np.array([x - half, x + half]), np.array([y - half, y + half])) for x in across]
-            for across, y, half in rows
-        ]
-        self.ends = np.array(
-            [
-                (a, y - half, b, below + other)
-                for (sources, y, half), (sinks, below, other) in pairwise(rows)
-                for a in sources
-                for b in sinks
-            ]
+        halves = [min(30, 0.44 * WIDTH / n, 125 / len(sizes)) for n in self.counts]
+        above = 34 if self.counts[0] < 4 else 110  # for the inputs' names
+        heights = np.linspace(HEIGHT - above - 2 - halves[0], 14 + halves[-1], len(sizes))
+        x = np.concatenate([(np.arange(n) + 0.5) * WIDTH / n for n in self.counts])
+        y, half = np.repeat([heights, halves], self.counts, axis=1)
+        self.graph, self.firsts = (
+            Graph(x, y, links := layer_links(self.counts), PANEL),
+            np.cumsum([0, *self.counts]),
         )
-        sides = [
-            side
-            for row in self.boxes
-            for (a, b), (c, d) in row
-            for side in ((a, c, b, c), (b, c, b, d), (b, d, a, d), (a, d, a, c))
-        ]
-        tops = np.array([(a, d) for row in self.boxes[1:] for (a, _), (_, d) in row])
+        self.ends = self.graph.ends + half[links].repeat(2, axis=1) * (0, -1, 0, 1)
+        self.across, self.up = np.array([x - half, x + half]), np.array([y - half, y + half])
+        tops = np.column_stack([x - half, y + half])[self.counts[0] :]
         self.corners = np.hstack([tops, tops + 0.1])  # a canvas skips a segment of no length
         self.under = self.names(inputs, outputs)
         self.fixed = [
-            marks.segments(np.array(sides), color=theme.MUTED, width=1, panel=PANEL),
-            self.captions(0, inputs, 1),
-            self.captions(-1, outputs, -1),
+            shapes.frames(self.across, self.up, color=theme.MUTED, width=1, panel=PANEL),
+            self.captions(0, inputs, "top", above),
+            self.captions(len(sizes) - 1, outputs, "bottom", 38),
         ]
 
-    def captions(self, layer: int, names: list[str], side: int) -> Mark:
-        n = self.counts[layer]
-        return marks.names(
-            self.places[layer],
-            np.full(n, self.heights[layer] + side * (self.halves[layer] + 2 - side)),
-            names[:n],
-            room=(WIDTH / n, self.above if side > 0 else 36),
-            position="top center" if side > 0 else "bottom center",
-            clip=False,
-            panel=PANEL,
-        )
+    def captions(self, layer: int, names: list[str], side: str, height: float) -> Mark:
+        n, at = self.counts[layer], slice(*self.firsts[layer : layer + 2])
+        x, y = self.graph.x[at], self.up[int(side == "top"), at]
+        look = {"position": f"{side} center", "gap": 3, "room": (WIDTH / n, height), "clip": False}
+        return marks.names(x, y, names[:n], among=names, panel=PANEL, **look)
 
     def panel(self) -> Panel:
         title = "Network " + "-".join(map(str, self.sizes))
@@ -106,26 +87,28 @@ class Diagram:
         ]
         tips = list(chain(inputs[: self.counts[0]], *hidden, outputs[: self.counts[-1]]))
         specks = np.ones(len(tips), np.uint8)
-        x, y = np.concatenate(self.places), np.repeat(self.heights, self.counts)
-        return marks.points(x, y, radius=12, size=specks, color=theme.PAPER, tips=tips, panel=PANEL)
+        return self.graph.dots(radius=12, size=specks, color=theme.PAPER, tips=tips)
 
     def tiles(self, layer: int, pictures: marks.Array) -> list[Mark]:
         """`pictures` is (units, rows, columns)."""
         return [
-            marks.field(picture, x, y, SHADES, smooth=True, enlarges=True, panel=PANEL)
-            for picture, (x, y) in zip(pictures, self.boxes[layer], strict=True)
+            marks.field(
+                picture,
+                self.across[:, i],
+                self.up[:, i],
+                SHADES,
+                smooth=True,
+                enlarges=True,
+                panel=PANEL,
+            )
+            for i, picture in enumerate(pictures, self.firsts[layer])
         ]
 
-    def numbers(self, values: list[Floats]) -> Mark:
+    def numbers(self, values: list[Floats]) -> list[Mark]:
         """One row's value on every unit."""
         shown = [v for layer, n in zip(values, self.counts, strict=True) for v in layer[0, :n]]
-        return marks.labels(
-            np.concatenate(self.places),
-            np.repeat(self.heights, self.counts),
-            [num(round(v, 2), 2) for v in shown],
-            size=14 if max(self.counts) < 6 else 11,
-            panel=PANEL,
-        )
+        texts = {i: Text(num(round(v, 2), 2)) for i, v in enumerate(shown)}
+        return self.graph.on_nodes(texts, size=14 if max(self.counts) < 6 else 11)
 
     def notes(self) -> list[str]:
         if self.counts == self.sizes:

@@ -225,13 +225,12 @@ class Backprop(Lesson[Pass, Perceptron]):
             network, (active, edges) = now.moved or now.network, self.lit(step)
             slopes = now.gradient if step.label == "gradient" else None
             texts = [written(line) for line in self.lines(step)]
-            size = min(18, 1150 // max(map(len, texts), default=1))
             scene = [
                 *board.wiring(network, edges, slopes),
                 *board.numbers(now, network, valued, blamed),
                 board.circles(active, theme.colour(4), grow=4),
                 *board.discs,
-                marks.labels([0.5], [0.5], ["\n".join(texts)], size=size, clip=False, panel="sums"),
+                marks.labels([0.5], [0.5], ["\n".join(texts)], size=17, clip=False, panel="sums"),
             ]
             if step.label in ("gradient", "update"):
                 first = now.layer if slopes else 0

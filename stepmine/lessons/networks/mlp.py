@@ -290,7 +290,9 @@ class MLP(Lesson[Epoch, Perceptron]):
         for step in self.recording.steps:
             values = step.state.model.values(x[None])
             lines = example(step.state.model, values, target, self.data.classes)
-            yield Working(title, lines, [*pointer, self.diagram.numbers(values)] if pointer else [])
+            yield Working(
+                title, lines, [*pointer, *self.diagram.numbers(values)] if pointer else []
+            )
 
     def explain(self, i: int) -> Iterator[Working]:
         y = self.rows.all_y[i]

@@ -13,7 +13,7 @@ import numpy as np
 from algos.tree import Growth
 from stepmine.data.table import counted
 from stepmine.lessons.rules import Rules
-from stepmine.lessons.trees._lettering import tally
+from stepmine.lessons.trees._drawing import tally
 from stepmine.lessons.trees._survey import Candidate, Surveyor, Sweep
 from viz import marks, theme
 from viz.marks import Mark

@@ -1,5 +1,5 @@
-"""A tree as a diagram. Every node is a dot that tells its rule on hover, and those with the most
-rows are lettered for as long as there is room. Lengths are pixels on a laptop's screen."""
+"""A tree as a diagram. Every node is a dot that tells its rule on hover, and is lettered if the
+browser finds room. Lengths are about pixels on a laptop's screen."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,32 +8,30 @@ import numpy as np
 from algos.arrays import Floats, Ints, Mask
 from stepmine.data.table import counted
 from stepmine.lessons.rules import Rules
-from stepmine.lessons.trees._lettering import (
-    PANEL,
-    PILL,
-    WIDTH,
-    Lettering,
-    Text,
-    lettered,
-    pills,
-    tally,
-)
-from viz import marks, theme
+from viz import theme
+from viz.graph import Graph, Text, tree_places
 from viz.marks import Mark
+from viz.names import spellings
 from viz.scene import Panel
 
-HEIGHT = 224
-MAX_NODES, BATCH = 400, 16
-CROWDED = 15  # with less than this between leaves, a dot's size shows its rows
+PANEL, WIDTH, HEIGHT = "tree", 583, 224
+PLATE = 18  # the height of a node's box
+MAX_NODES = 400
+CROWDED, ROOMY = 15, 45  # with less than the first between leaves, a dot's size shows its rows
 
 
 def tree_panel() -> Panel:
     return Panel((0, WIDTH), (0, HEIGHT), name=PANEL, ticks="")
 
 
+def tally(mass: Sequence[float]) -> str:
+    """Rows of each class in the legend's order, or for many classes or none just the rows."""
+    return ":".join(f"{m:.0f}" for m in mass) if 1 < len(mass) <= 4 else f"n = {sum(mass):.0f}"
+
+
 def rises(depth: int) -> Floats:
     """The height of each level. In a deep tree the top ones keep enough for their lettering."""
-    room, tall = HEIGHT - 46, PILL + 4
+    room, tall = HEIGHT - 46, PLATE + 4
     if depth * tall <= room:
         return np.full(depth, min(room / depth, 110))
     top = 5 if depth <= 12 else 4
@@ -53,36 +51,20 @@ class Drawing:
         self.parents = np.array(rules.parents[:count])
         self.rows = np.array([sum(node.mass) for node in self.nodes])
         self.groups = rules.tree.mass[:count].argmax(axis=1)
-        self.x, self.slots = np.zeros(count), 0
-        self.place(0)
-        gap = min((WIDTH - 40) / self.slots, 130)
-        self.x = WIDTH / 2 + gap * (self.x - (self.slots - 1) / 2)
-        self.rises = rises(max(self.nodes[-1].depth, 1))
-        depths = [node.depth for node in self.nodes]
-        self.y = HEIGHT - 15 - np.append(0, self.rises.cumsum())[depths]
-        self.radius = float(np.clip(min(0.8 * gap, self.rises[-1] / 2.5), 2.2, 6))
-        self.crowded = gap < CROWDED
-        self.radii = np.minimum(2 + 14 * np.sqrt(self.rows / self.rows[0]), 6)
-        self.edges = np.column_stack([self.x[self.parents], self.y[self.parents], self.x, self.y])
+        across, depths = tree_places(rules.parents[:count])
+        gap, drops = min((WIDTH - 40) / float(across.max() + 1), 130), rises(max(depths[-1], 1))
+        x = WIDTH / 2 + gap * (across - across.max() / 2)
+        y = HEIGHT - 15 - np.append(0, drops.cumsum())[depths]
+        self.graph = Graph.tree(x, y, rules.parents[:count], PANEL)
+        self.radius = float(np.clip(min(0.8 * gap, drops[-1] / 2.5), 2.2, 6))
+        self.crowded, self.roomy = gap < CROWDED, gap >= ROOMY
         self.widths = 1 + 4 * np.sqrt(self.rows / self.rows[0])
-        lettering = Lettering(self.nodes, self.words, self.edges, self.radius)
-        order = np.argsort(-self.rows, kind="stable").tolist()
-        self.tests, self.verdicts = lettering.on_nodes(order, self.crowded * self.rows[0] / 25)
-        roomy = bool(self.rises[0] > 2 * PILL)
-        self.branches = lettering.on_edges(order, self.parents) if roomy else {}
-        self.tallies = lettering.under([i for i in order if i in self.verdicts], roomy)
         self.tips = [*known, *map(self.tip, range(len(known), count))]
-        self.batches: dict[tuple[bytes, bytes], Mark] = {}
-
-    def place(self, index: int) -> None:
-        """Leaves take the next free slot, and a parent sits midway over its children."""
-        children = range(len(self.nodes))[self.nodes[index].children.start :][
-            : len(self.nodes[index].children)
-        ]
-        for child in children:
-            self.place(child)
-        self.x[index] = (self.x[children[0]] + self.x[children[-1]]) / 2 if children else self.slots
-        self.slots += not children
+        self.tests = {i: self.test(i) for i, node in enumerate(self.nodes) if node.children}
+        self.branches = {i: text for i in range(1, count) if (text := self.branch(i))}
+        large = np.flatnonzero(self.rows >= self.crowded * self.rows[0] / 25).tolist()
+        self.verdicts = {i: self.verdict(i) for i in large}
+        self.tallies = {i: Text(tally(self.nodes[i].mass)) for i in large}
 
     def tip(self, i: int) -> str:
         node = self.nodes[i]
@@ -93,93 +75,89 @@ class Drawing:
             f"{counted(round(self.rows[i]), 'row')}{counts}"
         )
 
+    def test(self, i: int) -> Text:
+        node, names = self.nodes[i], self.words.names
+        end = "" if node.groups else f" ≤ {self.words.threshold(node.feature, node.threshold)}"
+        forms = spellings(names[node.feature], names, least=7)
+        return Text(tuple(name + end for name in forms), plate=theme.FAINT)
+
+    def verdict(self, i: int) -> Text:
+        forms = spellings(self.words.says(self.nodes[i]), self.words.data.classes)
+        return Text(forms, theme.lettering(self.groups[i]), theme.colour(self.groups[i]))
+
+    def branch(self, i: int) -> Text | None:
+        """The categories that lead to node i; under a threshold at the root, yes or no."""
+        parent = self.nodes[self.parents[i]]
+        b = i - parent.children[0]
+        if not parent.groups:
+            return None if parent.depth else Text(("yes", "no")[b], plate=theme.PAPER)
+        names = [self.words.categories(parent.feature, group) for group in parent.groups]
+        rivals = [*names, *self.words.levels[parent.feature]]
+        return Text(spellings(names[b], rivals), plate=theme.PAPER)
+
     def dots(self, nodes: Ints, splits: Mask) -> Iterator[Mark]:
-        """In batches, so that those that a step leaves alone are sent once, with their tips.
-
-        In a crowd only the leaves have their class's colour, so that they stand out.
-        """
+        """In a crowd only the leaves have their class's colour, so that they stand out."""
         inner = splits & self.crowded
-        for at in np.split(nodes, np.flatnonzero(np.diff(nodes // BATCH)) + 1):
-            if (key := (at.tobytes(), inner[at].tobytes())) not in self.batches:
-                radii = np.where(inner[at], 1.6, self.radii[at])
-                self.batches[key] = marks.points(
-                    self.x[at],
-                    self.y[at],
-                    np.where(inner[at], -1, self.groups[at]),
-                    radius=self.radius,
-                    size=(32 * radii / self.radius).astype(np.uint8) if self.crowded else None,
-                    tips=[self.tips[i] for i in at.tolist()],
-                    panel=PANEL,
-                )
-            yield self.batches[key]
 
-    def marks(self, splits: Mask, waiting: int | None = None, ghost: bool = False) -> list[Mark]:
-        """The subtree whose `splits` split. Leaves from number `waiting` on are not yet settled.
+        def draw(at: list[int]) -> Mark:
+            radii = np.where(
+                inner[at], 1.6, np.minimum(2 + 14 * np.sqrt(self.rows[at] / self.rows[0]), 6)
+            )
+            return self.graph.dots(
+                at,
+                np.where(inner[at], -1, self.groups[at]),
+                radius=self.radius,
+                size=(32 * radii / self.radius).astype(np.uint8) if self.crowded else None,
+                tips=[self.tips[i] for i in at],
+            )
 
-        With `ghost`, the rest of the tree is drawn faintly.
-        """
-        count = len(self.nodes)
-        splits = splits[:count]
-        shown = splits[self.parents] | (np.arange(count) == 0)
-        at = np.flatnonzero(shown)
-        leaves = np.flatnonzero(shown & ~splits).tolist()
-        tests = [text for i, text in self.tests.items() if splits[i]]
-        settled = [i for i in leaves if i in self.verdicts and (waiting is None or i < waiting)]
-        verdicts, groups = [self.verdicts[i] for i in settled], self.groups[settled].tolist()
-        branches = [text for i, text in self.branches.items() if shown[i]]
-        tallies = [self.tallies[i] for i in leaves if i in self.tallies]
-        ink = [theme.INK] * len(tests) + [theme.lettering(g) for g in groups]
-        return [
-            *[marks.segments(self.edges, color=theme.FAINT, width=1, panel=PANEL)] * ghost,
-            marks.segments(self.edges[at], color=theme.GREY, width=self.widths[at], panel=PANEL),
-            *self.dots(at, splits),
-            pills(branches, 15, color=theme.PAPER),
-            pills(tests, PILL, color=theme.FAINT),
-            pills(verdicts, PILL, groups),
-            lettered(tests + verdicts, ink, 13),
-            lettered(branches + tallies, theme.INK, 12),
-        ]
-
-    def halo(self, nodes: Sequence[int], splits: Mask, color: str = theme.ACCENT) -> list[Mark]:
-        """To go under `marks`: an outline round these nodes."""
-        drawn = [i for i in nodes if i < len(self.nodes)]
-        texts = [(self.tests if splits[i] else self.verdicts).get(i) for i in drawn]
-        bare = [Text(self.x[i], self.y[i], "") for i, t in zip(drawn, texts, strict=True) if not t]
-        return [
-            pills([text for text in texts if text], PILL + 8, color=color),
-            pills(bare, 11 if self.crowded else 2 * self.radius + 8, color=color),
-        ]
-
-    def ring(self, index: int) -> list[Mark]:
-        at = [index] * (index < len(self.nodes))
-        options = {"radius": self.radius + 4, "color": theme.ACCENT, "hollow": True}
-        return [marks.points(self.x[at], self.y[at], panel=PANEL) | options]
-
-    def limbs(self, nodes: Sequence[int] | Mask, color: str, more: float) -> Mark:
-        """The edges down to these nodes, this much wider than they are."""
-        at = np.asarray(nodes)
-        at = np.flatnonzero(at) if at.dtype == bool else at
-        at = at[at < len(self.nodes)]
-        return marks.segments(
-            self.edges[at], color=color, width=self.widths[at] + more, panel=PANEL
+        return self.graph.batched(
+            dict(zip(nodes.tolist(), inner[nodes].tolist(), strict=True)), "dots", draw
         )
 
-    def trail(self, path: Sequence[int], splits: Mask, settled: bool = True) -> list[Mark]:
-        """A case's way down, to go over `marks`; the boxes that it would cross are drawn again."""
-        edges = self.edges[[i for i in path[1:] if i < len(self.nodes)]]
-        branches = [self.branches[i] for i in path if i in self.branches]
-        tests = [text for i, text in self.tests.items() if splits[i]]
-        last = [i for i in path[-1:] if i in self.verdicts and not splits[i] and settled]
+    def marks(
+        self,
+        splits: Mask,
+        waiting: int = MAX_NODES,
+        lit: Sequence[int] = (),
+        color: str = theme.ACCENT,
+    ) -> list[Mark]:
+        """The subtree whose `splits` split, edges first, with the `lit` nodes outlined.
+
+        Leaves from number `waiting` on are not yet settled.
+        """
+        graph, splits = self.graph, splits[: len(self.nodes)]
+        shown = splits[self.parents] | (np.arange(len(splits)) == 0)
+        at, leaves = np.flatnonzero(shown), np.flatnonzero(shown & ~splits).tolist()
+        plates = {i: text for i, text in self.tests.items() if splits[i]}
+        plates |= {i: self.verdicts[i] for i in leaves if i in self.verdicts and i < waiting}
+        plates |= {i: plates[i]._replace(outline=color) for i in lit if i in plates}
+        tallies = {i: self.tallies[i] for i in leaves if i in self.tallies}
+        branches = {i: text for i, text in self.branches.items() if shown[i]}
+        # In a wide fan, a name halfway along its edge would seem to be another leaf's.
+        along = np.where(
+            np.bincount(self.parents[1:], minlength=1)[self.parents.clip(0)] < 5, 0.5, 0.7
+        )
         return [
-            marks.segments(edges, color=theme.INK, width=3.5, panel=PANEL),
-            pills(branches, 15, color=theme.PAPER),
-            pills(tests, PILL, color=theme.FAINT),
-            pills([self.verdicts[i] for i in last], PILL, self.groups[last].tolist()),
+            graph.lines(at, color=theme.GREY, width=self.widths[at]),
+            graph.dots(self.drawn(lit), radius=self.radius + 3.5, color=color),
+            *self.dots(at, splits),
+            *graph.on_nodes(tallies, size=12, position="bottom center", gap=12),
+            *graph.on_links(branches, along, size=12, rank=1),
+            *graph.on_nodes(plates, rank=2),
         ]
 
-    @property
-    def is_lettered(self) -> bool:
-        return len(self.tests) == sum(bool(node.children) for node in self.nodes)
+    def drawn(self, nodes: Sequence[int] | Ints) -> list[int]:
+        return [i for i in nodes if i < len(self.nodes)]
+
+    def limbs(self, nodes: Sequence[int] | Ints, color: str, more: float) -> Mark:
+        """The edges down to these nodes, this much wider than they are."""
+        at = self.drawn(nodes)
+        return self.graph.lines(at, color=color, width=self.widths[at] + more)
+
+    def trail(self, path: Sequence[int]) -> list[Mark]:
+        """A case's way down."""
+        return [self.graph.lines(self.drawn(path[1:]), color=theme.INK, width=3.5)]
 
     def notes(self) -> list[str]:
         total = len(self.rules.tree.nodes)

@@ -157,7 +157,7 @@ class DecisionTree(TreeLesson[Growth, Tree]):
         """A crowded tree is laid out only as deep as it has grown, so its top can be read."""
         depth = max(self.tree.nodes[step.state.node].depth + 1, 3)
         whole = step.label == "done" or depth >= self.drawing.nodes[-1].depth
-        if whole or self.drawing.is_lettered:
+        if whole or self.drawing.roomy:
             return self.drawing
         if depth not in self.drawings:
             splits = np.array([bool(n.children) and n.depth < depth for n in self.tree.nodes])
@@ -165,10 +165,7 @@ class DecisionTree(TreeLesson[Growth, Tree]):
         return self.drawings[depth]
 
     def trail(self, step: Step[Growth], x: Floats) -> list[Mark]:
-        splits = self.splits(step)
-        path = self.words.route(self.tree, x, splits)
-        settled = step.label == "done" or path[-1] < step.state.node + (step.label == "leaf")
-        return self.drawing_at(step).trail(path, splits, settled)
+        return self.drawing_at(step).trail(self.words.route(self.tree, x, self.splits(step)))
 
     def errors(self, step: Step[Growth]) -> tuple[float, float | None]:
         """On the training and the test rows, if growing stopped here."""
@@ -197,15 +194,12 @@ class DecisionTree(TreeLesson[Growth, Tree]):
                 table: list[Mark] = []
             if step is before or now.size != before.state.size:
                 model = view.model(self.family.ends(splits))
-            waiting = None if label == "done" else now.node + (label == "leaf")
+            waiting = len(splits) if label == "done" else now.node + (label == "leaf")
             scene = [*model, *points]
             if not whole:
                 scene += view.outline(now.node, self.cuts(step))
                 scene.append(drawing.limbs(self.rules.path(now.node), theme.FAINT, 7))
-            if label in ("split", "leaf"):
-                scene += drawing.halo([now.node], splits)
-            scene += drawing.marks(splits, waiting)
-            scene += drawing.ring(now.node) if label in ("sweep", "compare") else []
+            scene += drawing.marks(splits, waiting, [now.node] * (not whole))
             if label == "sweep":
                 scene += board.sweeps(survey, now)
             elif label in CHOOSING:

@@ -175,14 +175,15 @@ class Pruning(TreeLesson[Cutting, Pruned]):
             now, label, (drawing, nodes) = step.state, step.label, self.layouts[at]
             if step is before or not np.array_equal(now.splits, before.state.splits):
                 model = view.model(self.family.ends(now.splits))
-            ghost, edges, *tree = drawing.marks(now.splits[nodes], ghost=True)
-            color = KEPT if label == "keep" else DOOMED
-            scene = [*model, *points, ghost, edges]
+            color, own = KEPT if label == "keep" else DOOMED, nodes.searchsorted(now.nodes).tolist()
+            edges, *tree = drawing.marks(now.splits[nodes], lit=own, color=color)
+            scene = [*model, *points, drawing.graph.lines(color=theme.FAINT, width=1), edges]
             if label in ("weakest", "check", "keep"):
                 judged = now.splits & ~self.family.cut(now.splits, now.nodes)
-                scene.append(drawing.limbs(judged[self.family.parents][nodes], color, 1))
-            own = nodes.searchsorted(now.nodes).tolist()
-            scene += [*drawing.halo(own, now.splits[nodes], color), *tree, *self.chart.marks(at)]
+                scene.append(
+                    drawing.limbs(np.flatnonzero(judged[self.family.parents][nodes]), color, 1)
+                )
+            scene += [*tree, *self.chart.marks(at)]
             if len(now.nodes) == 1:
                 scene += view.outline(now.nodes[0], [])
             leaves = counted(self.stages[at].leaves, "leaf", "leaves")
@@ -266,7 +267,7 @@ class Pruning(TreeLesson[Cutting, Pruned]):
 
     def trail(self, layout: Layout, splits: Mask, x: Floats) -> list[Mark]:
         path = layout.nodes.searchsorted(self.words.route(self.tree, x, splits))
-        return layout.drawing.trail(path.tolist(), splits[layout.nodes])
+        return layout.drawing.trail(path.tolist())
 
     def explain(self, i: int) -> Iterator[Working]:
         """The worth of the last few splits on the row's path."""
