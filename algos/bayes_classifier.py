@@ -15,7 +15,7 @@ from scipy.special import ndtri
 from algos.arrays import Floats, Ints, Mask
 from algos.checks import as_classes, as_rows
 from algos.class_normals import FLOOR, by_class, overall
-from algos.gaussians import Mixture, constrained
+from algos.gaussians import Mixture, widened
 from algos.model import Classifier
 from algos.moments import mean, scatter
 from algos.params import Choice, Real, checked
@@ -120,7 +120,7 @@ def bayes_classifier(
         Sigma = covariances(S, n_c, variances, shrinkage)
         normals = Mixture(n_c / len(y), mu, Sigma)
     # A singular covariance has no density, so it is widened slightly.
-    normals, floored = constrained(normals, "full", FLOOR * variances)
+    normals, floored = widened(normals, FLOOR * variances)
     shares, mu, Sigma = normals
 
     log_f = np.empty((len(mu), len(x)))

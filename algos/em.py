@@ -8,14 +8,14 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from algos.arrays import Floats, Mask
-from algos.checks import BadInput, as_rows, as_start, distinct_rows
-from algos.distances import nearest
-from algos.gaussians import Joint, Mixture, constrained, joint, weighted_fit
+from algos.checks import as_rows
+from algos.gaussians import Mixture, log_normal, unless_empty, widened
 from algos.kmeans import kmeans
 from algos.membership import members
+from algos.mixture_start import variance_floor, wide_mixture, with_typed
 from algos.params import Choice, Real, Switch, Typed, Whole, checked, evenly
-from algos.starts import random_points
 from algos.steps import Steps, fit
+from algos.underflow import finite_log, log_sum_exp, scaled_exp
 
 PSEUDOCODE = """
 choose k weights, means and covariances        # start
@@ -141,12 +141,15 @@ def em(
 ) -> Steps[Estimate, Estimate]:
     """Fit k normals to the rows of X (n, d). Anything typed replaces that part of the start."""
     X = as_rows(X)
-    first = first_mixture(X, rng, k, start, means, variances, weights)
-    return (
-        yield from climb(
-            X, Estimate(first, np.zeros(k, bool)), covariance, hard, tolerance, floor, max_rounds
-        )
-    )
+    first = wide_mixture(X, k, means, rng)
+    if means is None and start == "kmeans":
+        labels = fit(kmeans(X, rng, k=k, max_rounds=30)).labels
+        r = members(labels, k)
+        first = unless_empty(r, Mixture(*maximise(X, r)), first)
+    first = with_typed(first, variances, weights)
+    state = Estimate(first, np.zeros(k, bool))
+    settings = covariance, hard, tolerance, floor, max_rounds
+    return (yield from climb(X, state, *settings))
 
 
 def climb(
@@ -159,19 +162,24 @@ def climb(
     max_rounds: int,
 ) -> Steps[Estimate, Estimate]:
     """Alternate E and M from the mixture in `state`."""
-    Xt = np.ascontiguousarray(X.T)
-    least = floor * variances_of(Xt)
-    mixture, floored = constrained(state.mixture, covariance, least)
-    p = joint(Xt, mixture)  # weight × density, (k, n)
-    _, objective = expectation(p, hard) if hard else (None, p.log_likelihood)
-    now = Estimate(mixture, floored, None, objective, objective, p.log_likelihood, state.round)
-    yield "start", now
+    X = np.asfortranarray(X)  # quicker to read by feature
+    least = variance_floor(X, floor, covariance)
+    pi, mu, Sigma = state.mixture
+    Sigma = shaped(Sigma, pi, covariance)
+    mixture, floored = widened(Mixture(pi, mu, Sigma), least)
+    log_p = log_joint(pi, log_normal(X, mixture))
+    ell = log_likelihood(log_p)
+    goal = expected_log(likeliest(log_p), log_p) if hard else ell
+    now = Estimate(mixture, floored, None, goal, goal, ell)
+    yield "start", now._replace(round=state.round)
 
     before = -np.inf
     for t in count(state.round + 1):
-        r, objective = expectation(p, hard)
-        now = Estimate(mixture, floored, r, objective, objective, p.log_likelihood, t)
-        if objective - before <= tolerance * len(X):
+        r = likeliest(log_p) if hard else responsibilities(log_p)
+        Q = expected_log(r, log_p)
+        goal = Q if hard else ell
+        now = Estimate(mixture, floored, r, goal, goal, ell, t)
+        if goal - before <= tolerance * len(X):
             now = now._replace(converged=True)
             yield "converged", now
             break
@@ -180,74 +188,71 @@ def climb(
             break
         yield "expect", now
 
-        # The bound is Σ r log p plus r's entropy, and the E-step made it touch the objective.
-        before, entropy = objective, objective - np.vdot(r, p.log)
-        mixture, floored = constrained(weighted_fit(Xt, r, mixture), covariance, least)
-        p = joint(Xt, mixture)
-        bound = float(np.vdot(r, p.log) + entropy)
-        objective = bound if hard else p.log_likelihood
-        yield "maximise", Estimate(mixture, floored, r, objective, bound, p.log_likelihood, t)
+        fitted = Mixture(*maximise(X, r))
+        pi, mu, Sigma = unless_empty(r, fitted, mixture)
+        Sigma = shaped(Sigma, pi, covariance)
+        mixture, floored = widened(Mixture(pi, mu, Sigma), least)
+        log_p = log_joint(pi, log_normal(X, mixture))
+        ell = log_likelihood(log_p)
+        # Jensen's bound is Q + r's entropy; E made it touch the goal.
+        before, entropy = goal, goal - Q
+        bound = expected_log(r, log_p) + entropy
+        goal = bound if hard else ell
+        now = Estimate(mixture, floored, r, goal, bound, ell, t)
+        yield "maximise", now
     return now
 
 
-def expectation(p: Joint, hard: bool) -> tuple[Floats, float]:
-    """Each component's posterior probability for each point (k, n), and the objective."""
-    if hard:
-        labels, surprise = nearest(-p.log)
-        return members(labels, len(p.log)), -float(surprise.sum())
-    return p.scaled / p.total, p.log_likelihood  # Bayes' rule
+def log_joint(pi: Floats, log_N: Floats) -> Floats:
+    """ln(π N) for each component and point. pi (k,), log_N (k, n) -> (k, n)"""
+    return finite_log(pi)[:, None] + log_N  # ln(π N), (k, n)
 
 
-def variances_of(Xt: Floats) -> Floats:
-    constant = Xt.min(axis=1) == Xt.max(axis=1)
-    if constant.any():
-        raise BadInput(
-            f"Feature {constant.argmax() + 1} is constant, and a normal distribution needs spread."
-        )
-    spread: Floats = Xt.var(axis=1)
-    return spread
+def log_likelihood(log_p: Floats) -> float:
+    """ℓ, from ln(π N) of shape (k, n)."""
+    return float(log_sum_exp(log_p).sum())  # Σᵢ ln Σⱼ π N
 
 
-def first_mixture(
-    X: Floats,
-    rng: Generator,
-    k: int,
-    start: str,
-    means: ArrayLike | None,
-    variances: ArrayLike | None,
-    weights: ArrayLike | None,
-) -> Mixture:
-    d = X.shape[1]
-    Xt = np.ascontiguousarray(X.T)
-    distinct_rows(X, k)
-    wide = np.repeat(np.diag(Xt.var(axis=1))[None], k, axis=0)
-    centres = random_points(X, k, rng) if means is None else as_start(means, "means", k, d)
-    mixture = Mixture(np.full(k, 1 / k), centres, wide)
-    if means is None and start == "kmeans":
-        labels = fit(kmeans(X, rng, k=k, max_rounds=30)).labels
-        mixture = weighted_fit(Xt, members(labels, k), mixture)
-    if variances is not None:
-        mixture = mixture._replace(covariances=typed_covariances(variances, k, d))
-    if weights is not None:
-        shares = np.array(weights, dtype=float).ravel()
-        if len(shares) != k or shares.min() <= 0 or abs(shares.sum() - 1) > 0.011:
-            raise BadInput(f"weights must be {k} positive numbers that add up to 1.")
-        mixture = mixture._replace(weights=shares / shares.sum())
-    return mixture
+def responsibilities(log_p: Floats) -> Floats:
+    """The E-step: each component's share of each point. ln(π N) (k, n) -> (k, n)"""
+    p = scaled_exp(log_p)  # in proportion to π N
+    r: Floats = p / p.sum(axis=0)  # Bayes' rule
+    return r
 
 
-def typed_covariances(variances: ArrayLike, k: int, d: int) -> Floats:
-    """(k, d, d) from one, d or d × d numbers per component."""
-    typed = np.array(variances, dtype=float)
-    if typed.size == k or (typed.ndim > 1 and len(typed) == k and typed.size == k * d):
-        covariances: Floats = typed.reshape(k, -1, 1) * np.eye(d)
-    elif typed.ndim > 1 and len(typed) == k and typed.size == k * d * d:
-        covariances = typed.reshape(k, d, d)
-    else:
-        raise BadInput(
-            f"variances needs {k} rows, each one variance, one per feature or a whole matrix."
-        )
-    symmetric = np.allclose(covariances, covariances.transpose(0, 2, 1))
-    if not symmetric or np.linalg.eigvalsh(covariances).min() <= 0:
-        raise BadInput("variances must be positive, and a matrix symmetric and positive definite.")
-    return covariances
+def likeliest(log_p: Floats) -> Floats:
+    """The hard E-step: 1 for each point's likeliest component. ln(π N) (k, n) -> (k, n)"""
+    z = log_p.argmax(axis=0)
+    return members(z, len(log_p))  # r is 1 at z, else 0
+
+
+def expected_log(r: Floats, log_p: Floats) -> float:
+    """Q, which the M-step maximises. r and ln(π N) are (k, n)."""
+    return float(np.vdot(r, log_p))  # Σᵢ Σⱼ r ln(π N)
+
+
+@np.errstate(invalid="ignore")  # a component with no share gets 0 / 0
+def maximise(X: Floats, r: Floats) -> tuple[Floats, Floats, Floats]:
+    """The M-step. X (n, d), r (k, n) -> π (k,), μ (k, d), Σ (k, d, d)"""
+    n = r.sum(axis=1)  # each component's share of the points
+    pi = n / len(X)
+    mu = r @ X / n[:, None]
+    Sigma = []
+    for j in range(len(r)):
+        gaps = X - mu[j]
+        Sigma.append((r[j] * gaps.T) @ gaps / n[j])
+    return pi, mu, np.array(Sigma)
+
+
+def shaped(Sigma: Floats, pi: Floats, shape: str) -> Floats:
+    """The likeliest covariances of a shape. Sigma (k, d, d), pi (k,) -> (k, d, d)"""
+    k, d, _ = Sigma.shape
+    if shape == "tied":
+        pooled = (pi[:, None, None] * Sigma).sum(axis=0)
+        Sigma = np.array([pooled] * k)
+    elif shape == "diagonal":
+        Sigma = Sigma * np.eye(d)
+    elif shape == "spherical":
+        variance = Sigma.trace(axis1=1, axis2=2) / d
+        Sigma = variance[:, None, None] * np.eye(d)
+    return Sigma

@@ -12,9 +12,9 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput, as_rows
-from algos.em import MaxRounds, Tolerance, em
-from algos.gaussians import Joint, Mixture, constrained, joint, weighted_fit
+from algos.em import MaxRounds, Tolerance, em, log_joint, responsibilities
+from algos.emissions import Chain, as_normals, as_sequence, densities, log_densities
+from algos.gaussians import Mixture, unless_empty, widened
 from algos.params import Switch, Whole, checked, evenly
 from algos.steps import Steps, fit
 
@@ -34,12 +34,6 @@ Shuffle = Annotated[
 ]
 FLOOR = 1e-6  # no state's variance may be below this share of the data's
 RARE = 1e-12  # nor any probability below this, so that no value is ever impossible
-
-
-class Chain(NamedTuple):
-    initial: Floats  # (k,)
-    transitions: Floats  # (k, k): from the row's state to the column's
-    emissions: Mixture  # each state's normal; its weights are the states' shares of the time
 
 
 class Estimate(NamedTuple):
@@ -66,21 +60,23 @@ def hmm(
     max_rounds: MaxRounds = 50,
 ) -> Steps[Estimate, Estimate]:
     """Fit k states, numbered by their starting means, to a sequence of values (n,)."""
-    if np.ndim(values) != 1 or np.size(values) < 2:
-        raise BadInput("A hidden Markov model needs one column with at least two values.")
-    X = as_rows(np.reshape(values, (-1, 1)))
+    X = as_sequence(values)
     mixed = fit(em(X, rng, k=k, floor=FLOOR))
     order = rng.permutation(len(X)) if shuffle else np.arange(len(X))
-    x, rising = X[order, 0], mixed.mixture.means[:, 0].argsort()
-    mixture = Mixture(*(part[rising] for part in mixed.mixture))
-    weights = np.maximum(mixture.weights, RARE)
-    chain = Chain(weights, np.tile(weights, (k, 1)), mixture)
-    p = joint(x[None], mixture)
-    state = Estimate(order, chain, mixed.floored[rising], p.log_likelihood)
-    yield "start", state._replace(posteriors=(p.scaled / p.total).T)
+    x = X[order, 0]
+    rising = mixed.mixture.means[:, 0].argsort()
+    normals = Mixture(*(part[rising] for part in mixed.mixture))
+    pi = np.maximum(normals.weights, RARE)
+    a = np.tile(pi, (k, 1))  # every row is π
+    chain, floored = Chain(pi, a, normals), mixed.floored[rising]
+    state = Estimate(order, chain, floored, mixed.log_likelihood)
+    log_p = log_joint(normals.weights, log_densities(x, chain).T)
+    yield "start", state._replace(posteriors=responsibilities(log_p).T)
 
     state = yield from baum_welch(x, state, tolerance, max_rounds)
-    state = state._replace(path=viterbi(x, state.chain)[0])
+    pi, a, _ = state.chain
+    delta = viterbi(pi, a, log_densities(x, state.chain))
+    state = state._replace(path=trace_back(delta, a))
     yield "viterbi", state
     return state
 
@@ -88,76 +84,116 @@ def hmm(
 def baum_welch(
     x: Floats, state: Estimate, tolerance: float, max_rounds: int
 ) -> Steps[Estimate, Estimate]:
+    """Refit the chain in `state` to the sequence x (n,) until its likelihood stops rising."""
     order, chain, floored = state.order, state.chain, state.floored
-    alpha, scales, emitted, log_likelihood = forward(x, chain)
-    before = -np.inf
+    least, before = FLOOR * x.var(keepdims=True), -np.inf
     for t in count(1):
-        now = Estimate(order, chain, floored, log_likelihood, alpha, round=t)
-        settled = log_likelihood - before <= tolerance * len(x)
+        pi, a, normals = chain
+        b, log_scale = densities(x, chain)  # (n, k)
+        alpha, c = forward(pi, a, b)
+        ell = log_likelihood(c) + log_scale
+        now = Estimate(order, chain, floored, ell, alpha, round=t)
+        settled = ell - before <= tolerance * len(x)
         if not settled and t <= max_rounds:
             yield "forward", now
 
-        beta = backward(emitted, scales, chain)
-        ahead = emitted[1:] * beta[1:] / scales[1:, None]
-        posteriors, moves = alpha * beta, chain.transitions * (alpha[:-1].T @ ahead)
-        now = now._replace(posteriors=posteriors, moves=moves, converged=settled)
-        if settled:
-            yield "converged", now
-            break
-        if t > max_rounds:
-            yield "limit", now
+        beta = backward(a, b, c)
+        gamma = alpha * beta
+        now = now._replace(posteriors=gamma)
+        if settled or t > max_rounds:
             break
         yield "backward", now
 
-        transitions = moves / moves.sum(axis=1, keepdims=True)
-        fitted = weighted_fit(x[None], posteriors.T, chain.emissions)
-        emissions, floored = constrained(fitted, "full", FLOOR * x.var(keepdims=True))
-        chain = Chain(np.maximum(posteriors[0], RARE), np.maximum(transitions, RARE), emissions)
-        before = log_likelihood
-        alpha, scales, emitted, log_likelihood = forward(x, chain)  # to score the new chain
-        yield (
-            "refit",
-            Estimate(order, chain, floored, log_likelihood, None, posteriors, moves, round=t),
-        )
+        moves = expected_moves(alpha, beta, a, b, c)
+        pi = np.maximum(gamma[0], RARE)
+        a = np.maximum(refit_transitions(moves), RARE)
+        fitted = as_normals(gamma, *refit_emissions(x, gamma))
+        fitted = unless_empty(gamma.T, fitted, normals)
+        normals, floored = widened(fitted, least)
+        chain, before = Chain(pi, a, normals), ell
+        ell = score(x, chain)  # by a forward pass
+        now = Estimate(order, chain, floored, ell, None, gamma, moves)
+        yield "refit", now._replace(round=t)
+
+    moves = expected_moves(alpha, beta, a, b, c)
+    now = now._replace(moves=moves, converged=settled)
+    if settled:
+        yield "converged", now
+    else:
+        yield "limit", now
     return now
 
 
-def densities(x: Floats, chain: Chain) -> Joint:
-    """Each state's density at each value."""
-    return joint(x[None], chain.emissions._replace(weights=np.ones(len(chain.initial))))
+def forward(pi: Floats, a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    """α, and the sum c by which each of its rows was divided, so that none underflows.
 
-
-def forward(x: Floats, chain: Chain) -> tuple[Floats, Floats, Floats, float]:
-    """α (n, k), what each row was divided by (n,), the densities (n, k) and the log-likelihood.
-
-    Products of many densities underflow, so each row of α is scaled to add up to 1, and each row
-    of densities to a largest of 1.
+    pi (k,), transitions a (k, k), densities b (n, k) -> α (n, k), c (n,)
     """
-    p = densities(x, chain)
-    emitted = np.ascontiguousarray(p.scaled.T)
-    alpha, scales, prior = np.empty_like(emitted), np.empty(len(x)), chain.initial
-    for t, density in enumerate(emitted):
-        scales[t] = scale = prior.dot(density)
-        alpha[t] = now = prior * density / scale
-        prior = now.dot(chain.transitions)
-    return alpha, scales, emitted, float(np.log(scales).sum() + p.log.max(axis=0).sum())
+    alpha, c = np.empty(b.shape), np.empty(len(b))
+    prior = pi
+    for t in range(len(b)):
+        c[t] = prior.dot(b[t])  # so that α adds up to 1
+        alpha[t] = b[t] * prior / c[t]
+        prior = alpha[t].dot(a)  # Σᵢ α(i) a(i, j)
+    return alpha, c
 
 
-def backward(emitted: Floats, scales: Floats, chain: Chain) -> Floats:
-    """β (n, k): how well each state explains the later values, scaled so that α β sums to 1."""
-    beta, scaled = np.ones_like(emitted), emitted / scales[:, None]
-    for t in range(len(beta) - 1, 0, -1):
-        beta[t - 1] = chain.transitions.dot(scaled[t] * beta[t])
+def log_likelihood(c: Floats) -> float:
+    """ℓ, from the forward pass's c (n,)."""
+    return float(np.log(c).sum())  # c is P(value | earlier ones)
+
+
+def backward(a: Floats, b: Floats, c: Floats) -> Floats:
+    """β, scaled so that each row of α β adds up to 1. a (k, k), b (n, k), c (n,) -> (n, k)"""
+    beta = np.ones(b.shape)
+    b = b / c[:, None]  # scaled as α was
+    for t in reversed(range(len(b) - 1)):
+        beta[t] = a.dot(b[t + 1] * beta[t + 1])
     return beta
 
 
-def viterbi(x: Floats, chain: Chain) -> tuple[Ints, Floats]:
-    """The likeliest path (n,), and δ (n, k): the log-probability of the best path to each state."""
-    delta, steps = densities(x, chain).log.T.copy(), np.log(chain.transitions)
-    delta[0] += np.log(chain.initial)
-    for t in range(1, len(x)):
-        delta[t] += (delta[t - 1, :, None] + steps).max(axis=0)
-    path = np.full(len(x), delta[-1].argmax())
-    for t in range(len(x) - 1, 0, -1):
-        path[t - 1] = (delta[t - 1] + steps[:, path[t]]).argmax()
-    return path, delta
+def expected_moves(alpha: Floats, beta: Floats, a: Floats, b: Floats, c: Floats) -> Floats:
+    """ξ summed over time. alpha, beta and b (n, k), a (k, k), c (n,) -> (k, k)"""
+    ahead = b[1:] * beta[1:] / c[1:, None]
+    return a * (alpha[:-1].T @ ahead)  # Σₜ ξ(i, j)
+
+
+def refit_transitions(moves: Floats) -> Floats:
+    """Expected moves over expected departures. (k, k) -> (k, k)"""
+    departures: Floats = moves.sum(axis=1)  # Σₜ γ(i), t < n
+    return moves / departures[:, None]
+
+
+@np.errstate(invalid="ignore")  # a state that is never visited gets 0 / 0
+def refit_emissions(x: Floats, gamma: Floats) -> tuple[Floats, Floats]:
+    """Each state's weighted mean and variance. x (n,), gamma (n, k) -> (k,), (k,)"""
+    visits = gamma.sum(axis=0)
+    mu = x @ gamma / visits
+    variance = (gamma * (x[:, None] - mu) ** 2).sum(axis=0) / visits
+    return mu, variance
+
+
+def viterbi(pi: Floats, a: Floats, log_b: Floats) -> Floats:
+    """δ: ln P of the best path to each state. pi (k,), a (k, k), log_b (n, k) -> (n, k)"""
+    delta, log_a = np.empty(log_b.shape), np.log(a)
+    delta[0] = np.log(pi) + log_b[0]
+    for t in range(1, len(log_b)):
+        ways_in = delta[t - 1][:, None] + log_a  # from i to j
+        delta[t] = ways_in.max(axis=0) + log_b[t]
+    return delta
+
+
+def trace_back(delta: Floats, a: Floats) -> Ints:
+    """The likeliest path, from its end. delta (n, k), a (k, k) -> (n,)"""
+    path, log_a = np.empty(len(delta), int), np.log(a)
+    path[-1] = delta[-1].argmax()
+    for t in reversed(range(len(delta) - 1)):
+        path[t] = (delta[t] + log_a[:, path[t + 1]]).argmax()
+    return path
+
+
+def score(x: Floats, chain: Chain) -> float:
+    """The log-likelihood of the sequence x (n,)."""
+    b, log_scale = densities(x, chain)
+    _, c = forward(chain.initial, chain.transitions, b)
+    return log_likelihood(c) + log_scale

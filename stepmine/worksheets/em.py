@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput
-from algos.em import Estimate
-from algos.gaussians import Mixture, joint
+from algos.em import Estimate, log_joint
+from algos.gaussians import Mixture, log_normal
 from stepmine.lessons.arithmetic import operand, worked
 from stepmine.lessons.mixtures.em import EM
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, is_clear, typed_link
@@ -70,7 +70,7 @@ def described(mixture: Mixture) -> str:
 def expectation(lesson: EM, state: Estimate) -> list[Block]:
     assert state.responsibilities is not None
     x = lesson.data.X[:, 0]
-    p = np.exp(joint(x[None], state.mixture).log)
+    p = np.exp(log_joint(state.mixture.weights, log_normal(x[:, None], state.mixture)))
     cells = [["x", *map(num, x)]]
     cells += [[f"weight × density of {letter(j)}", *map(num, row)] for j, row in enumerate(p)]
     cells.append(["their sum, p(x)", *map(num, p.sum(axis=0))])

@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from algos import BadInput, fit, record
-from algos.em import em
+from algos.em import em, likeliest, log_likelihood, maximise, responsibilities
 from algos.gaussians import bic
 from tests.helpers import classic, clumps
 
@@ -117,3 +117,18 @@ def test_a_bad_start_names_its_cause(options, cause, rng):
 def test_a_constant_feature_is_named(rng):
     with pytest.raises(BadInput, match="Feature 2 is constant"):
         fit(em([[1, 5], [2, 5], [3, 5]], rng, k=1))
+
+
+@pytest.mark.parametrize("shift", [0, -5000])  # exp(−5000) is 0 as a float
+def test_an_e_step_by_hand(shift):
+    log_p = np.log([[0.3, 0.1], [0.1, 0.1]]) + shift
+    assert responsibilities(log_p) == pytest.approx(np.array([[0.75, 0.5], [0.25, 0.5]]))
+    assert likeliest(log_p).tolist() == [[1, 1], [0, 0]]
+    assert log_likelihood(log_p) - 2 * shift == pytest.approx(np.log(0.4 * 0.2))
+
+
+def test_an_m_step_by_hand():
+    pi, mu, Sigma = maximise(np.array([[0.0], [3], [6]]), np.array([[1, 0.5, 0], [0, 0.5, 1]]))
+    assert pi == pytest.approx([0.5, 0.5])
+    assert mu.ravel() == pytest.approx([1, 5])
+    assert Sigma.ravel() == pytest.approx([2, 2])

@@ -5,8 +5,9 @@ import pytest
 from scipy.stats import norm
 
 from algos import BadInput, fit, record
+from algos.emissions import Chain, log_densities
 from algos.gaussians import Mixture
-from algos.hmm import Chain, Estimate, baum_welch, hmm, viterbi
+from algos.hmm import Estimate, baum_welch, hmm, trace_back, viterbi
 from tests.helpers import classic
 
 
@@ -43,7 +44,9 @@ def test_a_round_and_the_best_path_agree_with_listing_every_path(k, n, seed):
     assert refit.chain.transitions == pytest.approx(moves / moves.sum(axis=1)[:, None], rel=1e-9)
     assert refit.chain.emissions.means.ravel() == pytest.approx(means, rel=1e-9)
     assert refit.chain.emissions.covariances.ravel() == pytest.approx(variances, rel=1e-9)
-    assert viterbi(x, chain)[0].tolist() == paths[p.argmax()].tolist()
+    delta = viterbi(chain.initial, chain.transitions, log_densities(x, chain))
+    assert delta[-1].max() == pytest.approx(np.log(p.max()), rel=1e-9)
+    assert trace_back(delta, chain.transitions).tolist() == paths[p.argmax()].tolist()
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -6,7 +6,8 @@ import numpy as np
 
 from algos.arrays import Floats
 from algos.distances import distances
-from algos.gaussians import joint
+from algos.em import log_joint, responsibilities
+from algos.gaussians import log_normal
 from algos.mean_shift import weights
 from algos.segmentation import Painting, varying
 from stepmine.lessons.arithmetic import operand, remark, worked
@@ -81,7 +82,7 @@ def densities(state: Painting, i: int, normals: Sequence[int]) -> list[Line]:
     """What Bayes' rule starts from."""
     assert state.mixture is not None
     mix = state.mixture.weights
-    log = joint(state.X[i, varying(state.X)][:, None], state.mixture).log[:, 0]
+    log = log_joint(mix, log_normal(state.X[i, varying(state.X)][None], state.mixture))[:, 0]
     return [
         remark(
             f"{letter(j)} has weight {num(mix[j])}, and density "
@@ -95,8 +96,9 @@ def densities(state: Painting, i: int, normals: Sequence[int]) -> list[Line]:
 def shared(state: Painting, i: int, now: bool) -> list[Line]:
     """Bayes' rule. Unless the step is an E-step `now`, these are the next one's shares."""
     assert state.mixture is not None
-    p = joint(state.X[i, varying(state.X)][:, None], state.mixture)
-    log, shares = p.log[:, 0], p.scaled[:, 0] / p.total[0]
+    x = state.X[i, varying(state.X)][None]
+    log_p = log_joint(state.mixture.weights, log_normal(x, state.mixture))
+    log, shares = log_p[:, 0], responsibilities(log_p)[:, 0]
     if log.max() < -600:
         return [remark(f"Its densities are too small to print; {letter(int(log.argmax()))} leads.")]
     total = num(float(np.exp(log).sum()))

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from algos.arrays import Floats
-from algos.em import Estimate
-from algos.gaussians import TINY, Mixture, joint, mahalanobis
+from algos.em import Estimate, log_joint, log_likelihood
+from algos.gaussians import Mixture, log_normal, mahalanobis
+from algos.underflow import TINY
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.clusters import nearest_few
 from stepmine.lessons.plane import Plane
@@ -59,9 +60,9 @@ def formulas(covariance: str, hard: bool) -> Mapping[str, tuple[str, ...]]:
 
 
 def posterior(point: Floats, mixture: Mixture, hard: bool, shares: bool) -> list[Line]:
-    x = point[:, None]
-    p, (squared, log_volume) = joint(x, mixture), mahalanobis(x, mixture)
-    logs, listed = p.log[:, 0], nearest_few(-p.log[:, 0], 4)
+    log_p = log_joint(mixture.weights, log_normal(point[None], mixture))
+    squared, log_volume = mahalanobis(point[:, None], mixture)
+    logs, listed, log_sum = log_p[:, 0], nearest_few(-log_p[:, 0], 4), log_likelihood(log_p)
     best = int(logs.argmax())
     if abs(logs[best]) > 200 or np.abs(log_volume).max() > 200:  # beyond a calculator's range
         lines = [remark("ln weight − Mahalanobis² / 2 − ln normalising constant:")]
@@ -73,8 +74,8 @@ def posterior(point: Floats, mixture: Mixture, hard: bool, shares: bool) -> list
                 worked(letter(j), expression, logs[j], result=result, group=j, strong=strong)
             )
         if shares and not hard:
-            gap = f"exp({fixed(logs[best], 3)} − {operand(fixed(p.log_likelihood, 3))})"
-            share = math.exp(logs[best] - p.log_likelihood)
+            gap = f"exp({fixed(logs[best], 3)} − {operand(fixed(log_sum, 3))})"
+            share = math.exp(logs[best] - log_sum)
             lines.append(remark("exp(the largest of these − ln of the sum of their exps):"))
             lines.append(worked(f"{letter(best)}'s share", gap, share, group=best, strong=True))
         return lines
@@ -97,11 +98,9 @@ def posterior(point: Floats, mixture: Mixture, hard: bool, shares: bool) -> list
     if shares and not hard:
         terms = [num(math.exp(logs[j])) for j in listed if logs[j] >= FAINTEST]
         total = (
-            f"({' + '.join(terms)})"
-            if len(terms) > 1 and len(logs) < 4
-            else num(math.exp(p.log_likelihood))
+            f"({' + '.join(terms)})" if len(terms) > 1 and len(logs) < 4 else num(math.exp(log_sum))
         )
-        share = math.exp(logs[best] - p.log_likelihood)
+        share = math.exp(logs[best] - log_sum)
         lines.append(
             worked(
                 f"{letter(best)}'s share",

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.hmm import Chain
+from algos.emissions import Chain
 from stepmine.lessons.clusters import letters
 from stepmine.lessons.plane import padded
 from viz import marks, shapes, theme

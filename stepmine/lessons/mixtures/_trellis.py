@@ -3,7 +3,8 @@
 import numpy as np
 
 from algos.arrays import Floats
-from algos.hmm import Estimate, densities, viterbi
+from algos.emissions import log_densities
+from algos.hmm import Estimate, viterbi
 from stepmine.lessons.arithmetic import operand, remark, summed, worked
 from stepmine.lessons.clusters import nearest_few
 from viz.scene import Line
@@ -17,7 +18,7 @@ def forward_lines(x: Floats, state: Estimate, t: int) -> list[Line]:
     chain, alpha = state.chain, state.alpha
     last = None if alpha is None or t == 0 else alpha[t - 1]
     prior = chain.initial if last is None else last @ chain.transitions
-    logs = densities(x[[t]], chain).log[:, 0]
+    logs = log_densities(x[[t]], chain)[0]
     if abs(logs.max()) > 200:
         return [remark("Its densities are beyond a calculator's range.")]
     density = np.exp(np.maximum(logs, -600))
@@ -83,8 +84,8 @@ def refit_lines(x: Floats, state: Estimate, i: int) -> list[Line]:
 
 def viterbi_lines(x: Floats, state: Estimate, t: int) -> list[Line]:
     assert state.path is not None
-    chain, (_, delta) = state.chain, viterbi(x[: t + 1], state.chain)
-    logs = densities(x[[t]], chain).log[:, 0]
+    chain, log_b = state.chain, log_densities(x[: t + 1], state.chain)
+    delta, logs = viterbi(chain.initial, chain.transitions, log_b), log_b[t]
     lines = [
         remark("Best path so far + ln transition + ln density:" if t else "ln start + ln density:")
     ]

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from algos import Step, Steps
+from algos import em as algorithm
 from algos.arrays import Floats
 from algos.distances import nearest
 from algos.em import PSEUDOCODE, Estimate, climb, em
@@ -96,7 +97,17 @@ class EM(Lesson[Estimate, Estimate]):
             "data=blobs&data.classes=3&k=6&tolerance=0.001",
         ),
     }
-    functions = (em, climb)
+    functions = (
+        em,
+        climb,
+        algorithm.log_joint,
+        algorithm.log_likelihood,
+        algorithm.responsibilities,
+        algorithm.likeliest,
+        algorithm.expected_log,
+        algorithm.maximise,
+        algorithm.shaped,
+    )
     printed = "result.log_likelihood, *result.mixture, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = dict.fromkeys(EXPECTING, "E-step") | {"start": "start", "maximise": "M-step"}

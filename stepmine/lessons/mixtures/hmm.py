@@ -9,8 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
+from algos import hmm as algorithm
 from algos.arrays import Ints
-from algos.hmm import PSEUDOCODE, RARE, Estimate, backward, baum_welch, forward, hmm, viterbi
+from algos.hmm import PSEUDOCODE, RARE, Estimate, hmm
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -81,7 +82,18 @@ class HMM(Lesson[Estimate, Estimate]):
             "data=iris&features=sepal length&k=3",
         ),
     }
-    functions = (hmm, baum_welch, forward, backward, viterbi)
+    functions = (
+        hmm,
+        algorithm.baum_welch,
+        algorithm.forward,
+        algorithm.log_likelihood,
+        algorithm.backward,
+        algorithm.expected_moves,
+        algorithm.refit_transitions,
+        algorithm.refit_emissions,
+        algorithm.viterbi,
+        algorithm.trace_back,
+    )
     inputs = "lesson.data.X[:, 0], rng"
     printed = "result.log_likelihood, result.chain.transitions, result.path, sep='\\n'"
     pseudocode = PSEUDOCODE
