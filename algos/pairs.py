@@ -29,7 +29,12 @@ def upper_blocks(D: Dissimilarities) -> Iterator[tuple[int, Floats]]:
             yield first, np.array([D[i][first:] for i in range(len(D))[first : first + BLOCK]])
 
 
+def largest_rightward(D: Dissimilarities) -> Floats:
+    """Each row's largest distance (n,), skipping pairs that an earlier block of rows holds."""
+    return np.concatenate([block.max(axis=1) for _, block in upper_blocks(D)])
+
+
 def farthest_pair(D: Dissimilarities) -> tuple[int, int]:
     """Of pairs that tie, the one with the earliest row."""
-    a = int(np.concatenate([block.max(axis=1) for _, block in upper_blocks(D)]).argmax())
-    return a, int(D[a].argmax())
+    i = int(largest_rightward(D).argmax())  # D's largest is in row i
+    return i, int(D[i].argmax())

@@ -1,12 +1,11 @@
 """VAT, the visual assessment of cluster tendency: order the rows so that clusters form blocks."""
 
-from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput
 from algos.distances import Dissimilarities, distances, nearest
 from algos.pairs import farthest_pair, held
@@ -14,6 +13,7 @@ from algos.params import Switch, checked
 from algos.sampling import stratified
 from algos.starts import farthest_first
 from algos.steps import Steps
+from algos.thumbnail import shown_links, shown_places
 
 PSEUDOCODE = """
 measure the distance between all pairs         # measure
@@ -38,6 +38,8 @@ class Ordering(NamedTuple):
     parent: Ints  # the earlier row that it was nearest to; -1 for the first
     link: Floats  # how near; these edges form a minimum spanning tree
     far: tuple[int, int] = (0, 0)  # the two rows farthest apart
+    image: Floats | None = None  # D in this order, at the `shown_places`
+    paths: Floats | None = None  # iVAT's matrix, at the same places
 
 
 @checked
@@ -46,53 +48,62 @@ def vat(D: Dissimilarities, *, ivat: Improved = False) -> Steps[Ordering, Orderi
     n = len(D)
     if n < 2:
         raise BadInput("VAT needs at least two rows to compare.")
-    D = held(D)
-    order, parent, link = np.full(n, -1), np.full(n, -1), np.zeros(n)
-    yield "measure", Ordering(0, order, parent, link)
+    D = held(D)  # D[i][j] is the distance from row i to row j
+    P, parent, link = np.full(n, -1), np.full(n, -1), np.zeros(n)
+    yield "measure", Ordering(0, P, parent, link)
 
     far = farthest_pair(D)
-    order[0] = j = far[0]
-    yield "first", Ordering(1, order, parent, link, far)
+    P[0] = j = far[0]
+    yield "first", Ordering(1, P, parent, link, far)
 
     waiting = np.ones(n, dtype=bool)
-    gap = np.full(n, np.inf)  # from each waiting row to its nearest taken row,
+    gap = np.full(n, np.inf)  # from a row to its nearest taken row,
     via = np.full(n, -1)  # which is this one
     for place in range(1, n):
-        waiting[j], gap[j] = False, np.inf
-        row = D[j]
-        closer = ((row < gap) & waiting).nonzero()
-        gap[closer], via[closer] = row[closer], j
-        j = int(gap.argmin())
-        order[place], parent[place], link[place] = j, via[j], gap[j]
-        yield "take", Ordering(place + 1, order, parent, link, far)
+        waiting[j] = False
+        gap, via = nearest_taken(gap, via, j, D[j])
+        j = next_row(gap, waiting)
+        P[place], parent[place], link[place] = j, via[j], gap[j]
+        yield "take", Ordering(place + 1, P, parent, link, far)
 
-    result = Ordering(n, order, parent, link, far)
+    image = reordered(D, P[shown_places(n)])
+    result = Ordering(n, P, parent, link, far, image)
     yield "done", result
 
     if ivat:
-        # PathDistances(result) is the new matrix: it needs only the order and the links.
+        paths = path_distances(shown_links(link))
+        result = result._replace(paths=paths)
         yield "ivat", result
     return result
 
 
-@dataclass(frozen=True)
-class PathDistances:
-    """iVAT's matrix, rows and columns in VAT order: the longest link between two places.
+def nearest_taken(gap: Floats, via: Ints, j: int, to_j: Floats) -> tuple[Floats, Ints]:
+    """Each row's least distance to a taken row, and that row, once j is taken too. All (n,)"""
+    closer = to_j < gap  # gap is the least D(p, q) over taken p
+    return np.minimum(gap, to_j), np.where(closer, j, via)
 
-    Prim's algorithm finishes a cluster before it leaves, so the longest link on the tree's path
-    between two rows is the longest one taken between their places.
+
+def next_row(gap: Floats, waiting: Mask) -> int:
+    """The waiting row with the least gap; in a tie, the earlier. Both (n,)"""
+    return int(np.where(waiting, gap, np.inf).argmin())
+
+
+def reordered(D: Dissimilarities, P: Ints) -> Floats:
+    """D*: the rows and columns P (m,) of D (n, n), in that order. -> (m, m)"""
+    return np.array([D[i][P] for i in P])
+
+
+def path_distances(link: Floats) -> Floats:
+    """D′: the longest link on the tree's path between two places. link (n,) -> (n, n)
+
+    Prim's algorithm finishes a cluster before it leaves, so that is the longest link taken
+    between the two places.
     """
-
-    ordering: Ordering
-
-    def __len__(self) -> int:
-        return len(self.ordering.link)
-
-    def __getitem__(self, place: int, /) -> Floats:
-        link = self.ordering.link
-        before = np.maximum.accumulate(link[place:0:-1])[::-1]
-        after = np.maximum.accumulate(link[place + 1 :])
-        return np.concatenate([before, [0], after])
+    paths = np.zeros((len(link), len(link)))
+    for b in range(1, len(link)):
+        # From an earlier place: as far as b − 1, then b's link.
+        paths[b, :b] = np.maximum(paths[b - 1, :b], link[b])
+    return paths + paths.T
 
 
 def representative(X: Floats, size: int, rng: Generator, groups: int = 50) -> Ints:

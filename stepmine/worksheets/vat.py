@@ -7,7 +7,6 @@ from numpy.random import Generator
 
 from algos.arrays import Floats
 from algos.distances import distances
-from algos.vat import PathDistances
 from stepmine.lessons.matrices.vat import VAT
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, is_clear, typed_link
 from viz.text import bold, num
@@ -54,8 +53,7 @@ def sheet(lesson: VAT) -> Sheet:
         Part("The order", [table]),
         Part("The reordered matrix", reordered),
     ]
-    if lesson.params["ivat"]:
-        paths = np.array([PathDistances(result)[place] for place in range(n)])
+    if (paths := result.paths) is not None:
         parts.append(Part("iVAT: the longest link between each pair", [matrix(ordered, paths)]))
     return Sheet(
         ["Order these items with VAT. The table gives their distances.", matrix(names, D)],

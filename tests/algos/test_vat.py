@@ -6,7 +6,8 @@ from scipy.spatial.distance import pdist, squareform
 
 from algos import fit
 from algos.distances import Pairwise
-from algos.vat import PathDistances, representative, vat
+from algos.thumbnail import shown_places
+from algos.vat import representative, vat
 from tests.helpers import clumps
 
 
@@ -27,11 +28,13 @@ def test_each_row_is_the_nearest_to_those_before_and_the_links_are_a_minimum_tre
 
 
 @pytest.mark.parametrize("decimals", [0, 6])  # whole numbers have ties and duplicates
-def test_ivat_is_the_single_link_cophenetic_distance(decimals):
-    X = clumps(4, n=70)[0].round(decimals)
+@pytest.mark.parametrize("n", [70, 620])  # the larger is thinned
+def test_ivat_is_the_single_link_cophenetic_distance(decimals, n):
+    X = clumps(4, n=n)[0].round(decimals)
     result = fit(vat(Pairwise(X), ivat=True))
-    expected = squareform(cophenet(linkage(X, "single")))[result.order][:, result.order]
-    assert np.array([PathDistances(result)[r] for r in range(70)]) == pytest.approx(expected)
+    shown = np.ix_(*[result.order[shown_places(n)]] * 2)
+    np.testing.assert_allclose(result.image, squareform(pdist(X))[shown])
+    np.testing.assert_allclose(result.paths, squareform(cophenet(linkage(X, "single")))[shown])
 
 
 def test_a_sample_keeps_proportions_and_a_tiny_distant_cluster(rng):

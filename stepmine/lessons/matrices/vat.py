@@ -8,10 +8,13 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
+from algos import vat as algorithm
 from algos.arrays import Floats, Ints
 from algos.distances import Dissimilarities, Pairwise
+from algos.pairs import farthest_pair
 from algos.projection import classical_scaling
-from algos.vat import PSEUDOCODE, Ordering, PathDistances, representative, vat
+from algos.thumbnail import MAX_PIXELS, shown_places
+from algos.vat import PSEUDOCODE, Ordering, representative, vat
 from stepmine.data.dataset import Dataset
 from stepmine.data.matrices import SQUARE, dissimilarities
 from stepmine.data.roles import Needs
@@ -26,7 +29,6 @@ from viz.scene import Curve, Frame, Key, Line, Panel, Panels, Question, Row, Ser
 from viz.text import bold, num
 
 MAX_ORDERED = 5000
-MAX_PIXELS = 500  # rows in the heat map; a screen shows no more
 NUMBERED = 10  # so small a matrix has its distances written in
 NEWEST = 5  # the group whose colour marks the latest step
 
@@ -46,7 +48,14 @@ class VAT(Lesson[Ordering, Ordering]):
     needs = Needs("cluster", distances=True, layouts=("rows", "counts", *SQUARE))
     defaults = {"rows": "100"}
     presets = PRESETS
-    functions = (vat,)
+    functions = (
+        vat,
+        farthest_pair,
+        algorithm.nearest_taken,
+        algorithm.next_row,
+        algorithm.reordered,
+        algorithm.path_distances,
+    )
     inputs = "lesson.D"
     printed = "result.link.sum(), lesson.data.rows[result.order] + 1, sep='\\n'"
     pseudocode = PSEUDOCODE
@@ -107,10 +116,11 @@ class VAT(Lesson[Ordering, Ordering]):
 
     def frames(self) -> Iterator[Frame]:
         plane, result = self.plane, self.recording.result
-        places = np.linspace(0, self.n - 1, min(self.n, MAX_PIXELS)).round().astype(int)
+        places = shown_places(self.n)
         rows = result.order[places]  # the heat map's rows, in their final order
         rank = self.shuffled[rows].argsort()
-        direct = np.array([self.D[i][rows] for i in rows])
+        direct = result.image
+        assert direct is not None
         heat = self.heat_map(direct, rows, float(self.D[result.far[0]][result.far[1]]))
         tree = marks.segments(
             np.hstack([plane.xy.T[result.parent[1:]], plane.xy.T[result.order[1:]]]),
@@ -126,8 +136,8 @@ class VAT(Lesson[Ordering, Ordering]):
             done = int(np.searchsorted(places, m))
             order = np.concatenate([np.arange(done), rank[rank >= done]]).astype(np.uint16)
             shown, values = heat | {"rows": order, "columns": order}, direct
-            if step.label == "ivat":
-                values = np.array([PathDistances(result)[place][places] for place in places])
+            if step.state.paths is not None:
+                values = step.state.paths
                 shown = self.heat_map(values, rows, float(result.link.max()))
             scene = [
                 shown,
