@@ -16,8 +16,8 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from algos.arrays import Floats, Ints
-from algos.checks import LARGEST, BadInput
 from algos.params import Switch, Typed, Whole, checked, evenly
+from algos.sparse_joint import Joint, as_joint, block_sums, check_size, sum_p_log_p, typed_labels
 from algos.steps import Steps, fit
 
 PSEUDOCODE = """
@@ -84,17 +84,8 @@ MaxRounds = Annotated[
     ),
 ]
 
+ROWS, COLUMNS = 0, 1  # the two sides
 TIE = 1e-10  # in bits: a smaller gain is rounding error
-MAX_DIVERGENCES = 30_000_000
-
-
-class Joint(NamedTuple):
-    """p(x, y), and what never changes about it. Index 0 is for rows and 1 for columns."""
-
-    p: tuple[sparse.csr_array, sparse.csr_array]  # (n, m) and its transpose
-    marginal: tuple[Floats, Floats]  # p(x) and p(y)
-    own: tuple[Floats, Floats]  # KL(p(Y | x) ‖ p(Y)) for each row, and likewise for each column
-    information: float  # I(X; Y) in bits
 
 
 class CoClustering(NamedTuple):
@@ -131,15 +122,48 @@ def coclustering(
 
     if sweep:
         found = {}
-        for size in sorted({wanted, m, *(2**i for i in range(7) if 2**i < m)}):
-            found[size] = fit(search(size, row_start, column_start if size == wanted else None))
+        powers = [2**i for i in range(7) if 2**i < m]
+        for size in sorted({wanted, m, *powers}):
+            typed = column_start if size == wanted else None
+            found[size] = fit(search(size, row_start, typed))
             yield "sweep", found[size]
         best = found[wanted]
     else:
-        best = yield from search(wanted, row_start, None if one_way else column_start)
+        typed = None if one_way else column_start
+        best = yield from search(wanted, row_start, typed)
     if sweep or restarts > 1:
         yield "best", best
     return best
+
+
+def restarted(
+    joint: Joint,
+    rng: Generator,
+    k: int,
+    restarts: int,
+    max_rounds: int,
+    size: int,
+    row_start: ArrayLike | None,
+    column_start: ArrayLike | None,
+) -> Steps[CoClustering, CoClustering]:
+    """The best of several runs with k row clusters and `size` column clusters."""
+    n, m = joint.p[0].shape
+    check_size(n, m, k, size)
+    runs = []
+    for restart in range(1, restarts + 1):
+        rows = rng.permutation(n) % k
+        columns = rng.permutation(m) % size
+        if size == m:
+            columns = np.arange(m)
+        if restart == 1 and row_start is not None:
+            rows = typed_labels(row_start, "row", n, k)
+        if restart == 1 and column_start is not None:
+            columns = typed_labels(column_start, "column", m, size)
+        state = compressed(joint, rows, columns, (k, size))
+        state = state._replace(restart=restart)
+        runs.append((yield from alternate(joint, state, max_rounds)))
+    least = min(run.loss for run in runs)
+    return next(run for run in runs if run.loss <= least + TIE)
 
 
 def alternate(
@@ -147,20 +171,26 @@ def alternate(
 ) -> Steps[CoClustering, CoClustering]:
     """One run from the clusters in `state`. No step can raise the loss."""
     yield "start", state
-    one_way = state.table.shape[1] == len(state.labels[1])
-    for t in range(1, max_rounds + 1):
-        before = state.labels
 
-        costs = divergences(joint, state, 0)  # (n, k)
-        state = moved(joint, state, 0, nearest(costs, state.labels[0]), t)
+    p_x, p_y = joint.marginal
+    y_given_x, x_given_y = joint.given
+    one_way = state.table.shape[1] == len(p_y)
+    for t in range(1, max_rounds + 1):
+        rows, columns = before = state.labels
+        q = prototypes(state.table, p_y, columns)  # q(y | x̂)
+        costs = divergences(y_given_x, q)
+        state = moved(joint, state, ROWS, nearest(costs, rows), t)
         yield "rows", state
-        state = yield from refilled(joint, state, costs)
+        state = yield from refilled(joint, state)
 
         if not one_way:
-            costs = divergences(joint, state, 1)  # (m, l)
-            state = moved(joint, state, 1, nearest(costs, state.labels[1]), t)
+            rows = state.labels[ROWS]
+            q = prototypes(state.table.T, p_x, rows)  # q(x | ŷ)
+            costs = divergences(x_given_y, q)
+            columns = nearest(costs, columns)
+            state = moved(joint, state, COLUMNS, columns, t)
             yield "columns", state
-            state = yield from refilled(joint, state, costs)
+            state = yield from refilled(joint, state)
 
         if all(map(np.array_equal, before, state.labels)):
             state = state._replace(converged=True)
@@ -170,25 +200,15 @@ def alternate(
     return state
 
 
-def divergences(joint: Joint, state: CoClustering, side: int) -> Floats:
-    """KL(p(Y | x) ‖ q(Y | x̂)) in bits, from each row to each prototype; side 1 is for columns."""
-    table = state.table.T if side else state.table
-    # A prototype is q(y | x̂) = p(y) × lift(x̂, ŷ), and the part with p(y) is the same for all.
-    with np.errstate(divide="ignore"):  # a prototype that rules out a count is infinitely far
-        log_lift = np.log2(lift(table)).T[state.labels[1 - side]]  # (m, k)
-    gain = joint.p[side] @ log_lift / joint.marginal[side][:, None]
-    costs: Floats = joint.own[side][:, None] - gain
-    return costs
-
-
-def refilled(joint: Joint, state: CoClustering, costs: Floats) -> Steps[CoClustering, CoClustering]:
+def refilled(joint: Joint, state: CoClustering) -> Steps[CoClustering, CoClustering]:
     """An empty cluster has no prototype. Splitting a member off into it loses no information."""
     side, labels = state.side, state.labels[state.side].copy()
-    sizes = np.bincount(labels, minlength=costs.shape[1])
+    sizes = np.bincount(labels, minlength=state.table.shape[side])
     if not sizes.all():
-        misfit = joint.marginal[side] * costs[np.arange(len(labels)), labels]
+        misfit = joint.marginal[side] * to_own_prototype(joint, state)
         for empty in np.flatnonzero(sizes == 0):
-            worst = np.where(sizes[labels] > 1, misfit, -np.inf).argmax()
+            alone = sizes[labels] <= 1
+            worst = np.where(alone, -np.inf, misfit).argmax()
             sizes[labels[worst]] -= 1
             labels[worst] = empty
         state = moved(joint, state, side, labels, state.round)
@@ -196,41 +216,47 @@ def refilled(joint: Joint, state: CoClustering, costs: Floats) -> Steps[CoCluste
     return state
 
 
-def restarted(
-    joint: Joint,
-    rng: Generator,
-    k: int,
-    restarts: int,
-    max_rounds: int,
-    column_clusters: int,
-    row_start: ArrayLike | None,
-    column_start: ArrayLike | None,
-) -> Steps[CoClustering, CoClustering]:
-    n, m = joint.p[0].shape
-    if k > n:
-        raise BadInput(f"k is {k}, but the number of rows with any counts is only {n}.")
-    if (n + m) * (k + column_clusters * (column_clusters < m)) > MAX_DIVERGENCES:
-        raise BadInput(f"A {n:,} × {m:,} table is too large for so many clusters: ask for fewer.")
+def prototypes(table: Floats, p_y: Floats, columns: Ints) -> Floats:
+    """q(y | x̂). table p(x̂, ŷ) (k, l), p_y (m,), the columns' clusters (m,) -> (k, m)"""
+    within = p_y / table.sum(axis=0)[columns]  # p(y | ŷ)
+    across = table / table.sum(axis=1, keepdims=True)  # p(ŷ | x̂)
+    q: Floats = within * across.take(columns, axis=1)
+    return q
 
-    runs = []
-    for restart in range(1, restarts + 1):
-        rows, columns = rng.permutation(n) % k, rng.permutation(m) % column_clusters
-        if column_clusters == m:
-            columns = np.arange(m)
-        if restart == 1 and row_start is not None:
-            rows = typed_labels(row_start, "row", n, k)
-        if restart == 1 and column_start is not None:
-            columns = typed_labels(column_start, "column", m, column_clusters)
-        state = compressed(joint, rows, columns, (k, column_clusters))
-        runs.append((yield from alternate(joint, state._replace(restart=restart), max_rounds)))
-    least = min(run.loss for run in runs)
-    return next(run for run in runs if run.loss <= least + TIE)
+
+@np.errstate(divide="ignore")  # a prototype that rules out a count is infinitely far
+def divergences(p: sparse.csr_array, q: Floats) -> Floats:
+    """KL in bits from each row of p (n, m), which is sparse, to each of q (k, m). -> (n, k)"""
+    p_log_q: Floats = p @ np.log2(q).T  # Σ p log q
+    return sum_p_log_p(p) - p_log_q  # Σ p log(p / q)
 
 
 def nearest(costs: Floats, labels: Ints) -> Ints:
-    """Each item's nearest prototype. In a tie it stays where it is, or else takes the first."""
-    near = costs <= costs.min(axis=1, keepdims=True) + TIE
-    return np.where(near[np.arange(len(labels)), labels], labels, near.argmax(axis=1))
+    """Each item's nearest prototype. costs (n, k), its present cluster (n,) -> (n,)"""
+    least = costs <= costs.min(axis=1, keepdims=True) + TIE
+    stays = least[np.arange(len(labels)), labels]  # even in a tie
+    return np.where(stays, labels, least.argmax(axis=1))
+
+
+def compressed(joint: Joint, rows: Ints, columns: Ints, shape: tuple[int, ...]) -> CoClustering:
+    """Add up p within each block, and see how much information is left."""
+    table = block_sums(joint.p[0], rows, columns, shape)  # p(x̂, ŷ)
+    loss = joint.information - mutual_information(table)
+    loss = loss if loss > 1e-14 else 0.0  # less is rounding
+    return CoClustering((rows, columns), table, loss)
+
+
+def mutual_information(table: Floats) -> float:
+    """I in bits, of a joint distribution (k, l)."""
+    p, ratio = table[table > 0], lift(table)[table > 0]
+    return max(float(p @ np.log2(ratio)), 0.0)  # I, in bits
+
+
+def lift(table: Floats) -> Floats:
+    """p(x̂, ŷ) / (p(x̂) p(ŷ)): how many times fuller each block is than chance would make it."""
+    chance = table.sum(axis=1, keepdims=True) * table.sum(axis=0)
+    ratio: Floats = table / np.where(table > 0, chance, 1)
+    return ratio
 
 
 def moved(joint: Joint, state: CoClustering, side: int, labels: Ints, t: int) -> CoClustering:
@@ -241,50 +267,16 @@ def moved(joint: Joint, state: CoClustering, side: int, labels: Ints, t: int) ->
     )
 
 
-def compressed(joint: Joint, rows: Ints, columns: Ints, shape: tuple[int, ...]) -> CoClustering:
-    """Add up p within each block, and see how much information is left."""
-    p = joint.p[0]
-    block = np.repeat(rows * shape[1], np.diff(p.indptr)) + columns[p.indices]
-    table = np.bincount(block, p.data, shape[0] * shape[1]).reshape(shape).astype(float)
-    loss = joint.information - mutual_information(table)
-    return CoClustering((rows, columns), table, loss if loss > 1e-14 else 0.0)
+def to_own_prototype(joint: Joint, state: CoClustering) -> Floats:
+    """KL from each item of the side just moved to the prototype that it chose.
 
-
-def lift(table: Floats) -> Floats:
-    """p(x̂, ŷ) / (p(x̂) p(ŷ)): how many times fuller each block is than chance would make it."""
-    chance = table.sum(axis=1, keepdims=True) * table.sum(axis=0)
-    ratio: Floats = np.divide(table, chance, out=np.zeros(table.shape), where=table > 0)
-    return ratio
-
-
-def mutual_information(table: Floats) -> float:
-    return max(float(table[table > 0] @ np.log2(lift(table)[table > 0])), 0.0)
-
-
-def as_joint(counts: ArrayLike | sparse.csr_array) -> Joint:
-    p = sparse.csr_array(counts if isinstance(counts, sparse.sparray) else np.asarray(counts))
-    p = p.astype(float)
-    if p.ndim != 2 or not ((p.data >= 0) & (p.data < LARGEST)).all():
-        raise BadInput("Co-clustering needs a table of counts, from 0 up to 1e100.")
-    p.sum_duplicates()
-    p.data /= p.data.sum() or 1
-    p.data[p.data < 1 / LARGEST] = 0  # their products would underflow
-    p.eliminate_zeros()
-    px, py = p.sum(axis=1), p.sum(axis=0)
-    if not (p.nnz and px.all() and py.all()):
-        raise BadInput("Every row and column needs a count: leave out the empty ones.")
-    x, y = np.repeat(np.arange(len(px)), np.diff(p.indptr)), p.indices
-    terms = p.data * np.log2(p.data / (px[x] * py[y]))
-    own = np.bincount(x, terms) / px, np.bincount(y, terms) / py
-    information = float(terms.sum())
-    return Joint((p, p.T.tocsr()), (px, py), own, information if information > 1e-14 else 0.0)
-
-
-def typed_labels(typed: ArrayLike, side: str, size: int, clusters: int) -> Ints:
-    labels = np.array(typed, dtype=float).ravel()
-    if len(labels) != size or set(labels.tolist()) != set(range(1, clusters + 1)):
-        raise BadInput(
-            f"The typed start needs a cluster for each of the {size:,} {side}s, using every "
-            f"number from 1 to {clusters}: change it, clear it, or change the {side} clusters."
-        )
-    return labels.astype(np.intp) - 1
+    That is the information which the item holds, less what the prototype keeps. Rounding decides
+    between equal misfits, so taking these from `divergences` would change some links' refills.
+    """
+    assert state.compared is not None
+    side, labels = state.side, state.labels[state.side]
+    ratio = lift(state.compared.T if side else state.compared)
+    with np.errstate(divide="ignore"):
+        kept = joint.p[side] @ np.log2(ratio).T[state.labels[1 - side]]
+    own: Floats = joint.own[side] - kept[np.arange(len(labels)), labels] / joint.marginal[side]
+    return own

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput
-from algos.coclustering import CoClustering, divergences, lift, mutual_information
+from algos.coclustering import CoClustering, lift, mutual_information
 from stepmine.lessons.arithmetic import worked
 from stepmine.lessons.matrices._coclusters import compressed
 from stepmine.lessons.matrices._counts import SIDES, before_move, changed, cluster_name
@@ -50,7 +50,7 @@ def sheet(lesson: Coclustering) -> Sheet:
         elif step.label in MOVES:
             before = before_move(state)
             blocks = compared(lesson, before, state)
-            clear &= is_clear(divergences(counted.joint, before, state.side).T, 0.02)
+            clear &= is_clear(counted.costs(before, state.side).T, 0.02)
         if step.label in (*MOVES, "refill") and changed(state).any():
             blocks += summary(lesson, state)
         parts.append(Part(lesson.heading(step), [*blocks, lesson.sentence(step)]))

@@ -8,9 +8,10 @@ from scipy import sparse
 from scipy.special import rel_entr
 
 from algos import BadInput, fit
-from algos.coclustering import as_joint, coclustering, divergences
+from algos.coclustering import coclustering, divergences, prototypes
 from algos.metrics import contingency
 from algos.separation import mean_silhouette
+from algos.sparse_joint import as_joint
 from tests.helpers import clumps
 
 SIX = np.array(
@@ -68,7 +69,9 @@ def test_every_step_agrees_with_the_dense_definitions_and_the_loss_never_rises(s
             side, q = state.side, dense_q(p, *before.labels)
             both = (p.T, q.T) if side else (p, q)
             costs = dense_divergences(*both, before.labels[side], state.table.shape[side])
-            assert divergences(joint, before, side) == pytest.approx(costs, abs=1e-12)
+            table = before.table.T if side else before.table
+            ours = prototypes(table, joint.marginal[1 - side], before.labels[1 - side])
+            assert divergences(joint.given[side], ours) == pytest.approx(costs, abs=1e-12)
             chosen = costs[np.arange(len(costs)), state.labels[side]]
             assert chosen == pytest.approx(costs.min(axis=1), abs=1e-9)
     assert steps[-1][1].converged

@@ -7,7 +7,8 @@ import numpy as np
 
 from algos import BadInput
 from algos.arrays import Floats, Ints, Mask
-from algos.coclustering import CoClustering, as_joint, lift, mutual_information
+from algos.coclustering import CoClustering, divergences, lift, mutual_information, prototypes
+from algos.sparse_joint import as_joint
 from stepmine.data.matrices import Counts
 from stepmine.data.table import quoted
 from stepmine.lessons.arithmetic import enough_digits, operand, remark, worked
@@ -100,6 +101,12 @@ class Counted:
         where = p.indices[span]
         ratio = lift(state.table.T if side else state.table)[:, state.labels[1 - side][where]]
         return where, p.data[span] / marginal[side][i], ratio * marginal[1 - side][where]
+
+    def costs(self, state: CoClustering, side: int) -> Floats:
+        """The divergence from each item of a side to each of its prototypes."""
+        table, other = state.table.T if side else state.table, 1 - side
+        q = prototypes(table, self.joint.marginal[other], state.labels[other])
+        return divergences(self.joint.given[side], q)
 
     def divergences(
         self, state: CoClustering, side: int, i: int, own: int, whole: bool = False

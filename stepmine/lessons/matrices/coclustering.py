@@ -8,15 +8,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from algos import Step, Steps
-from algos.coclustering import (
-    PSEUDOCODE,
-    CoClustering,
-    alternate,
-    coclustering,
-    divergences,
-    mutual_information,
-    refilled,
-)
+from algos import coclustering as algorithm
+from algos.coclustering import PSEUDOCODE, CoClustering, coclustering, mutual_information
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -96,7 +89,18 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
             f"{TEXTS}&restarts=10&seed=0&sweep=true",
         ),
     }
-    functions: tuple[Callable[..., Any], ...] = (coclustering, alternate, divergences, refilled)
+    functions: tuple[Callable[..., Any], ...] = (
+        coclustering,
+        algorithm.restarted,
+        algorithm.alternate,
+        algorithm.refilled,
+        algorithm.prototypes,
+        algorithm.divergences,
+        algorithm.nearest,
+        algorithm.compressed,
+        algorithm.mutual_information,
+        algorithm.lift,
+    )
     inputs = "lesson.counted.matrix, rng"
     printed = "result.loss, *result.labels, sep='\\n'"
     pseudocode = PSEUDOCODE
@@ -323,7 +327,7 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
         if step.label not in MOVES or state.round > 3 or state.table.shape[side] > 8:
             return None
         moved = np.flatnonzero(changed(state))
-        costs = divergences(self.counted.joint, before.state, side)[moved]
+        costs = self.counted.costs(before.state, side)[moved]
         if not len(moved):
             return None
         least, second = np.sort(costs, axis=1)[:, :2].T
