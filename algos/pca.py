@@ -1,15 +1,16 @@
 """Principal component analysis by the power method: turn an axis until its variance is greatest."""
 
-import math
 from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
+from scipy.linalg import norm
 
 from algos.arrays import Floats
 from algos.checks import BadInput, as_rows
 from algos.params import Whole, checked, evenly
+from algos.power_method import between, has_variance, many_turns, perpendicular, trace, upright
 from algos.scatter import blocks, centred
 from algos.steps import Steps
 
@@ -42,114 +43,122 @@ class Axes(NamedTuple):
     angle: float = 0.0  # by which this step turned v, in degrees
     kept: int = 0
     error: float = 0.0  # the summed squared distance from the rows to their reconstructions
+    share: float = 0.0  # of the variance, in the kept components found so far
 
     def scores(self, X: Floats) -> Floats:
         """(n, d) to (n, kept)."""
-        scores: Floats = (X - self.mean) @ self.axes[: self.kept].T
-        return scores
+        return project(X - self.mean, self.axes[: self.kept])
 
     def reconstructed(self, X: Floats) -> Floats:
-        rebuilt: Floats = self.mean + self.scores(X) @ self.axes[: self.kept]
-        return rebuilt
-
-    @property
-    def share(self) -> float:
-        """Of the variance, in the components kept."""
-        return min(float(self.variances[: self.kept].sum()) / self.total, 1.0)
+        return self.mean + reconstruct(self.scores(X), self.axes[: self.kept])
 
 
 @checked
 def pca(X: ArrayLike, rng: Generator, *, components: Components = 1) -> Steps[Axes, Axes]:
     """The principal axes of X (n, d). At most d components are kept."""
-    mean, deviations = centred(as_rows(X))
-    d, n = deviations.shape
-    C = deviations.dot(deviations.T) / max(n - 1, 1)
-    if not (total := trace(C)) > 0:
+    mean, by_feature = centred(as_rows(X))
+    gaps = by_feature.T  # x − mean, (n, d)
+    C = covariance(gaps)
+    d, total = len(C), trace(C)
+    if not total > 0:
         raise BadInput("The rows do not differ, so there is no variance to explain.")
-    kept = min(components, d)
-    state = Axes(mean, total, np.empty((0, d)), np.empty(0), np.zeros(d), kept=kept)
+    m = min(components, d)
+    none = np.empty((0, d)), np.empty(0)
+    state = Axes(mean, total, *none, np.zeros(d), kept=m)
     yield "centre", state
 
-    for _ in range(kept):
+    for _ in range(m):
         v = perpendicular(state.axes, rng.normal(size=(d,)))
-        state = state._replace(v=v, variance=along(C, v) * has_variance(C, state), angle=0.0)
+        left = has_variance(C, total)
+        variance = variance_along(C, v) if left else 0.0
+        state = state._replace(v=v, variance=variance, angle=0.0)
         yield "guess", state
 
-        for _ in range(SHOWN_TURNS if has_variance(C, state) else 0):
-            v = perpendicular(state.axes, C.dot(v) / total)
-            if (angle := between(v, state.v)) < 1:
+        for _ in range(SHOWN_TURNS if left else 0):
+            v = perpendicular(state.axes, turn(C, v))
+            angle = between(v, state.v)
+            if angle < 1:  # in degrees
                 break
-            state = state._replace(v=v, variance=along(C, v), angle=angle)
+            variance = variance_along(C, v)
+            state = state._replace(v=v, variance=variance, angle=angle)
             yield "turn", state
 
-        state, C = with_next_axis(state, C, state.v)
+        state = with_next_axis(state, C, state.v)
+        C = deflate(C, state.variance, state.v)
+        state = state._replace(share=share_of(state.variances, total))
         yield "found", state
 
     while len(state.axes) < min(d, SCREE):
-        state, C = with_next_axis(state, C, perpendicular(state.axes, rng.normal(size=(d,))))
+        v = perpendicular(state.axes, rng.normal(size=(d,)))
+        state = with_next_axis(state, C, v)
+        C = deflate(C, state.variance, state.v)
+    share = share_of(state.variances[:m], total)
+    state = state._replace(share=share)
     yield "scree", state
 
-    axes = state.axes[:kept]
-    scores = axes.dot(deviations)  # (kept, n)
+    V = state.axes[:m]
+    z = project(gaps, V)
     yield "project", state
 
-    if state.share < 1 - 1e-14:
-        missed = (deviations[:, i] - axes.T @ scores[:, i] for i in blocks(deviations.T))
-        state = state._replace(error=sum(float(np.vdot(part, part)) for part in missed))
+    error = 0.0
+    if share < 1 - 1e-14:  # or else all is rounding
+        for rows in blocks(gaps):
+            missed = gaps[rows] - reconstruct(z[rows], V)
+            error += float((missed**2).sum())
+    state = state._replace(error=error)
     yield "reconstruct", state
     return state
 
 
-def with_next_axis(state: Axes, C: Floats, v: Floats) -> tuple[Axes, Floats]:
-    """Turn v to its end and add it to the axes. What is left of C has no variance along it."""
-    start, variance = v, 0.0
-    if has_variance(C, state):
-        v = perpendicular(state.axes, many_turns(C).dot(v))
-        variance = along(C, v)
-    if v[np.abs(v).round(9).argmax()] < 0:  # an axis has no sign; rounding must not settle a tie
-        v = -v
-    axes = np.concatenate([state.axes, v[None]])
-    variances = np.array([*state.variances.tolist(), variance])
-    found = Axes(
-        state.mean, state.total, axes, variances, v, variance, between(v, start), state.kept
+def with_next_axis(state: Axes, C: Floats, guess: Floats) -> Axes:
+    """Turn a guess to its end, and add it to the axes."""
+    v, variance = guess, 0.0
+    if has_variance(C, state.total):
+        v = turn(many_turns(C), v)  # now C v = λ v
+        v = perpendicular(state.axes, v)
+        variance = variance_along(C, v)  # λ
+    v = upright(v)
+    return state._replace(
+        axes=np.concatenate([state.axes, [v]]),
+        variances=np.append(state.variances, variance),
+        v=v,
+        variance=variance,
+        angle=between(v, guess),
     )
-    C = C - C.dot(v)[:, None] * v
-    return found, C - v[:, None] * v.dot(C)
 
 
-def many_turns(C: Floats) -> Floats:
-    """A high power of C: each squaring doubles the number of turns that it stands for."""
-    power: Floats = C / trace(C)
-    for _ in range(14):
-        for _ in range(3):
-            power = power.dot(power)
-        power /= trace(power)
-        if np.vdot(power, power) > 1 - 1e-10:  # 1 once a single direction is left
-            break
-    squared: Floats = power.dot(power)
-    return squared
+def covariance(gaps: Floats) -> Floats:
+    """C, from the rows less their mean. (n, d) -> (d, d)"""
+    n = len(gaps)
+    return gaps.T @ gaps / max(n - 1, 1)
 
 
-def trace(C: Floats) -> float:
-    """Of a covariance matrix, the variance in all directions together."""
-    return math.fsum(C.diagonal().tolist())
+def variance_along(C: Floats, v: Floats) -> float:
+    """Of the rows' places along a unit axis. C (d, d), v (d,)"""
+    return max(float(v @ C @ v), 0.0)
 
 
-def has_variance(C: Floats, state: Axes) -> bool:
-    return trace(C) > 1e-14 * state.total
+def turn(C: Floats, v: Floats) -> Floats:
+    """One step of the power method. C (d, d), v (d,) -> (d,)"""
+    Cv = C @ v
+    return Cv / float(norm(Cv))
 
 
-def perpendicular(axes: Floats, v: Floats) -> Floats:
-    """v, less its parts along the axes, at length 1."""
-    rest = v - axes.dot(v).dot(axes)
-    unit: Floats = rest / math.sqrt(rest.dot(rest))
-    return unit
+def deflate(C: Floats, eigenvalue: float, v: Floats) -> Floats:
+    """C without its variance along the eigenvector v. C (d, d), v (d,) -> (d, d)"""
+    return C - eigenvalue * np.outer(v, v)
 
 
-def along(C: Floats, v: Floats) -> float:
-    return max(float(v.dot(C).dot(v)), 0.0)
+def share_of(eigenvalues: Floats, total: float) -> float:
+    """The share of the total variance that lies along some axes. eigenvalues (m,)"""
+    return min(float(eigenvalues.sum()) / total, 1.0)
 
 
-def between(u: Floats, v: Floats) -> float:
-    """The angle between two axes, in degrees."""
-    return math.degrees(math.acos(min(abs(float(u.dot(v))), 1)))
+def project(gaps: Floats, V: Floats) -> Floats:
+    """The scores z. gaps (n, d) are the rows less their mean, V (m, d) the axes -> (n, m)"""
+    return gaps @ V.T  # (x − mean) · v, for each axis v
+
+
+def reconstruct(z: Floats, V: Floats) -> Floats:
+    """The rebuilt rows, less the mean. z (n, m), V (m, d) -> (n, d)"""
+    return z @ V  # Σ z v, measured from the mean

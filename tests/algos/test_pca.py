@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algos import fit
-from algos.pca import pca
+from algos.pca import deflate, pca, turn
 from algos.projection import principal_plane
 from tests.helpers import classic
 
@@ -47,3 +47,11 @@ def test_degenerate_data_still_gets_perpendicular_axes(rng, X):
     assert result.axes @ result.axes.T == pytest.approx(np.eye(len(result.axes)), abs=1e-9)
     assert result.variances == pytest.approx(exact, abs=1e-9)
     assert result.reconstructed(X) == pytest.approx(X, abs=1e-9)
+
+
+@pytest.mark.parametrize("unit", [1, 1e-180, 1e180])
+def test_a_turn_and_a_deflation_by_hand(unit):
+    C = unit * np.array([[4.0, 3], [3, 4]])
+    assert turn(C, np.array([1.0, 0])) == pytest.approx([0.8, 0.6])
+    rest = deflate(C, 7 * unit, np.full(2, 0.5**0.5))
+    assert rest / unit == pytest.approx(np.array([[0.5, -0.5], [-0.5, 0.5]]))

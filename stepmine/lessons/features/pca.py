@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from algos import BadInput, Step
+from algos import pca as algorithm
 from algos.arrays import Floats
 from algos.pca import PSEUDOCODE, Axes, pca
 from stepmine.data.dataset import Dataset
@@ -38,7 +39,17 @@ class PCA(Lesson[Axes, Axes]):
     about = ABOUT
     needs = Needs("cluster", "skip", distances=True)
     presets = PRESETS
-    functions = (pca,)
+    functions = (
+        pca,
+        algorithm.with_next_axis,
+        algorithm.covariance,
+        algorithm.variance_along,
+        algorithm.turn,
+        algorithm.deflate,
+        algorithm.share_of,
+        algorithm.project,
+        algorithm.reconstruct,
+    )
     printed = "result.variances, result.axes, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {
