@@ -14,6 +14,7 @@ from algos.kmeans import K
 from algos.params import Real, Typed, Whole, checked
 from algos.starts import plusplus
 from algos.steps import Steps
+from algos.underflow import scaled_inverse
 
 PSEUDOCODE = """
 choose k starting centres                      # start
@@ -91,26 +92,29 @@ def fuzzy_cmeans(
     X = np.ascontiguousarray(as_rows(X))
     distinct_rows(X, k)
     if centres is None:
-        # A centre right on a point owns it wholly, and with a large m would never leave it.
+        # On a point, a centre owns it wholly and may never leave.
         first = (plusplus(X, k, rng) + X.mean(axis=0)) / 2
     else:
         first = as_start(centres, "centres", k, X.shape[1])
-    return (yield from alternate(X, Partition(first), fuzzifier, tolerance, max_rounds))
+    settings = fuzzifier, tolerance, max_rounds
+    return (yield from alternate(X, Partition(first), *settings))
 
 
 def alternate(
     X: Floats, state: Partition, m: float, tolerance: float, max_rounds: int
 ) -> Steps[Partition, Partition]:
     """Bezdek's two updates, from the centres in `state`."""
-    centres, before = state.centres, None
-    squared = distances(centres, X, "squared")  # (k, n)
+    centres, before, change = state.centres, None, 1.0
+    squared = distances(centres, X, "squared")  # d², (k, n)
     yield "start", Partition(centres, round=state.round)
 
     for t in count(state.round + 1):
         u = memberships(squared, m)
         weights = u**m
-        change = 1.0 if before is None else float(np.abs(u - before).max())
-        now = Partition(centres, u, float(np.vdot(weights, squared)), change, t)
+        J = objective(weights, squared)
+        if before is not None:
+            change = float(np.abs(u - before).max())
+        now = Partition(centres, u, J, change, t)
         if before is not None and change <= tolerance:
             now = now._replace(converged=True)
             yield "converged", now
@@ -120,22 +124,29 @@ def alternate(
             break
         yield "share", now
 
-        totals = weights.sum(axis=1, keepdims=True)
-        centres = np.divide(weights @ X, totals, out=centres.copy(), where=totals > 1e-200)
-        distances(centres, X, "squared", out=squared)
-        yield "move", Partition(centres, u, float(np.vdot(weights, squared)), change, t)
-        before = u
+        pulled = weights.sum(axis=1, keepdims=True) > 1e-200
+        centres = np.where(pulled, move(X, weights), centres)
+        squared = distances(centres, X, "squared")
+        before, J = u, objective(weights, squared)
+        yield "move", Partition(centres, u, J, change, t)
     return now
 
 
 def memberships(squared: Floats, m: float) -> Floats:
-    """(k, n) from squared distances (k, n): in proportion to (1 / d²) ^ (1 / (m − 1)).
-
-    Dividing the least distance by each keeps the powers at most 1, and gives a point that lies
-    on a centre wholly to it.
-    """
-    least = squared.min(axis=0)
-    u: Floats = np.divide(least, squared, out=np.ones_like(squared), where=squared > 0)
-    u **= 1 / (m - 1)
-    u /= u.sum(axis=0)
+    """u, from the squared distances; a point on a centre is wholly its own. (k, n) -> (k, n)"""
+    inverse = scaled_inverse(squared)  # in proportion to 1 / d²
+    closeness = inverse ** (1 / (m - 1))
+    u: Floats = closeness / closeness.sum(axis=0)
     return u
+
+
+@np.errstate(invalid="ignore")  # a centre with no weight gets 0 / 0
+def move(X: Floats, weights: Floats) -> Floats:
+    """Each centre's weighted mean. X (n, d), weights uᵐ (k, n) -> (k, d)"""
+    totals: Floats = weights.sum(axis=1, keepdims=True)
+    return weights @ X / totals
+
+
+def objective(weights: Floats, squared: Floats) -> float:
+    """J, from uᵐ and the squared distances, both (k, n)."""
+    return float(np.vdot(weights, squared))  # Σᵢ Σⱼ uᵐ d²

@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import minimize
 
 from algos import fit, record
-from algos.fuzzy_cmeans import fuzzy_cmeans, memberships
+from algos.fuzzy_cmeans import fuzzy_cmeans, memberships, move, objective
 from tests.helpers import classic, clumps
 
 
@@ -56,3 +56,9 @@ def test_a_point_on_a_centre_and_a_centre_with_no_weight(rng):
     assert memberships(np.array([[0.0, 0], [4, 0]]), 2).tolist() == [[1, 0.5], [0, 0.5]]
     result = fit(fuzzy_cmeans([[0], [1]], rng, k=2, fuzzifier=1.01, centres=[[0], [1e6]]))
     assert result.centres.tolist() == [[0.5], [1e6]]
+
+
+def test_a_move_and_its_objective_by_hand():
+    weights = np.array([[0.75, 0.25]])
+    assert move(np.array([[0.0], [4]]), weights).tolist() == [[1]]
+    assert objective(weights, np.array([[1.0, 9]])) == 3

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from algos import Step, Steps
+from algos import fuzzy_cmeans as algorithm
 from algos.arrays import Floats
 from algos.distances import distances, nearest
 from algos.fuzzy_cmeans import PSEUDOCODE, Partition, alternate, fuzzy_cmeans, memberships
@@ -83,7 +84,7 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
             "data=digits&k=10",
         ),
     }
-    functions = (fuzzy_cmeans, alternate, memberships)
+    functions = (fuzzy_cmeans, alternate, memberships, algorithm.move, algorithm.objective)
     printed = "result.objective, result.centres, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = dict.fromkeys(SHARING, "share points") | {"start": "start", "move": "move centres"}
