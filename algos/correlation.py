@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algos.arrays import Floats, Ints
-from algos.checks import BadInput, as_rows
-from algos.discretisation import Method, cut_points
+from algos.checks import BadInput
+from algos.discretisation import Method
+from algos.paired_columns import as_columns, bin_numbers, cuts_of, deviations, stops
 from algos.params import Whole, checked, evenly
-from algos.scatter import by_feature
 from algos.steps import Steps
 
 PSEUDOCODE = """
@@ -60,69 +60,70 @@ def correlation(
     X: ArrayLike, *, count: Bins = 4, method: Method = "width"
 ) -> Steps[Dependence, Dependence]:
     """How the two columns of X (n, 2) depend on each other."""
-    columns = by_feature(as_rows(X))
-    ends = np.array([columns.min(axis=1), columns.max(axis=1)]).T
-    if len(columns) != 2 or (ends[:, 0] == ends[:, 1]).any():
-        raise BadInput("Correlation needs two columns of numbers, neither of them constant.")
-    n = columns.shape[1]
-    means = columns.sum(axis=1) / n
+    x, y = columns = as_columns(X)
+    n = len(x)
+    means = np.array([x.sum() / n, y.sum() / n])
     yield "centre", Dependence(means)
 
-    dx, dy = deviations(columns, means)
-    products = dx * dy
-    terms = np.array([np.maximum(products, 0), np.minimum(products, 0), dx * dx, dy * dy])
+    dx, dy = deviations(columns, means)  # x and y less their means
     totals = np.zeros(4)
     for start, stop in pairwise([0, *stops(n)]):
-        totals += terms[:, start:stop].sum(axis=1)
-        sums = Sums(start, stop, *totals.tolist())
-        yield "add", Dependence(means, sums)
+        totals += sums_of_products(dx[start:stop], dy[start:stop])
+        S = Sums(start, stop, *totals.tolist())
+        yield "add", Dependence(means, S)
 
-    if not min(sums.xx, sums.yy):
+    if not min(S.xx, S.yy):
         raise BadInput("The values differ so little that their squares vanish: scale them.")
-    r = sums.xy / (sqrt(sums.xx) * sqrt(sums.yy))
-    state = Dependence(means, sums, min(max(r, -1.0), 1.0))
+    state = Dependence(means, S, pearson(S.xy, S.xx, S.yy))
     yield "divide", state
 
-    # Equal widths depend on the two ends alone.
-    ordered = ends if method == "width" else np.sort(columns)
-    cuts = tuple(cut_points(values, count, method) for values in ordered)
-    across, up = map(bin_numbers, columns, cuts)
-    shape = len(cuts[0]) + 1, len(cuts[1]) + 1
-    counts = np.bincount(across * shape[1] + up, minlength=shape[0] * shape[1]).reshape(shape)
+    cuts = cuts_of(x, count, method), cuts_of(y, count, method)
+    counts = cell_counts(x, y, *cuts)
     state = state._replace(cuts=cuts, counts=counts)
     yield "bin", state
 
-    hx, hy, hxy = entropy(counts.sum(axis=1)), entropy(counts.sum(axis=0)), entropy(counts)
-    state = state._replace(entropies=(hx, hy, hxy))
+    Hx = entropy(counts.sum(axis=1))
+    Hy = entropy(counts.sum(axis=0))
+    Hxy = entropy(counts)
+    state = state._replace(entropies=(Hx, Hy, Hxy))
     yield "entropy", state
 
-    shared = hx + hy - hxy
-    state = state._replace(information=shared if shared > 1e-13 else 0.0)
+    shared = mutual_information(Hx, Hy, Hxy)
+    state = state._replace(information=shared)
     yield "information", state
     return state
 
 
-def deviations(columns: Floats, means: Floats) -> Floats:
-    """(2, n). A value that equals its mean but for rounding, as 0.2 among 0.1 and 0.3, gets 0."""
-    gaps: Floats = columns - means[:, None]
-    gaps[np.abs(gaps) < 1e-15 * np.abs(columns).max(axis=1, keepdims=True)] = 0
-    return gaps
+def sums_of_products(dx: Floats, dy: Floats) -> tuple[float, float, float, float]:
+    """The positive and the negative part of Sxy, then Sxx and Syy. dx and dy are (n,)."""
+    areas = dx * dy  # Sxy is the sum of these
+    positive = np.maximum(areas, 0).sum()
+    negative = np.minimum(areas, 0).sum()
+    Sxx, Syy = dx.dot(dx), dy.dot(dy)
+    return positive, negative, Sxx, Syy
 
 
-def stops(n: int) -> list[int]:
-    """Up to 30 rows are added one at a time; of more, the first 8 are, then ever larger batches."""
-    if n <= 30:
-        return list(range(1, n + 1))
-    return [*range(1, 8), *(round(8 * (n / 8) ** (k / 8)) for k in range(9))]
+def pearson(Sxy: float, Sxx: float, Syy: float) -> float:
+    """r, from the three sums."""
+    r = Sxy / (sqrt(Sxx) * sqrt(Syy))
+    return min(max(r, -1.0), 1.0)  # beyond these is rounding
 
 
-def bin_numbers(values: Floats, cuts: Floats) -> Ints:
-    """How many cuts lie below each value. With so few, comparing beats searching."""
-    below: Ints = (values > cuts[:, None]).sum(axis=0, dtype=np.int16)
-    return below
+def cell_counts(x: Floats, y: Floats, x_cuts: Floats, y_cuts: Floats) -> Ints:
+    """The points in each cell. x and y (n,), cuts (A − 1,) and (B − 1,) -> (A, B)"""
+    a, b = bin_numbers(x, x_cuts), bin_numbers(y, y_cuts)
+    A, B = len(x_cuts) + 1, len(y_cuts) + 1
+    cell = a * B + b
+    return np.bincount(cell, minlength=A * B).reshape(A, B)
 
 
 def entropy(counts: Ints) -> float:
-    """In bits. An empty cell adds nothing."""
-    p = counts[counts > 0] / counts.sum()
-    return float(p @ np.log2(1 / p))
+    """H in bits, of counts of any shape."""
+    p = counts[counts > 0] / counts.sum()  # empty cells add nothing
+    return float(p @ np.log2(1 / p))  # −Σ p log₂ p
+
+
+def mutual_information(Hx: float, Hy: float, Hxy: float) -> float:
+    """I in bits, from the three entropies."""
+    shared = Hx + Hy - Hxy
+    return shared if shared > 1e-13 else 0.0  # less is rounding

@@ -3,7 +3,8 @@ import pytest
 from scipy.stats import entropy, pearsonr
 
 from algos import BadInput, fit
-from algos.correlation import correlation, stops
+from algos.correlation import correlation
+from algos.paired_columns import stops
 
 
 def pair(seed, n):

@@ -3,7 +3,8 @@
 import numpy as np
 
 from algos.arrays import Floats
-from algos.correlation import Dependence, deviations
+from algos.correlation import Dependence
+from algos.paired_columns import deviations
 from stepmine.lessons.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark

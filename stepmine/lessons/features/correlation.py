@@ -7,8 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
+from algos import correlation as algorithm
 from algos.arrays import Floats, Ints
-from algos.correlation import PSEUDOCODE, Dependence, correlation, deviations
+from algos.correlation import PSEUDOCODE, Dependence, correlation
+from algos.paired_columns import deviations
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -36,7 +38,14 @@ class Correlation(Lesson[Dependence, Dependence]):
     needs = Needs("cluster", "skip", plane=False)
     defaults = {"gaps": "drop"}
     presets = PRESETS
-    functions = (correlation,)
+    functions = (
+        correlation,
+        algorithm.sums_of_products,
+        algorithm.pearson,
+        algorithm.cell_counts,
+        algorithm.entropy,
+        algorithm.mutual_information,
+    )
     inputs = "lesson.data.X"
     printed = "result.r, result.information"
     pseudocode = PSEUDOCODE
