@@ -1,6 +1,7 @@
 """Discretisation: cut a column of numbers into a few ranges, called bins."""
 
-from math import floor, log10
+from collections.abc import Iterator
+from math import ceil, floor, inf, log10
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -44,6 +45,7 @@ class Binning(NamedTuple):
     sizes: Ints  # (b,)
     means: Floats  # (b,); of no meaning for an empty bin
     error: float  # the summed squared distance from each value to its bin's mean
+    kept: float = 0.0  # the share of the variance that lies between the bins
 
 
 @checked
@@ -51,57 +53,87 @@ def discretise(
     x: ArrayLike, *, method: Method = "width", count: Bins = 4, cuts: Cuts = None
 ) -> Steps[Binning, Binning]:
     """Bin the values x (n,)."""
-    values = np.sort(as_rows(np.reshape(x, (-1, 1)))[:, 0])
-    mean, error = mean_and_error(values)
-    state = Binning(np.empty(0), np.array([len(values)]), np.array([mean]), error)
+    x = np.sort(as_rows(np.reshape(x, (-1, 1)))[:, 0])
+    mean, total = mean_and_error(x)
+    sizes, means, errors = [len(x)], [mean], [total]
+    bins = np.empty(0), np.array(sizes), np.array(means)
+    state = Binning(*bins, total)
     yield "sort", state
 
-    points = cut_points(values, count, method) if cuts is None else typed(cuts)
-    sizes, means, errors, first = [len(values)], [mean], [error], 0
-    for j, stop in enumerate(values.searchsorted(points, "right").tolist()):
+    c, rest = [], x
+    placed = each_cut(x, count, method)
+    for cut in placed if cuts is None else typed(cuts):
         # The cut parts the last bin in two.
-        below, above, first = values[first:stop], values[stop:], stop
-        sizes[j:] = len(below), len(above)
-        means[j:], errors[j:] = zip(mean_and_error(below), mean_and_error(above), strict=True)
-        state = Binning(points[: j + 1], np.array(sizes), np.array(means), sum(errors))
+        size = rest.searchsorted(cut, "right")  # how many are ≤ cut
+        below, rest = rest[:size], rest[size:]
+        c.append(cut)
+        sizes[-1:] = len(below), len(rest)
+        means[-1], errors[-1] = mean_and_error(below)
+        mean, error = mean_and_error(rest)
+        means.append(mean)
+        errors.append(error)
+        bins = np.array(c), np.array(sizes), np.array(means)
+        kept = variance_kept(sum(errors), total)
+        state = Binning(*bins, sum(errors), kept)
         yield "cut", state
 
+    lost = x - state.means.repeat(state.sizes)  # less its bin's mean
+    error = float(lost @ lost)
+    kept = variance_kept(error, total)
+    state = state._replace(error=error, kept=kept)
     yield "replace", state
     return state
 
 
-def mean_and_error(values: Floats) -> tuple[float, float]:
-    mean = float(values.sum()) / max(len(values), 1)
-    deviations = values - mean
-    return mean, float(deviations.dot(deviations))
+def each_cut(x: Floats, b: int, method: str) -> Iterator[float]:
+    """The cuts that part sorted values x (n,) into b bins, or fewer if values repeat."""
+    low, high, last = float(x[0]), float(x[-1]), -inf
+    for j in range(1, b if low < high else 1):
+        if method == "width":
+            cut = tidied(equal_width(low, high, j, b), low, high)
+        else:
+            cut = equal_frequency(x, j, b)
+        if last < cut < high:  # equal values can repeat a cut
+            last = cut
+            yield cut
+
+
+def equal_width(low: float, high: float, j: int, b: int) -> float:
+    """Cut j of those that part the range into b equal widths."""
+    return low + j * (high - low) / b
+
+
+def equal_frequency(x: Floats, j: int, b: int) -> float:
+    """Cut j of those that part sorted values x (n,), not all equal, into b equal shares."""
+    m = ceil(j * len(x) / b)
+    after = x.searchsorted(x[m - 1], "right")  # the next value
+    if after == len(x):  # there is none, so cut just below
+        after = x.searchsorted(x[-1])
+    return float(x[after - 1] + x[after]) / 2
+
+
+def mean_and_error(x: Floats) -> tuple[float, float]:
+    """The mean of x (n,), and the summed squared distance from it. Both are 0 if n is."""
+    mean = float(x.sum()) / max(len(x), 1)
+    gaps = x - mean
+    return mean, float(gaps.dot(gaps))
+
+
+def variance_kept(error: float, total: float) -> float:
+    """From the summed squared distances to the bins' means, and to the mean of all."""
+    return max(1 - error / total, 0.0) if total else 0.0
 
 
 def cut_points(values: Floats, count: int, method: str) -> Floats:
     """For sorted values. Equal values are never parted, which can leave fewer cuts."""
-    low, high = float(values[0]), float(values[-1])
-    if low == high:
-        return np.empty(0)
-    cuts = equal_width(low, high, count) if method == "width" else equal_frequency(values, count)
-    return np.array(sorted({cut for cut in cuts if cut < high}))
+    return np.array(list(each_cut(values, count, method)))
 
 
-def equal_width(low: float, high: float, count: int) -> list[float]:
-    cuts = [low + j * (high - low) / count for j in range(1, count)]
-    # So that 0.1 + 0.7 is 0.8, and a value on that cut goes where it does by hand. Values that
-    # differ only in their last digits need all of them.
+def tidied(cut: float, low: float, high: float) -> float:
+    """So that 0.1 + 0.7 is 0.8, and a value on that cut goes where it does by hand."""
+    # Values that differ only in their last digits need all of them.
     places = max(13 - floor(log10(max(-low, high))), 4 - floor(log10(high - low)))
-    return [round(cut, places) + 0.0 for cut in cuts]
-
-
-def equal_frequency(values: Floats, count: int) -> list[float]:
-    """Cut j is halfway from value number ⌈j × n / count⌉ to the next different one."""
-    rank = -(-np.arange(1, count) * len(values) // count)
-    # Nothing follows the greatest value, so a cut that falls on it goes just below.
-    after = np.minimum(
-        values.searchsorted(values[rank - 1], "right"), values.searchsorted(values[-1])
-    )
-    halfway: list[float] = ((values[after - 1] + values[after]) / 2).tolist()
-    return halfway
+    return round(cut, places) + 0.0
 
 
 def typed(cuts: ArrayLike) -> Floats:

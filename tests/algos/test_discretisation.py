@@ -55,3 +55,9 @@ def test_a_value_on_a_cut_at_zero_goes_below_it():
 
 def test_cuts_between_timestamps_stay_equally_far_apart():
     assert (fit(discretise(1.7e15 + np.arange(41))).cuts - 1.7e15).tolist() == [10, 20, 30]
+
+
+def test_the_share_of_the_variance_kept_by_hand():
+    # The squared distances add up to 20 from the mean, and to 4 from the bins' means, 1 and 5.
+    shares = [state.kept for _, state in discretise([0, 2, 4, 6], count=2)]
+    assert shares == pytest.approx([0, 0.8, 0.8])

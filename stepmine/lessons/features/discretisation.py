@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
+from algos import discretisation as algorithm
 from algos.arrays import Floats
 from algos.discretisation import PSEUDOCODE, Binning, discretise
 from stepmine.data.dataset import Dataset
@@ -37,7 +38,14 @@ class Discretisation(Lesson[Binning, Binning]):
     needs = Needs("cluster", "skip", plane=False)
     defaults = {"gaps": "drop"}
     presets = PRESETS
-    functions = (discretise,)
+    functions = (
+        discretise,
+        algorithm.each_cut,
+        algorithm.equal_width,
+        algorithm.equal_frequency,
+        algorithm.mean_and_error,
+        algorithm.variance_kept,
+    )
     inputs = "lesson.data.X[:, 0]"
     pseudocode = PSEUDOCODE
     actions = {"sort": "sort", "cut": "place a cut", "replace": "replace the values"}
@@ -180,7 +188,7 @@ class Discretisation(Lesson[Binning, Binning]):
         if step.label == "replace":
             return (
                 f"Each value becomes its bin's number, or its {bold('mean')} as here. The means "
-                f"keep {bold(percent(self.kept(state)))} of the variance."
+                f"keep {bold(percent(state.kept))} of the variance."
             )
         j, size = len(state.cuts), int(state.sizes[-2])
         rest = f" The last bin takes the other {state.sizes[-1]:,}." * self.is_whole(step)
@@ -190,12 +198,8 @@ class Discretisation(Lesson[Binning, Binning]):
             f"{holds}.{rest}"
         )
 
-    def kept(self, state: Binning) -> float:
-        whole = self.recording.steps[0].state.error
-        return max(1 - state.error / whole, 0.0)
-
     def curve(self) -> Curve:
-        shares = [self.kept(step.state) for step in self.recording.steps]
+        shares = [step.state.kept for step in self.recording.steps]
         return Curve("Variance kept by the bins' means", [Series("", shares, percent=True)])
 
     def formulas(self) -> Mapping[str, tuple[str, ...]]:
@@ -287,7 +291,7 @@ class Discretisation(Lesson[Binning, Binning]):
     def outcome(self) -> Outcome:
         result = self.recording.result
         labels = result.cuts.searchsorted(self.x)
-        metrics = {"bins": len(result.sizes), "variance_kept": self.kept(result)}
+        metrics = {"bins": len(result.sizes), "variance_kept": result.kept}
         columns = {"bin": labels + 1, "bin mean": result.means[labels]}
         return Tabled(True, metrics, labels, columns, self.ranges(result.cuts))
 
