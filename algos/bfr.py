@@ -26,13 +26,14 @@ from algos.bfr_sets import (
     loaded,
     promotion,
     settled,
-    without,
+    with_discarded,
+    with_merged,
 )
 from algos.checks import BadInput, as_rows
 from algos.kmeans import K
 from algos.params import Choice, Real, Switch, Whole, checked, evenly
 from algos.steps import Steps
-from algos.summaries import merged, summarise, variances
+from algos.summaries import combined, merged, summarise
 
 PSEUDOCODE = """
 for each chunk of the file                     # load
@@ -135,54 +136,51 @@ def bfr(
     radius = threshold(coverage, first.shape[1])
     most_minis, most_retained = caps(k, len(first))
     room = most_fine(k, first.shape[1], len(first))
-    (for_fine,) = rng.spawn(1)  # so that the three sets are the same with and without them
+    (for_fine,) = rng.spawn(1)  # so regrouping changes no other draw
 
     def load(memory: Memory, new: Floats) -> Change:
         memory = loaded(memory, new)
         return filed(memory, room, for_fine) if regroup else Change(memory)
 
-    change = load(empty(first), first)
-    memory = change.memory
-    yield "load", change
+    now = load(empty(first), first)
+    yield "load", now
 
-    went = first_clusters(memory.points, k, rng)
-    memory = without(memory, went)._replace(clusters=summarise(memory.points, went, k))
-    yield "start", Change(memory, went)
+    points = now.memory.points
+    went = first_clusters(points, k, rng)  # by k-means
+    now = with_discarded(now.memory, went, summarise(points, went, k))
+    yield "start", now
 
     for new in file:
-        change = load(memory, new)
-        memory = change.memory
-        yield "load", change
+        now = load(now.memory, new)
+        yield "load", now
 
-        j, distance = judged(memory, memory.points, candidate)
-        went = np.where(distance < radius, j, -1)
-        clusters = memory.clusters + summarise(memory.points, went, k)
-        memory = without(memory, went)._replace(clusters=clusters)
-        yield "discard", Change(memory, went)
+        points, clusters = now.memory.points, now.memory.clusters
+        j, distance = judged(now.memory, points, candidate)
+        went = np.where(distance < radius, j, -1)  # -1 stays in memory
+        clusters = combined(clusters, summarise(points, went, k))
+        now = with_discarded(now.memory, went, clusters)
+        yield "discard", now
 
-        limit = tightness * memory.variance
-        if len(memory.points):
-            change = compressed(memory, limit, most_minis, most_retained, rng)
-            memory = change.memory
-            yield "compress", change
+        limit = tightness * now.memory.variance  # t × SSE / discarded
+        if len(now.memory.points):
+            now = compressed(now.memory, limit, most_minis, most_retained, rng)
+            yield "compress", now
 
-        minis, place = merged(memory.minis, limit, most_minis)
-        if len(minis) < len(memory.minis):
-            grown = np.bincount(place) > 1
-            forced = bool((variances(minis[grown]).sum(axis=1) > limit).any())
-            memory = memory._replace(minis=minis)
-            yield "merge", Change(memory, None, np.r_[:k, k + place], forced)
+        minis, place = merged(now.memory.minis, limit, most_minis)
+        if len(minis) < len(now.memory.minis):
+            now = with_merged(now.memory, minis, place, limit)
+            yield "merge", now
 
-        while promote and (swap := promotion(memory)):
-            memory = swap.memory
-            yield "promote", swap
+        while promote and (swap := promotion(now.memory)):
+            now = swap
+            yield "promote", now
 
-    change = settled(memory, leftovers)
-    yield "finish", change
+    now = settled(now.memory, leftovers)
+    yield "finish", now
     if regroup:
-        change = regrouped(change.memory, for_fine)
-        yield "regroup", change
-    return change.memory
+        now = regrouped(now.memory, for_fine)
+        yield "regroup", now
+    return now.memory
 
 
 def chunk_size(chunk: int, k: int, d: int, n: int | None = None) -> int:

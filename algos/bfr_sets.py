@@ -5,16 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput
-from algos.distances import distances, nearest
-from algos.kmeans import Clustering, kmeans, lloyd
+from algos.distances import argmin, distances
+from algos.kmeans import Clustering, assign, kmeans, lloyd
+from algos.membership import sums_by
 from algos.partitions import finished, search_rows
 from algos.starts import at_most_distinct, farthest_first
 from algos.steps import fit
 from algos.summaries import (
+    cheapest_pair,
+    combined,
     errors,
-    mahalanobis,
     means,
     merge_costs,
     merged,
@@ -123,56 +125,96 @@ def grouped(X: Floats, most: int, rng: Generator) -> Ints:
 
 def judged(memory: Memory, X: Floats, candidate: str) -> tuple[Ints, Floats]:
     """The cluster that may take each point, and the point's Mahalanobis distance to it."""
-    centres = means(memory.clusters)
-    table = mahalanobis(X, centres, memory.spreads)
-    j, _ = nearest(table if candidate == "mahalanobis" else distances(centres, X, "squared"))
-    own = table.take(j * np.intp(len(X)) + np.arange(len(X)))
-    return j, np.sqrt(np.maximum(own, 0))
+    mu, sigma = means(memory.clusters), np.sqrt(memory.spreads)
+    if candidate == "mahalanobis":
+        to_each = [mahalanobis(X, mu[j], sigma[j]) for j in range(len(mu))]
+        j = argmin(np.array(to_each), axis=0)
+    else:
+        j = assign(X, mu)
+    return j, mahalanobis(X, mu[j], sigma[j])
 
 
-def compressed(memory: Memory, limit: float, groups: int, room: int, rng: Generator) -> Change:
+def mahalanobis(X: Floats, mu: Floats, sigma: Floats) -> Floats:
+    """Each row's distance in standard deviations. X (n, d), mu and sigma (d,) or (n, d) -> (n,)"""
+    z = (X - mu) / sigma
+    squared: Floats = (z**2).sum(axis=1)
+    return np.sqrt(squared)
+
+
+def is_tight(table: Floats, limit: float) -> Mask:
+    """Which groups may be mini-clusters. Summaries (m, 2d + 1) -> (m,)"""
+    variance: Floats = variances(table).sum(axis=1)  # over the features
+    return variance <= limit
+
+
+def compressed(memory: Memory, limit: float, most: int, room: int, rng: Generator) -> Change:
     """Group the points in memory, and summarise each tight group of two or more."""
     X = memory.points
-    labels = grouped(X, min(groups, -(-len(X) // 2)), rng)
-    table = summarise(X, labels, labels.max() + 1)
-    N, spread = table[:, 0], variances(table).sum(axis=1)
-    chosen, forced = (N > 1) & (spread <= limit), False
+    labels = grouped(X, min(most, (len(X) + 1) // 2), rng)  # by k-means
+    groups = summarise(X, labels, labels.max() + 1)
+    N = groups[:, 0]
+    tight = (N > 1) & is_tight(groups, limit)
+    return with_minis(memory, groups, labels, tight, room)
+
+
+def with_minis(memory: Memory, groups: Floats, labels: Ints, tight: Mask, room: int) -> Change:
+    """Tight groups replace their points; so do the next tightest, until the rest fit the room."""
+    N, chosen, forced = groups[:, 0], tight.copy(), False
     while N[~chosen].sum() > room:
-        chosen[np.where(chosen | (N == 1), np.inf, spread).argmin()] = forced = True
+        spread = np.where(chosen | (N == 1), np.inf, variances(groups).sum(axis=1))
+        chosen[spread.argmin()] = forced = True
     held = len(memory.clusters) + len(memory.minis)
     went = np.where(chosen, held + chosen.cumsum() - 1, -1)[labels]
-    minis = np.vstack([memory.minis, table[chosen]])
+    minis = np.vstack([memory.minis, groups[chosen]])
     return Change(without(memory, went)._replace(minis=minis), went, forced=forced)
+
+
+def with_discarded(memory: Memory, went: Ints, clusters: Floats) -> Change:
+    """The points that went to a cluster are dropped."""
+    return Change(without(memory, went)._replace(clusters=clusters), went)
+
+
+def with_merged(memory: Memory, minis: Floats, place: Ints, limit: float) -> Change:
+    """Each old mini-cluster is now part of the one at its `place` in `minis`."""
+    k, grown = len(memory.clusters), np.bincount(place) > 1
+    forced = not is_tight(minis[grown], limit).all()
+    return Change(memory._replace(minis=minis), None, np.r_[:k, k + place], forced)
 
 
 def promotion(memory: Memory) -> Change | None:
     """Merge the two closest clusters, if a centroid on a mini-cluster would save more error."""
-    clusters, minis, k = memory.clusters.copy(), memory.minis, len(memory.clusters)
-    if k < 2 or not len(minis):
+    clusters, minis = memory.clusters, memory.minis
+    if len(clusters) < 2 or not len(minis):
         return None
-    centres = means(minis)
-    now = distances(means(clusters), centres, "squared").min(axis=0)
-    gains = np.maximum(now - distances(centres, centres, "squared"), 0) @ minis[:, 0]
+    N, mu = minis[:, 0], means(minis)
+    now = distances(means(clusters), mu, "squared").min(axis=0)
+    gains = np.maximum(now - distances(mu, mu, "squared"), 0) @ N
     costs = merge_costs(clusters)
-    best, (a, b) = int(gains.argmax()), sorted(divmod(int(costs.argmin()), k))
+    best, (a, b) = int(gains.argmax()), cheapest_pair(costs)
     if gains[best] <= costs[a, b]:
         return None
-    clusters[a] += clusters[b]
-    clusters[b] = minis[best]
-    moved = np.r_[: k + best, b, k + best : k + len(minis) - 1]
+    return with_promoted(memory, best, a, b, gains[best], costs[a, b])
+
+
+def with_promoted(memory: Memory, mini: int, a: int, b: int, gain: float, cost: float) -> Change:
+    """Cluster b joins cluster a, and the mini-cluster takes its number."""
+    clusters, minis, k = memory.clusters.copy(), memory.minis, len(memory.clusters)
+    clusters[a], clusters[b] = combined(clusters[a], clusters[b]), minis[mini]
+    moved = np.r_[: k + mini, b, k + mini : k + len(minis) - 1]
     moved[b] = a
-    memory = memory._replace(clusters=clusters, minis=np.delete(minis, best, axis=0))
-    return Change(memory, None, moved, gain=float(gains[best]), cost=float(costs[a, b]))
+    memory = memory._replace(clusters=clusters, minis=np.delete(minis, mini, axis=0))
+    return Change(memory, None, moved, gain=float(gain), cost=float(cost))
 
 
 def settled(memory: Memory, leftovers: str) -> Change:
     """Mini-clusters join the nearest centroid, and so do retained points unless outliers."""
-    k, centres = len(memory.clusters), means(memory.clusters)
-    homes = distances(centres, means(memory.minis), "squared").argmin(axis=0)
-    went = distances(centres, memory.points, "squared").argmin(axis=0)
+    k, mu = len(memory.clusters), means(memory.clusters)
+    homes = assign(means(memory.minis), mu)
+    went = assign(memory.points, mu)
     if leftovers == "outliers":
         went[:] = -1
-    clusters = memory.clusters + summarise(memory.points, went, k)
-    np.add.at(clusters, homes, memory.minis)
-    memory = without(memory, went)._replace(clusters=clusters, minis=memory.minis[:0])
-    return Change(memory, went, np.r_[:k, homes])
+    clusters = combined(memory.clusters, summarise(memory.points, went, k))
+    clusters = combined(clusters, sums_by(homes, memory.minis, k))
+    memory = memory._replace(minis=memory.minis[:0])
+    change = with_discarded(memory, went, clusters)
+    return change._replace(moved=np.r_[:k, homes])

@@ -11,11 +11,14 @@ from algos.membership import sums_by
 
 def summarise(X: Floats, labels: Ints, m: int) -> Floats:
     """The summaries of groups 0 to m − 1 of the rows of X (n, d); label -1 is in none."""
-    n, d = X.shape
-    singles = np.empty((2 * d + 1, n)).T  # a point is a summary with N = 1
-    singles[:, 0], singles[:, 1 : d + 1] = 1, X
-    np.square(singles[:, 1 : d + 1], out=singles[:, d + 1 :])
-    return sums_by(labels, singles, m)
+    N = np.bincount(labels[labels >= 0], minlength=m)
+    SUM, SUMSQ = sums_by(labels, X, m), sums_by(labels, X**2, m)
+    return np.column_stack([N, SUM, SUMSQ])
+
+
+def combined(a: Floats, b: Floats) -> Floats:
+    """The summaries of groups a and b together, row by row. All (m, 2d + 1)"""
+    return a + b  # N, SUM and SUMSQ each add up
 
 
 def renumbered(labels: Ints) -> Ints:
@@ -31,14 +34,15 @@ def parts(table: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def means(table: Floats) -> Floats:
+    """μ of each group and feature. (m, 2d + 1) -> (m, d)"""
     N, SUM, _ = parts(table)
     return SUM / N
 
 
 def variances(table: Floats) -> Floats:
+    """σ² of each group and feature. (m, 2d + 1) -> (m, d)"""
     N, SUM, SUMSQ = parts(table)
-    spread: Floats = np.maximum(SUMSQ / N - (SUM / N) ** 2, 0)
-    return spread
+    return np.maximum(SUMSQ / N - (SUM / N) ** 2, 0)
 
 
 def errors(table: Floats) -> Floats:
@@ -47,14 +51,25 @@ def errors(table: Floats) -> Floats:
     return sse
 
 
+def ward_costs(N: Floats, squared: Floats) -> Floats:
+    """What merging each pair adds to the SSE. Sizes N (m,), ‖μa − μb‖² (m, m) -> (m, m)"""
+    N_a, N_b = N[:, None], N
+    return N_a * N_b / (N_a + N_b) * squared
+
+
+def cheapest_pair(costs: Floats) -> tuple[int, int]:
+    """The two different groups a < b with the least of the symmetric costs (m, m)."""
+    others = np.where(np.eye(len(costs), dtype=bool), np.inf, costs)
+    return divmod(int(others.argmin()), len(costs))
+
+
 def merge_costs(table: Floats) -> Floats:
-    """What merging each pair adds to the SSE (Ward's cost); (m, m), infinite on the diagonal."""
-    N, centres = table[:, :1], means(table)
+    """Ward's cost for each pair of summaries; (m, m), infinite on the diagonal."""
+    centres = means(table)
     centres = centres - centres[0]
-    costs: Floats = centres @ centres.T  # exactly symmetric, which `paired` relies on
-    halves = costs.diagonal() / 2
-    np.subtract(halves[:, None] + halves, costs, out=costs)
-    costs /= 0.5 / N + 0.5 / N.T
+    products = centres @ centres.T  # exactly symmetric, which `paired` relies on
+    lengths = products.diagonal()
+    costs = ward_costs(table[:, 0], lengths[:, None] + lengths - 2 * products)
     # Keep seven digits, so that rounding, which differs between processors, breaks no tie.
     bits = costs.view(np.int64)
     bits += 2**27
@@ -68,8 +83,8 @@ def merged(table: Floats, limit: float, most: int) -> tuple[Floats, Ints]:
     are over `most` groups. Returns the new table and each old row's place in it."""
     place = np.arange(len(table))
     while len(table) > 1:
-        costs, sse, N = merge_costs(table), errors(table), table[:, :1]
-        tight = (sse[:, None] + sse + costs) / (N + N.T) <= limit
+        costs = merge_costs(table)
+        tight = joint_variances(table[:, 0], errors(table), costs) <= limit
         if tight.any():
             table, now = paired(table, *partners(np.where(tight, costs, np.inf)), len(table))
         elif len(table) > most:
@@ -78,6 +93,11 @@ def merged(table: Floats, limit: float, most: int) -> tuple[Floats, Ints]:
             break
         place = now[place]
     return table, place
+
+
+def joint_variances(N: Floats, sse: Floats, costs: Floats) -> Floats:
+    """Σ σ² of each pair of groups as one. Sizes N (m,), sse (m,), Ward's costs (m, m) -> (m, m)"""
+    return (sse[:, None] + sse + costs) / (N[:, None] + N)
 
 
 def partners(costs: Floats) -> tuple[Ints, Floats]:
@@ -92,21 +112,11 @@ def paired(table: Floats, partner: Ints, least: Floats, few: int) -> tuple[Float
     rows = np.arange(len(table))
     a = least.argsort(kind="stable")[:few]
     a = a[(partner[partner[a]] == a) & (a < partner[a]) & (least[a] < np.inf)]
-    rows[partner[a]] = a
+    b = partner[a]
+    rows[b] = a
     joint = table.copy()
-    joint[a] += table[partner[a]]
-    return np.delete(joint, partner[a], axis=0), renumbered(rows)
-
-
-def mahalanobis(X: Floats, centres: Floats, spreads: Floats) -> Floats:
-    """Squared, from each centre (k, d), with those variances (k, d), to each row of X; (k, n).
-
-    Multiplied out, it loses no more digits than the variances did, which came from SUMSQ.
-    """
-    table: Floats = 1 / spreads @ (X * X).T
-    table -= 2 * centres / spreads @ X.T
-    table += (centres**2 / spreads).sum(axis=1, keepdims=True)
-    return table
+    joint[a] = combined(table[a], table[b])
+    return np.delete(joint, b, axis=0), renumbered(rows)
 
 
 def is_untypical(sample: Floats, whole: Floats) -> bool:

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
-from scipy.spatial.distance import mahalanobis
+from scipy.spatial import distance
 from scipy.stats import chi2
 
 from algos import BadInput, fit, record
 from algos.bfr import bfr, caps, threshold
 from algos.bfr_fine import most_fine
-from algos.summaries import merged, summarise
+from algos.bfr_sets import is_tight, mahalanobis
+from algos.summaries import combined, errors, joint_variances, merge_costs, merged, summarise
 from stepmine.lessons.clustering._bfr_ledger import tracked
 
 
@@ -81,7 +82,7 @@ def test_discarding_agrees_with_a_test_on_the_points_themselves(rng, candidate):
     for seen in discards:
         groups = [X[seen.was == j] for j in range(3)]
         for i in seen.before.rows:
-            far = [mahalanobis(X[i], g.mean(axis=0), np.diag(1 / g.var(axis=0))) for g in groups]
+            far = [distance.mahalanobis(X[i], g.mean(0), np.diag(1 / g.var(0))) for g in groups]
             plain = [np.linalg.norm(X[i] - g.mean(axis=0)) for g in groups]
             j = np.argmin(far if candidate == "mahalanobis" else plain)
             assert seen.slots[i] == (j if far[j] ** 2 < chi2.ppf(0.9, 2) else -1)
@@ -130,3 +131,14 @@ def test_the_start_finds_each_of_many_clusters(rng):
     X, y = gaussians(0, 4, 30, 40, n=2400)
     truth = sum(((X[y == c] - X[y == c].mean(axis=0)) ** 2).sum() for c in range(40))
     assert fit(bfr(X, rng, k=40, chunk=800)).error < 1.02 * truth
+
+
+def test_the_formulas_on_a_worked_example():
+    X = np.array([[0.0, 1], [2, 1], [6, 0], [8, 2], [99, 99]])
+    table = summarise(X, np.array([0, 0, 1, 1, -1]), 2)
+    assert table.tolist() == [[2, 2, 2, 4, 2], [2, 14, 2, 100, 4]]
+    assert combined(table[0], table[1]).tolist() == [4, 16, 4, 104, 6]
+    assert is_tight(table, 1).tolist() == [True, False]
+    joint = joint_variances(table[:, 0], errors(table), merge_costs(table))
+    assert joint[0, 1] == pytest.approx(X[:4].var(axis=0).sum())
+    assert mahalanobis(X[[2]], np.array([0.0, 2]), np.array([2, 0.5])).tolist() == [5]

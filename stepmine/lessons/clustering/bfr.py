@@ -9,10 +9,18 @@ from numpy.random import Generator
 from algos import BadInput, Step, Steps
 from algos.bfr import PSEUDOCODE, bfr, caps, chunk_size, threshold
 from algos.bfr_fine import most_fine
-from algos.bfr_sets import Memory
+from algos.bfr_sets import Memory, compressed, is_tight, judged, mahalanobis, promotion, settled
 from algos.checks import distinct_rows
 from algos.starts import at_most_distinct
-from algos.summaries import is_untypical, means, summarise
+from algos.summaries import (
+    combined,
+    is_untypical,
+    joint_variances,
+    means,
+    summarise,
+    variances,
+    ward_costs,
+)
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
@@ -91,7 +99,20 @@ class BFR(Lesson[Seen, Memory]):
             "data=iris&k=3&chunk=25&axes=petal length,sepal length",
         ),
     }
-    functions = (bfr,)
+    functions = (
+        bfr,
+        summarise,
+        combined,
+        variances,
+        judged,
+        mahalanobis,
+        compressed,
+        is_tight,
+        joint_variances,
+        ward_costs,
+        promotion,
+        settled,
+    )
     printed = "result.error, result.centroids, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {
