@@ -9,13 +9,15 @@ from numpy.typing import ArrayLike
 
 from algos.arrays import Floats
 from algos.checks import as_rows
-from algos.distances import distances
-from algos.kmeans import Clustering, K, Start, improves
+from algos.distances import distances, squared_distances
+from algos.kmeans import Clustering, K, Start, assign, improves, sse
 from algos.membership import members
 from algos.params import Choice, Whole, checked, evenly
 from algos.partitions import finished, first_best, search_rows, settled
+from algos.soft_clusters import in_proportion_to_exp, widest_axes
 from algos.starts import STARTS
 from algos.steps import Steps
+from algos.summaries import cheapest_pair, ward_costs
 
 PSEUDOCODE = """
 run k-means once, to a local optimum           # local
@@ -48,6 +50,7 @@ Population = Annotated[
     Whole("Population", "Sets of centroids that it keeps.", 2, 50, evenly(2, 20), advanced=True),
 ]
 COOLING = 0.7
+SETTLING = 15  # rounds at each temperature
 MUTATION = 0.5  # the chance that a child has one centroid moved to a random point
 
 
@@ -63,6 +66,10 @@ class Trial(NamedTuple):
     merged: tuple[int, int] | None = None
     split: int | None = None
     left: Floats | None = None  # (d,): where the second of the merged centroids was
+
+    @classmethod
+    def of(cls, method: str, number: int, run: Clustering, record: float = np.inf) -> "Trial":
+        return cls(method, number, run.centroids, run.error, record)
 
 
 class Search(NamedTuple):
@@ -86,34 +93,35 @@ def kmeans_search(
     """Look for the k centroids with the least SSE on the rows of X (n, d)."""
     everything = np.ascontiguousarray(as_rows(X))
     X = everything[search_rows(everything, k, rng)]
-    local = settled(X, STARTS[start](X, k, rng))
-    yield "local", Trial("", 1, local.centroids, local.error, local.error)
+    local = settled(X, STARTS[start](X, k, rng))  # k-means, to its end
+    yield "local", Trial.of("", 1, local, local.error)
 
-    # A stream each, so that a search does the same alone as beside the others.
-    for_restarts, for_breeding = rng.spawn(2)
+    # A stream each: a search does the same alone as beside the others.
+    rng_1, rng_2 = rng.spawn(2)
     searches = {
-        "restarts": restart(X, local, start, restarts, for_restarts),
+        "restarts": restart(X, local, start, restarts, rng_1),
         "annealing": anneal(X, k),
-        "genetic": evolve(X, local, start, generations, population, for_breeding),
+        "genetic": evolve(X, local, start, generations, population, rng_2),
         "repair": repair(X, local),
     }
     found = {}
     for name in METHODS if method == "all" else [method]:
         found[name] = yield from searches[name]
 
-    runs = found | {"": local}  # annealing ignores the first run, and can end above it
-    winner, best = list(runs.items())[first_best(list(runs.values()))]
-    result = Search(finished(everything, best), local.error, found)
-    yield "best", Trial(winner, 1, result.best.centroids, best.error, local.error)
-    return result
+    runs = found | {"": local}  # annealing can end above the first run
+    winner = list(runs)[first_best(list(runs.values()))]  # the least E
+    best, E = finished(everything, runs[winner]), runs[winner].error
+    yield "best", Trial(winner, 1, best.centroids, E, local.error)
+    return Search(best, local.error, found)
 
 
 def restart(
     X: Floats, best: Clustering, start: str, restarts: int, rng: Generator
 ) -> Steps[Trial, Clustering]:
-    for number in range(2, restarts + 1):
-        run = settled(X, STARTS[start](X, len(best.centroids), rng))
-        yield "restart", Trial("restarts", number, run.centroids, run.error, best.error)
+    k = len(best.centroids)
+    for t in range(2, restarts + 1):
+        run = settled(X, STARTS[start](X, k, rng))
+        yield "restart", Trial.of("restarts", t, run, best.error)
         best = run if improves(run.error, best.error) else best
     return best
 
@@ -123,26 +131,23 @@ def anneal(X: Floats, k: int) -> Steps[Trial, Clustering]:
 
     A soft cluster becomes unstable below twice its greatest variance, and parts along that axis.
     """
-    centroids, shares = X.mean(axis=0, keepdims=True), np.ones((1, len(X)))
-    masses, temperature = np.ones(1), np.inf
-    for number in range(1, k):
-        variances, axes = widest_axes(X, shares, centroids)
+    c, m = X.mean(axis=0, keepdims=True), np.ones(1)  # centroids, masses
+    p, T = np.ones((1, len(X))), np.inf  # shares, temperature
+    for t in range(1, k):
+        variances, axes = widest_axes(X, p, c)
         j = int(variances.argmax())
-        temperature = min(temperature, COOLING * 2 * variances[j])
-        nudge = 0.5 * np.sqrt(variances[j]) * axes[j]
-        centroids = np.vstack([centroids, centroids[j] + nudge])
-        centroids[j] -= nudge
-        masses = np.append(masses, masses[j] / 2)
-        masses[j] /= 2
-        for _ in range(15):
-            shares = soft_shares(X, centroids, masses, temperature)  # (clusters, n)
-            masses = shares.mean(axis=1)
-            centroids = shares @ X / shares.sum(axis=1, keepdims=True)
-        trial = Trial("annealing", number, centroids, sse(X, centroids), np.inf)
-        yield "cool", trial._replace(temperature=temperature, masses=masses, split=j)
+        T = min(T, COOLING * 2 * variances[j])  # below 2λ, j splits
+        c, m = np.vstack([c, c[j]]), np.append(m, m[j])
+        c[[j, -1]] = split(c[j], variances[j], axes[j], 0.5)
+        m[[j, -1]] /= 2
+        for _ in range(SETTLING):
+            p = soft_shares(X, c, m, T)
+            c, m = soft_means(X, p), p.mean(axis=1)
+        E = sse(X, c, assign(X, c))
+        yield "cool", Trial("annealing", t, c, E, np.inf, T, m, split=j)
 
-    run = settled(X, centroids)  # at temperature 0 the shares are all or nothing
-    yield "finish", Trial("annealing", k, run.centroids, run.error, np.inf)
+    run = settled(X, c)  # at T = 0 the shares are all or nothing
+    yield "finish", Trial.of("annealing", k, run)
     return run
 
 
@@ -150,78 +155,71 @@ def evolve(
     X: Floats, local: Clustering, start: str, generations: int, size: int, rng: Generator
 ) -> Steps[Trial, Clustering]:
     """Each member is a set of centroids; the local optimum is one of the first."""
-    k = len(local.centroids)
-    pool = [local, *(settled(X, STARTS[start](X, k, rng), 1) for _ in range(size - 1))]
+    k, record = len(local.centroids), local.error
+    starts = (STARTS[start](X, k, rng) for _ in range(size - 1))
+    pool = [local, *(settled(X, c, rounds=1) for c in starts)]
     pool.sort(key=unfitness)
-    record = local.error
-    for number in range(1, generations + 1):
+    for t in range(1, generations + 1):
         for _ in range(size):
-            mother, father = (pool[i].centroids for i in rng.choice(size, 2, replace=False))
-            child = crossed(mother, father, rng)
+            a, b = rng.choice(size, 2, replace=False)
+            child = crossed(pool[a].centroids, pool[b].centroids, rng)
             if rng.random() < MUTATION:
                 child[rng.integers(k)] = X[rng.integers(len(X))]
-            pool.append(settled(X, child, 1))
-        pool = sorted(pool, key=unfitness)[:size]
+            pool.append(settled(X, child, rounds=1))
+        pool = sorted(pool, key=unfitness)[:size]  # the lowest E survive
         everyone = np.array([member.centroids for member in pool])
-        trial = Trial("genetic", number, everyone[0], pool[0].error, record)
+        trial = Trial.of("genetic", t, pool[0], record)
         yield "breed", trial._replace(population=everyone)
         record = pool[0].error
 
     run = settled(X, pool[0].centroids)
-    yield "finish", Trial("genetic", generations + 1, run.centroids, run.error, record)
+    yield "finish", Trial.of("genetic", generations + 1, run, record)
     return run
 
 
 def repair(X: Floats, best: Clustering) -> Steps[Trial, Clustering]:
     """Free a centroid where it is least needed, and use it where the error is greatest."""
     k = len(best.centroids)
-    for number in count(1) if k > 1 else ():
-        member, centroids = members(best.labels, k), best.centroids.copy()
-        sizes = np.maximum(member.sum(axis=1), 1)
-        rise = distances(centroids, centroids, "squared") / (1 / sizes + 1 / sizes[:, None])
-        np.fill_diagonal(rise, np.inf)
-        a, b = divmod(int(rise.argmin()), k)
-        centroids[a] = np.average(centroids[[a, b]], axis=0, weights=sizes[[a, b]])
+    for t in count(1) if k > 1 else ():
+        member, c = members(best.labels, k), best.centroids.copy()
+        n = np.maximum(member.sum(axis=1), 1)
+        a, b = cheapest_pair(ward_costs(n, squared_distances(c, c)))
+        c[a] = (n[a] * c[a] + n[b] * c[b]) / (n[a] + n[b])
         member[a] += member[b]
 
-        errors = (distances(centroids, X, "squared") * member).sum(axis=1)
-        errors[[a, b]] = -1, -2  # the merged cluster is split again only if there is no other
+        errors = (distances(c, X, "squared") * member).sum(axis=1)
+        errors[[a, b]] = -1, -2  # split a again only if there is no other
         j = int(errors.argmax())
-        variance, axis = widest_axes(X, member[[j]], centroids[[j]])
-        centroids[[j, b]] = centroids[j] + np.array([[-0.8], [0.8]]) * np.sqrt(variance) * axis
-        trial = Trial("repair", number, centroids, sse(X, centroids), best.error)
-        yield "propose", trial._replace(merged=(a, b), split=j, left=best.centroids[b])
+        (variance,), (axis,) = widest_axes(X, member[[j]], c[[j]])
+        c[[j, b]] = split(c[j], variance, axis, 0.8)
+        trial = Trial("repair", t, c, sse(X, c, assign(X, c)), best.error)
+        left = best.centroids[b]
+        yield "propose", trial._replace(merged=(a, b), split=j, left=left)
 
-        run = settled(X, centroids)
-        yield "repair", Trial("repair", number, run.centroids, run.error, best.error)
+        run = settled(X, c)
+        yield "repair", Trial.of("repair", t, run, best.error)
         if not improves(run.error, best.error):
             break
         best = run
     return best
 
 
-def soft_shares(X: Floats, centroids: Floats, masses: Floats, temperature: float) -> Floats:
-    """(k, n), each column in proportion to mass × exp(−squared distance / temperature)."""
-    logs = np.log(masses)[:, None] - distances(centroids, X, "squared") / temperature
-    shares: Floats = np.exp(np.maximum(logs - logs.max(axis=0), -300))
-    shares /= shares.sum(axis=0)
-    return shares
+def soft_shares(X: Floats, c: Floats, m: Floats, T: float) -> Floats:
+    """p, each cluster's share of each row. X (n, d), centroids c (k, d), masses m (k,) -> (k, n)"""
+    squared = distances(c, X, "squared")
+    return in_proportion_to_exp(np.log(m)[:, None] - squared / T)
 
 
-def widest_axes(X: Floats, weights: Floats, means: Floats) -> tuple[Floats, Floats]:
-    """Each weighted cluster's greatest variance (k,) and its direction (k, d).
+def soft_means(X: Floats, p: Floats) -> Floats:
+    """Each cluster's mean, with the rows weighted by its shares. X (n, d), p (k, n) -> (k, d)"""
+    means: Floats = p @ X / p.sum(axis=1, keepdims=True)
+    return means
 
-    Power iteration from the point that adds most to the spread needs no d × d covariance.
-    """
-    X, means = X - means[0], means - means[0]
-    weights = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
-    axes = X[(weights * distances(means, X, "squared")).argmax(axis=1)] - means
-    for _ in range(12):
-        axes /= np.maximum(np.abs(axes).max(axis=1, keepdims=True), 1e-300)
-        axes /= np.maximum(np.linalg.norm(axes, axis=1, keepdims=True), 1)
-        unit, along = axes, axes @ X.T - (axes * means).sum(axis=1, keepdims=True)
-        axes = (weights * along) @ X
-    return (weights * along**2).sum(axis=1), unit
+
+def split(c: Floats, variance: float, axis: Floats, apart: float) -> Floats:
+    """Two centroids, `apart` standard deviations either side of c (d,) on axis (d,). -> (2, d)"""
+    nudge = apart * np.sqrt(variance) * axis
+    return np.array([c - nudge, c + nudge])
 
 
 def unfitness(member: Clustering) -> float:
@@ -230,11 +228,9 @@ def unfitness(member: Clustering) -> float:
 
 
 def crossed(mother: Floats, father: Floats, rng: Generator) -> Floats:
-    """The mother's centroids from one side of the data, and the father's from the other."""
-    direction, cut = rng.normal(size=mother.shape[1]), rng.integers(1, max(len(mother), 2))
-    hers, his = (parent[(parent @ direction).argsort()] for parent in (mother, father))
+    """The mother's centroids from one side, and the father's from the other. All (k, d)"""
+    k, d = mother.shape
+    direction, cut = rng.normal(size=d), rng.integers(1, max(k, 2))
+    hers = mother[(mother @ direction).argsort()]
+    his = father[(father @ direction).argsort()]
     return np.vstack([hers[:cut], his[cut:]])
-
-
-def sse(X: Floats, centroids: Floats) -> float:
-    return float(distances(centroids, X, "squared").min(axis=0).sum())

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from algos import fit, record
-from algos.kmeans_search import METHODS, kmeans_search, widest_axes
+from algos.kmeans_search import METHODS, crossed, kmeans_search, soft_means, soft_shares, split
+from algos.soft_clusters import widest_axes
+from algos.summaries import ward_costs
 from tests.helpers import classic, clumps
 
 
@@ -69,3 +71,13 @@ def test_the_widest_axis_is_the_first_eigenvector(rng):
     variance, axis = widest_axes(X, weights, weights @ X / weights.sum())
     values, vectors = np.linalg.eigh(np.cov(X.T, aweights=weights[0], bias=True))
     assert [variance[0], abs(axis[0] @ vectors[:, -1])] == pytest.approx([values[-1], 1])
+
+
+def test_the_formulas_on_a_worked_example(rng):
+    X = np.array([[0.0], [1], [2]])
+    p = soft_shares(X, X[[0, 2]], np.array([0.25, 0.75]), T=4 / np.log(3))
+    assert p[0] == pytest.approx([1 / 2, 1 / 4, 1 / 10])
+    assert soft_means(X, p)[0] == pytest.approx([0.45 / 0.85])
+    assert split(np.ones(2), 4, np.array([0.0, 1]), 0.5).tolist() == [[1, 0], [1, 2]]
+    assert ward_costs(np.array([2.0, 6]), np.array([[0.0, 4], [4, 0]]))[0, 1] == 6
+    assert crossed(X[[0, 2]], X[[2, 0]] + 0.5, rng).ravel().tolist() in ([0, 2.5], [2, 0.5])

@@ -7,20 +7,24 @@ import numpy as np
 
 from algos import Step
 from algos.distances import distances, nearest
-from algos.kmeans import improves
+from algos.kmeans import improves, sse
 from algos.kmeans_search import (
     METHODS,
     PSEUDOCODE,
     Search,
     Trial,
     anneal,
+    crossed,
     evolve,
     kmeans_search,
     repair,
     restart,
+    soft_means,
     soft_shares,
+    split,
 )
 from algos.partitions import SEARCH_ROWS
+from algos.summaries import ward_costs
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -75,7 +79,19 @@ class KMeansSearch(Lesson[Trial, Search]):
             "data=unequal&k=3",
         ),
     }
-    functions = (kmeans_search, restart, anneal, evolve, repair)
+    functions = (
+        kmeans_search,
+        sse,
+        restart,
+        anneal,
+        split,
+        soft_shares,
+        soft_means,
+        evolve,
+        crossed,
+        repair,
+        ward_costs,
+    )
     printed = "result.best.error, result.best.centroids, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {
