@@ -5,17 +5,17 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from algos.arrays import Floats, Ints, Mask
 from algos.checks import BadInput
-from algos.distances import nearest
-from algos.em import em
+from algos.distances import argmin
+from algos.em import Estimate, em
 from algos.gaussians import Mixture
-from algos.kmeans import kmeans
-from algos.mean_shift import mean_shift
+from algos.kmeans import Clustering, kmeans
+from algos.mean_shift import Climb, mean_shift
+from algos.membership import sums_by
 from algos.params import Choice, Real, Whole, checked, evenly
+from algos.pixels import as_photo, slic, to_lab, varying
 from algos.starts import at_most_distinct
 from algos.steps import Steps
 from algos.windows import closest
@@ -114,7 +114,7 @@ RANGE = {"rgb": 255, "lab": 100}
 FLOOR = 1e-3  # of EM's variances: many pixels can have exactly the same colour
 WEIGHED, WINDOWS = 4000, 200  # mean shift's sample of the points, and its windows
 SLIC_ROUNDS = 4
-COMPACTNESS = 15  # to SLIC, being one grid cell away counts as much as this difference in Lab
+ONE_COLOUR = "There is only one colour to cluster, and EM's normals need spread."
 
 
 class Painting(NamedTuple):
@@ -130,6 +130,27 @@ class Painting(NamedTuple):
     weighed: Ints | None = None  # the points that mean shift's windows weigh
     before: Floats | None = None  # and its windows before this step
     window: Ints | None = None  # (m,): and the window that each point follows
+
+    def after_kmeans(self, now: Clustering) -> "Painting":
+        state = self._replace(centres=now.centroids, round=now.round, changed=now.changed)
+        return state._replace(labels=now.labels, objective=now.error) if now.round else state
+
+    def with_mixture(self, now: Estimate, used: Mask) -> "Painting":
+        """EM's means are over the `used` features; the others are the same in every point."""
+        centres = np.tile(self.X[0], (len(now.mixture.means), 1))
+        centres[:, used] = now.mixture.means
+        return self._replace(centres=centres, mixture=now.mixture, objective=now.log_likelihood)
+
+    def with_labels(self, labels: Ints, t: int) -> "Painting":
+        changed = int(np.count_nonzero(labels != self.labels))
+        return self._replace(labels=labels, round=t, changed=changed)
+
+    def after_shift(self, now: Climb) -> "Painting":
+        state = self._replace(centres=now.windows.copy(), before=self.centres)
+        return state._replace(objective=now.longest, round=now.round, changed=len(now.moving))
+
+    def with_modes(self, modes: Floats, labels: Ints) -> "Painting":
+        return self._replace(centres=modes, labels=labels, before=self.centres, objective=None)
 
 
 @checked
@@ -156,9 +177,11 @@ def segment(
         state = yield from by_superpixels(X, rgb, superpixels)
 
     if method == "mean-shift":
-        return (yield from by_mean_shift(state, rng, bandwidth / 100 * RANGE[space], max_rounds))
+        h = bandwidth / 100 * RANGE[space]
+        return (yield from by_mean_shift(state, rng, h, max_rounds))
+    k = at_most_distinct(state.X, k)
     by = by_kmeans if method == "kmeans" else by_em
-    return (yield from by(state, rng, at_most_distinct(state.X, k), tolerance, max_rounds))
+    return (yield from by(state, rng, k, tolerance, max_rounds))
 
 
 def by_superpixels(X: Floats, rgb: Floats, count: int) -> Steps[Painting, Painting]:
@@ -178,21 +201,22 @@ def by_superpixels(X: Floats, rgb: Floats, count: int) -> Steps[Painting, Painti
 def by_kmeans(
     state: Painting, rng: Generator, k: int, tolerance: float, max_rounds: int
 ) -> Steps[Painting, Painting]:
+    few = tolerance * len(state.X)
     for label, now in kmeans(state.X, rng, k=k, max_rounds=max_rounds):
-        state = state._replace(centres=now.centroids, round=now.round, changed=now.changed)
+        state = state.after_kmeans(now)
         if label == "start":
             yield "start", state
-            continue
-        state = state._replace(labels=now.labels, objective=now.error)
-        if label == "move":  # which also shows the rare refill of an emptied cluster
+        elif label == "move":
             yield "move", state
-        elif label != "refill" and now.round > 1 and now.changed <= tolerance * len(state.X):
+        elif label == "refill":  # rare, and the next move shows it
+            continue
+        elif now.round > 1 and now.changed <= few:
             state = state._replace(converged=True)
             yield "converged", state
             break
         elif label == "assign":
             yield "assign", state
-        elif label == "limit":
+        else:
             yield "limit", state
     return state
 
@@ -201,22 +225,20 @@ def by_em(
     state: Painting, rng: Generator, k: int, tolerance: float, max_rounds: int
 ) -> Steps[Painting, Painting]:
     """Each point is painted by its likeliest normal."""
-    used = varying(state.X)  # a normal needs spread, and a grey photo's a and b have none
+    used = varying(state.X)  # a grey photo's a and b have no spread
     if not used.any():
-        raise BadInput("There is only one colour to cluster, and EM's normals need spread.")
-    run = em(state.X[:, used], rng, k=k, tolerance=tolerance, floor=FLOOR, max_rounds=max_rounds)
+        raise BadInput(ONE_COLOUR)
+    X = state.X[:, used]
+    run = em(X, rng, k=k, tolerance=tolerance, floor=FLOOR, max_rounds=max_rounds)
     for label, now in run:
-        centres = np.tile(state.X[0], (k, 1))
-        centres[:, used] = now.mixture.means
-        state = state._replace(centres=centres, mixture=now.mixture, objective=now.log_likelihood)
-        if now.responsibilities is None:
+        state, r = state.with_mixture(now, used), now.responsibilities
+        if r is None:
             yield "start", state
         elif label == "maximise":
             yield "maximise", state
         else:
-            labels = nearest(-now.responsibilities)[0]
-            changed = int(np.count_nonzero(labels != state.labels))
-            state = state._replace(labels=labels, round=now.round, changed=changed)
+            likeliest = argmin(-r, axis=0)
+            state = state.with_labels(likeliest, now.round)
             if label == "expect":
                 yield "expect", state
             elif now.converged:
@@ -232,84 +254,39 @@ def by_mean_shift(
 ) -> Steps[Painting, Painting]:
     """Each point follows the window that started nearest to it."""
     weighed = np.sort(rng.permutation(len(state.X))[:WEIGHED])
-    run = mean_shift(state.X[weighed], rng, bandwidth=h, windows=WINDOWS, max_rounds=max_rounds)
+    X = state.X[weighed]  # a sample
+    run = mean_shift(X, rng, bandwidth=h, windows=WINDOWS, max_rounds=max_rounds)
     for label, now in run:
-        windows, before = now.windows.copy(), state.centres
         if label == "start":
-            window = closest(state.X, windows)[0]
-            state = state._replace(centres=windows, labels=window, weighed=weighed, window=window)
+            own, _ = closest(state.X, now.windows)
+            state = state._replace(centres=now.windows.copy(), labels=own)
+            state = state._replace(weighed=weighed, window=own)
             yield "start", state
         elif label == "shift":
-            state = state._replace(centres=windows, before=before, objective=now.longest)
-            state = state._replace(round=now.round, changed=len(now.moving))
+            state = state.after_shift(now)
             yield "shift", state
-    if state.changed:
-        yield "limit", state
-    else:
-        state = state._replace(converged=True)
-        yield "converged", state
-    mode = closest(windows, now.modes)[0]
-    state = state._replace(centres=now.modes, labels=mode[window], before=windows, objective=None)
+            if not len(now.moving):
+                state = state._replace(converged=True)
+                yield "converged", state
+            elif now.round == max_rounds:
+                yield "limit", state
+    mode, _ = closest(now.windows, now.modes)
+    state = state.with_modes(now.modes, mode[own])
     yield "merge", state
     return state
-
-
-def as_photo(photo: ArrayLike) -> Floats:
-    rgb = np.asarray(photo, dtype=float)
-    if rgb.shape[2:] != (3,) or not rgb.size or not 0 <= rgb.min() <= rgb.max() <= 255:
-        raise BadInput("A photo must be height × width × 3 numbers from 0 to 255.")
-    return rgb
-
-
-def slic(rgb: Floats, count: int, rounds: int, connected: bool) -> Ints:
-    """Each pixel's superpixel (h, w) after so many rounds; after none, its cell of the grid."""
-    from skimage import segmentation
-
-    lab = to_lab(rgb)
-    tiles: Ints = segmentation.slic(
-        lab,
-        count,
-        compactness=COMPACTNESS / (np.ptp(lab) or 1),  # it scales the colours to a range of 1
-        max_num_iter=rounds + 1,  # its first round only lays out the grid
-        convert2lab=False,
-        enforce_connectivity=connected,
-    )
-    return tiles
 
 
 def grouped(X: Floats, tiles: Ints) -> Painting:
     """A point for each superpixel: the mean of its pixels."""
     _, point, sizes = np.unique(tiles.ravel(), return_inverse=True, return_counts=True)
-    sums = np.column_stack([np.bincount(point, feature) for feature in X.T])
-    return Painting(sums / sizes[:, None], point, X[:0])
-
-
-def to_lab(rgb: Floats) -> Floats:
-    """Lightness from 0 to 100, green to red, and blue to yellow."""
-    from skimage import color
-
-    lab: Floats = color.rgb2lab(rgb / 255)
-    return lab
+    return Painting(sums_by(point, X, len(sizes)) / sizes[:, None], point, X[:0])
 
 
 def features(rgb: Floats, space: str, position: float) -> Floats:
-    """A row for each pixel: its three colour numbers, then its weighted x and y if they count."""
+    """v for each pixel: its colour, then its weighted place. rgb (h, w, 3) -> (h × w, 3 or 5)"""
     colours = (to_lab(rgb) if space == "lab" else rgb).reshape(-1, 3)
     if not position:
         return colours
-    y, x = np.indices(rgb.shape[:2]).reshape(2, -1) * (position * RANGE[space] / max(rgb.shape[:2]))
-    return np.column_stack([colours, x, y])
-
-
-def varying(X: Floats) -> Mask:
-    """By more than the a and b of greys, which are 0 only to within 0.005."""
-    return np.array([np.ptp(feature) > 0.01 for feature in X.T])
-
-
-def pieces(labels: Ints) -> int:
-    """How many connected regions a picture of labels (h, w) has. Corners do not connect."""
-    index = np.arange(labels.size).reshape(labels.shape)
-    right, below = index[:, :-1][np.diff(labels) == 0], index[:-1][np.diff(labels, axis=0) == 0]
-    ends = np.concatenate([right, below]), np.concatenate([right + 1, below + labels.shape[1]])
-    links = coo_array((np.ones(len(ends[0])), ends), shape=(labels.size, labels.size))
-    return int(connected_components(links, directed=False)[0])
+    y, x = np.indices(rgb.shape[:2]).reshape(2, -1)
+    ws = position * RANGE[space] / max(rgb.shape[:2])  # weight × scale
+    return np.column_stack([colours, ws * x, ws * y])

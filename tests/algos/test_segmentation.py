@@ -5,7 +5,8 @@ import pytest
 from scipy import ndimage
 
 from algos import BadInput, fit
-from algos.segmentation import COMPACTNESS, FLOOR, features, pieces, segment, slic, to_lab
+from algos.pixels import COMPACTNESS, pieces, slic, to_lab
+from algos.segmentation import FLOOR, features, segment
 
 
 def patchwork(seed, noise=12):

@@ -6,7 +6,8 @@ from functools import partial
 import numpy as np
 
 from algos.arrays import Floats, Ints
-from algos.segmentation import RANGE, Painting, features, varying
+from algos.pixels import varying
+from algos.segmentation import RANGE, Painting, features
 from stepmine.lessons.clustering._grids import BYTE, Coded, coded
 from stepmine.lessons.clusters import letters
 from viz import marks, shapes, theme

@@ -1,6 +1,6 @@
 """The formula for each of segmentation's steps."""
 
-from algos.segmentation import COMPACTNESS
+from algos.pixels import COMPACTNESS
 
 FORMULAS = {
     "describe": (

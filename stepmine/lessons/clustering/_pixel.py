@@ -9,7 +9,8 @@ from algos.distances import distances
 from algos.em import log_joint, responsibilities
 from algos.gaussians import log_normal
 from algos.mean_shift import weights
-from algos.segmentation import Painting, varying
+from algos.pixels import varying
+from algos.segmentation import Painting
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.clusters import nearest_few
 from viz.scene import Line

@@ -9,7 +9,10 @@ from numpy.random import Generator
 from algos import Step, Steps
 from algos.arrays import Ints
 from algos.distances import distances
+from algos.kmeans import assign, move
+from algos.mean_shift import merge, shift, weights
 from algos.metrics import silhouette
+from algos.pixels import pieces, varying
 from algos.segmentation import (
     PSEUDOCODE,
     RANGE,
@@ -19,9 +22,8 @@ from algos.segmentation import (
     by_kmeans,
     by_mean_shift,
     by_superpixels,
-    pieces,
+    features,
     segment,
-    varying,
 )
 from stepmine.data.dataset import Dataset
 from stepmine.data.photos import pixels
@@ -92,7 +94,19 @@ class Segmentation(Lesson[Painting, Painting]):
             "data=coffee&method=mean-shift&space=lab&bandwidth=12&seed=0",
         ),
     }
-    functions = (segment, by_superpixels, by_kmeans, by_em, by_mean_shift)
+    functions = (
+        segment,
+        features,
+        by_superpixels,
+        by_kmeans,
+        assign,
+        move,
+        by_em,
+        by_mean_shift,
+        weights,
+        shift,
+        merge,
+    )
     inputs = "lesson.photo, rng"
     printed = "result.centres"
     pseudocode = PSEUDOCODE
