@@ -1,14 +1,16 @@
 // Gives each panel its pixels: rows and columns by their shares, or a stack where those are too small.
 
 import { unescaped } from "./dom.js";
+import { widthOf, wrapped } from "./ruler.js";
 
 const NARROW = 470;
 /** The picture that a lesson's shares are chosen for. A stacked panel keeps about the size that it has there. */
 const LAPTOP = { left: 0, top: 0, width: 660, height: 520 };
-const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
+/** The font of the layout being arranged. */
+let font = "";
 
 /** @param {string} text */
-const lengthOf = (text) => ruler.measureText(text).width;
+const lengthOf = (text) => widthOf(text, font);
 /** @param {number[]} values */
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 /** @param {number} value @param {number} low @param {number} high */
@@ -24,15 +26,9 @@ function cut(text, room) {
 }
 
 /** @param {string} text @param {number} room @param {number} most lines */
-function wrapped(text, room, most) {
-  /** @type {string[]} */
-  const lines = [];
-  for (const word of text.trim().split(/(?<=[ _\n])/).filter(Boolean)) {
-    const last = lines.at(-1);
-    if (last && (lines.length === most || (!last.endsWith("\n") && lengthOf((last + word).trim()) <= room))) lines[lines.length - 1] += word;
-    else lines.push(word);
-  }
-  return lines.map((line) => cut(line.trim(), room));
+function fitted(text, room, most) {
+  const lines = text.trim() ? wrapped(text.trim(), room, font) : [];
+  return [...lines.slice(0, most - 1), lines.slice(most - 1).join(" ")].filter(Boolean).map((line) => cut(line, room));
 }
 
 /** About the longest number that Plotly will write on an axis. @param {Record<string, any>} axis */
@@ -91,20 +87,20 @@ function furnished(layout, cell, em) {
   const [x, y] = [layout[`xaxis${axes}`], layout[`yaxis${axes}`]];
   const [line, gap] = [1.35 * em, 0.45 * em];
   const larger = x.title.font.size / em;
-  const yTitle = wrapped(unescaped(y.title.text), (cell.height - 2 * line) / larger, 2);
+  const yTitle = fitted(unescaped(y.title.text), (cell.height - 2 * line) / larger, 2);
   /** @type {string[][]} */
-  const yNames = y.ticktext?.map((/** @type {string} */ name) => wrapped(unescaped(name), 0.4 * cell.width, 1)) ?? [];
+  const yNames = y.ticktext?.map((/** @type {string} */ name) => fitted(unescaped(name), 0.4 * cell.width, 1)) ?? [];
   const yTicks = y.showticklabels ? Math.max(...(y.ticktext ? yNames.flat() : [longestTick(y)]).map(lengthOf), 0) + 3 : 0;
   const left = gap + yTicks + (yTitle.length && gap + yTitle.length * line);
   const right = x.showticklabels ? 2 * gap : gap;
   const room = cell.width - left - right;
   /** @type {string[][]} */
-  const xNames = x.ticktext?.map((/** @type {string} */ name) => wrapped(unescaped(name), room / x.ticktext.length, 2)) ?? [];
-  const xTitle = wrapped(unescaped(x.title.text), room / larger, 2);
+  const xNames = x.ticktext?.map((/** @type {string} */ name) => fitted(unescaped(name), room / x.ticktext.length, 2)) ?? [];
+  const xTitle = fitted(unescaped(x.title.text), room / larger, 2);
   const xTicks = x.showticklabels ? Math.max(1, ...xNames.map((lines) => lines.length)) : 0;
   // A title too long for the axes starts at the cell's edge instead.
   const indent = lengthOf(title) <= room ? left : gap;
-  const heading = wrapped(title, cell.width - indent - gap, 3);
+  const heading = fitted(title, cell.width - indent - gap, 3);
   const top = gap + heading.length * line;
   const bottom = gap + (xTicks + xTitle.length) * line + (xTitle.length && gap / 2);
   return { cell, x, y, xTitle, yTitle, xNames, yNames, heading, indented: indent === left, margin: { left, right, top, bottom } };
@@ -139,13 +135,13 @@ const inner = ({ cell, margin }) => ({
 export function arrange(layout) {
   const { tree, panels } = layout.meta;
   const em = layout.font.size;
-  ruler.font = `${em}px ${layout.font.family}`;
+  font = `${em}px ${layout.font.family}`;
   if (!tree) return unarranged(layout);
   const view = { left: 0, top: 0, width: Math.max(layout.width, 40), height: Math.max(layout.height, 40) };
-  const fitted = (/** @type {Cell[]} */ cells) => align(cells.map((cell) => furnished(layout, cell, em)));
-  let all = fitted(divided(tree, view));
+  const laid = (/** @type {Cell[]} */ cells) => align(cells.map((cell) => furnished(layout, cell, em)));
+  let all = laid(divided(tree, view));
   const cramped = view.width < NARROW || (view.height < 0.7 * LAPTOP.height && all.some((panel) => inner(panel).height < 6 * em));
-  if (all.length > 1 && cramped) all = fitted(stacked(layout, view, em));
+  if (all.length > 1 && cramped) all = laid(stacked(layout, view, em));
   const height = (layout.height = Math.round(Math.max(view.height, ...all.map(({ cell }) => cell.top + cell.height))));
   Object.assign(layout, { margin: { l: 0, r: 0, t: 0, b: 0 }, annotations: [] });
   return Object.fromEntries(all.map((panel) => {

@@ -92,6 +92,21 @@ export function arithmetic(theme, lines) {
 export const tableRows = (rows) =>
   rows.map((row, r) => el("tr", {}, ...row.map((cell, c) => el(cell && !(r && c) ? "th" : "td", {}, cell))));
 
+/** Keeps an element as high as the longest that it will hold, so that what is below it holds still.
+ * @template T @param {HTMLElement} node @param {T[]} contents none to let it go
+ * @param {(content: T) => number} length @param {(content: T) => (Node | string)[]} made */
+export function steady(node, contents, length, made) {
+  node.style.height = "";
+  if (!contents.length) return;
+  const held = [...node.childNodes];
+  const heights = contents.toSorted((a, b) => length(b) - length(a)).slice(0, 3).map((content) => {
+    node.replaceChildren(...made(content));
+    return node.getBoundingClientRect().height;
+  });
+  node.replaceChildren(...held);
+  node.style.height = `${Math.ceil(Math.max(...heights))}px`;
+}
+
 /** @param {string} name @param {Blob} blob */
 export function save(name, blob) {
   const href = URL.createObjectURL(blob);

@@ -1,13 +1,16 @@
 // One run's card: its legend, scene and zoom buttons.
 
 import { Cursor } from "./cursor.js";
-import { button, el, rich, swatch } from "./dom.js";
+import { button, el, rich, steady, swatch } from "./dom.js";
 import { between } from "./ease.js";
 import { Handles } from "./handles.js";
 import { Pointer } from "./pointer.js";
 import { Scene } from "./scene.js";
 
 const touch = matchMedia("(pointer: coarse)");
+
+/** @param {Frame} frame */
+const said = (frame) => [el("span", { class: "sm-label" }, frame.heading), " ", ...rich(frame.sentence)];
 
 export class Pane {
   title = el("h2", { class: "sm-title" });
@@ -40,15 +43,12 @@ export class Pane {
     /** @type {[string, string, number?][]} */
     const zooms = [["+", "Zoom in", 1.5], ["−", "Zoom out", 1 / 1.5], ["⌂", "Show everything"]];
     const buttons = zooms.map(([sign, title, by]) => button(sign, () => (by ? scene.zoom(by) : scene.showAll()), { title, "aria-label": title }));
-    const foot = el("div", { class: "sm-foot" }, this.hint, el("span", { class: "sm-zoom" }, ...buttons));
-    this.root = el("div", { class: "sm-pane" }, this.title, this.legend, scene.window, foot, this.caption);
+    this.foot = el("div", { class: "sm-foot" }, this.hint, el("span", { class: "sm-zoom" }, ...buttons));
+    this.root = el("div", { class: "sm-pane" }, this.title, this.legend, scene.window, this.foot, this.caption);
   }
 
   /** @param {Run} run @param {Theme} theme @param {boolean} editable */
   load(run, theme, editable) {
-    // The legend's height is fixed for the run, so that the picture holds still.
-    const longest = Math.max(...run.frames.map(({ legend }) => legend.reduce((sum, key) => sum + 5 + Math.min(key.text.length, 36), 0)));
-    this.legend.classList.toggle("sm-long", longest * 0.45 * parseFloat(getComputedStyle(this.legend).fontSize) > this.root.clientWidth);
     this.scene.theme = theme;
     const sameView = run.view === this.run.view;
     this.run = run;
@@ -64,6 +64,19 @@ export class Pane {
       names ??= new TextDecoder().decode(run.names).split("\n");
       return `${run.item.noun} ${id}` + (names[id - 1] ? `: ${names[id - 1]}` : "");
     };
+  }
+
+  /** The legend and the caption keep one height through the run. */
+  reserve() {
+    const { frames } = this.run;
+    const length = (/** @type {Key[]} */ legend) => legend.reduce((sum, key) => sum + 5 + key.text.length, 0);
+    steady(this.legend, frames.map(({ legend }) => legend), length, (legend) => this.keys(legend));
+    steady(this.caption, this.root.closest(".sm-narrow.sm-compared") ? frames : [], ({ heading, sentence }) => (heading + sentence).length, said);
+  }
+
+  /** @param {Key[]} legend */
+  keys(legend) {
+    return legend.map((key) => el("span", {}, ...(key.swatch === "none" ? [] : [swatch(this.scene.theme, key.group, key.swatch)]), key.text));
   }
 
   advise() {
@@ -90,11 +103,10 @@ export class Pane {
     const legendText = JSON.stringify(frame.legend);
     if (legendText !== this.legendText) {
       this.legendText = legendText;
-      this.legend.replaceChildren(...frame.legend.map((key) =>
-        el("span", {}, ...(key.swatch === "none" ? [] : [swatch(scene.theme, key.group, key.swatch)]), key.text)));
+      this.legend.replaceChildren(...this.keys(frame.legend));
     }
     scene.surface.canvas.ariaLabel = `${this.run.title}, ${frame.heading}`;
-    if (compared) this.caption.replaceChildren(el("span", { class: "sm-label" }, frame.heading), " ", ...rich(frame.sentence));
+    if (compared) this.caption.replaceChildren(...said(frame));
   }
 
   /** @param {number} time how far through the eased move, from 0 to 1 */

@@ -2,6 +2,7 @@
 
 import { Curve } from "./curve.js";
 import { el, tableRows } from "./dom.js";
+import { Fit } from "./fit.js";
 import { listen } from "./keys.js";
 import { unpack } from "./message.js";
 import { Notes } from "./notes.js";
@@ -49,6 +50,7 @@ export class Player {
     this.predict = new Predict(this, this.aside.theme);
     this.present = new Present(this.root, () => this.load(this.bytes.show, this.bytes.aside, this.look.dark));
     this.toolbar = new Toolbar(this);
+    this.fit = new Fit(this);
     const { side, present } = this;
     this.root.append(
       this.toolbar.root, present.root,
@@ -104,6 +106,7 @@ export class Player {
     if (heard) this.toolbar.hear(aside);
     this.refresh();
     this.side.scroll();
+    this.fit.update(fresh || restyled);
     this.paint(Infinity);
   }
 

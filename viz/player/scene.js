@@ -40,13 +40,16 @@ export class Scene {
   constructor(Plotly, theme) {
     this.Plotly = Plotly;
     this.theme = theme;
-    this.resizes = new ResizeObserver(() => {
-      const { clientWidth, clientHeight } = this.window;
-      if (!this.chart.layout || !clientWidth || (clientWidth === this.view.width && clientHeight === this.view.height)) return;
-      this.load(this.home, true);
-      this.redraw();
-    });
+    this.resizes = new ResizeObserver(() => this.chart.layout && this.resized() && this.redraw());
     this.resizes.observe(this.window);
+  }
+
+  /** Lays the panels out again if their room has changed, and says whether it had. */
+  resized() {
+    const { clientWidth, clientHeight } = this.window;
+    const changed = clientWidth > 0 && (clientWidth !== this.view.width || clientHeight !== this.view.height);
+    if (changed) this.load(this.home, true);
+    return changed;
   }
 
   get axes() {
@@ -86,7 +89,10 @@ export class Scene {
   draw(marks) {
     const traces = marks.filter((mark) => !mark.mark);
     const dense = marks.filter((mark) => mark.mark in DRAW);
-    if (this.stale) this.plot();
+    if (this.stale) {
+      this.resized();
+      this.plot();
+    }
     this.tabulate(marks.filter((mark) => mark.mark === "table" || mark.mark === "highlight"));
     this.overlay.draw(traces, this, this.stale);
     const changed = this.stale || !same(dense, this.dense);
