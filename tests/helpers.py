@@ -14,7 +14,6 @@ from stepmine.data.files import File, read
 from stepmine.lessons.catalogue import lesson_named, page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
-from viz.marks import panel_of
 from viz.message import pack
 
 LESSONS = list(page_of())
@@ -141,7 +140,7 @@ def check_drawn(done, arithmetic=True):
     pack([described, workings, questions, done.summary()])  # refuses NaN and infinity
 
     drawn = [*described["marks"], *(m for each in workings for w in each for m in w.marks)]
-    assert set(map(panel_of, drawn)) <= set(described["layout"]["meta"]["panels"])
+    assert {mark["panel"] for mark in drawn} <= set(described["layout"]["meta"]["panels"])
     assert all(len(each) == len(steps) for each in workings)
     assert all(len(series["values"]) == len(steps) for series in described["curve"]["series"])
     lines = [

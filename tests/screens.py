@@ -12,7 +12,6 @@ from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from tests.helpers import LESSONS, PRESETS, preset_run
 from viz import theme
-from viz.marks import panel_of
 from viz.table import cell_text
 
 # Real data off the presets: categories and gaps, mixed units, a number to predict, no number.
@@ -91,14 +90,14 @@ def case_marker(frame):
     """The new case's panel, x and y."""
     for mark in frame.marks:
         if mark.get("meta", {}).get("drag") == "the new case":
-            return panel_of(mark), mark["x"][0], mark["y"][0]
+            return mark["panel"], mark["x"][0], mark["y"][0]
     return None
 
 
 def groups_under(frame, panel, x, y):
     """The groups whose colours the top field has at a place or next to it; None if it has none."""
     for mark in reversed(frame.marks):
-        if mark.get("mark") != "field" or panel_of(mark) != panel or "colors" not in mark:
+        if mark.get("mark") != "field" or mark["panel"] != panel or "colors" not in mark:
             continue
         cells = []
         for edges, size, at in zip((mark["y"], mark["x"]), mark["shape"], (y, x), strict=False):

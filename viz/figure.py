@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from viz import theme
 from viz.layout import Layout, layout, named
-from viz.marks import Mark, panel_of
+from viz.marks import Mark
 from viz.scene import Panel, Panels, Range, Row
 from viz.table import cell_text
 from viz.text import chart_text
@@ -24,14 +24,12 @@ def figure(panels: Panels, marks: Sequence[Mark]) -> Any:
     plan: Layout = layout(panels) | {"annotations": [], "plot_bgcolor": theme.PAPER}
     about = plan.pop("meta")["panels"]
     traces: list[Layout] = []
-    if not isinstance(panels, list | Panel):
-        plan |= {"width": WIDTH, "height": HEIGHT, "margin": dict.fromkeys("lrtb", GAP)}
-        for name, (across, up) in _domains(panels, (0, 1), (0, 1)):
-            n = about[name]["axes"]
-            plan[f"xaxis{n}"]["domain"], plan[f"yaxis{n}"]["domain"] = across, up
+    plan |= {"width": WIDTH, "height": HEIGHT, "margin": dict.fromkeys("lrtb", GAP)}
+    domains = dict(_domains(panels, (0, 1), (0, 1)))
     for name, panel in named(panels).items():
-        n, own = about[name]["axes"], [mark for mark in marks if panel_of(mark) == name]
+        n, own = about[name]["axes"], [mark for mark in marks if mark["panel"] == name]
         x, y = plan[f"xaxis{n}"], plan[f"yaxis{n}"]
+        x["domain"], y["domain"] = domains[name]
         if panel.title:
             place = {"x": x["domain"][0], "y": y["domain"][1], "xref": "paper", "yref": "paper"}
             style = {"xanchor": "left", "yanchor": "bottom", "showarrow": False}
@@ -46,8 +44,12 @@ def figure(panels: Panels, marks: Sequence[Mark]) -> Any:
 def _domains(panels: Any, across: Range, up: Range) -> Iterator[tuple[str, tuple[Range, Range]]]:
     """Each panel's part of the figure, less its ticks and titles."""
     if isinstance(panels, Panel):
-        left = GAP + TICKS * ("y" in panels.ticks) + TITLE * bool(panels.y_title)
-        below = GAP + TITLE * (("x" in panels.ticks) + bool(panels.x_title))
+        left = (
+            GAP
+            + TICKS * ("y" in panels.ticks or bool(panels.y_names))
+            + TITLE * bool(panels.y_title)
+        )
+        below = GAP + TITLE * (("x" in panels.ticks or bool(panels.x_names)) + bool(panels.x_title))
         above = GAP + TITLE * bool(panels.title)
         x = min(across[0] + left / WIDTH, sum(across) / 2), across[1] - GAP / WIDTH
         y = min(up[0] + below / HEIGHT, sum(up) / 2), up[1] - above / HEIGHT

@@ -1,7 +1,6 @@
 """A lesson's panels as Plotly's layout. viz/player/arrange.js then gives each its pixels."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from viz import theme
@@ -22,19 +21,12 @@ def named(panels: Panels) -> dict[str, Panel]:
 
 
 def _within(panels: Panels) -> list[Panel]:
-    if isinstance(panels, list):
-        return [
-            replace(panel, name=str(n)) if n > 1 and panel.name == MAIN else panel
-            for n, panel in enumerate(panels, 1)
-        ]
     if isinstance(panels, Panel):
         return [panels]
     return [panel for part in panels.parts for panel in _within(part)]
 
 
 def _tree(panels: Panels) -> object:
-    if isinstance(panels, list):
-        return MAIN if len(panels) == 1 else None
     if isinstance(panels, Panel):
         return panels.name
     parts = [_tree(part) for part in panels.parts]
@@ -58,9 +50,8 @@ def layout(panels: Panels) -> Layout:
         n = suffixes[name]
         x = _axis(panel, "x", panel.x_title, panel.x_names) | {"anchor": "y" + n}
         y = _axis(panel, "y", panel.y_title, panel.y_names) | {"anchor": "x" + n}
-        x["domain"], y["domain"] = panel.across, panel.up
         if panel.same_as:
-            leader = suffixes[MAIN if panel.same_as == 1 else str(panel.same_as)]
+            leader = suffixes[panel.same_as]
             x["matches"], y["matches"] = "x" + leader, "y" + leader
         if panel.equal:
             y["scaleanchor"] = "x" + n

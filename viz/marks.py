@@ -61,7 +61,7 @@ def points(
     names: Sequence[str] | None = None,
     tips: Sequence[str] | None = None,
     span: tuple[int, int] | None = None,
-    panel: str | int = MAIN,
+    panel: str = MAIN,
     uid: str | None = None,
 ) -> Mark:
     """`group` gives colour and shape, and `names` says what each group is called on hover.
@@ -99,7 +99,7 @@ def segments(
     dashed: bool = False,
     span: tuple[int, int] | None = None,
     reads: tuple[str, Array] | None = None,
-    panel: str | int = MAIN,
+    panel: str = MAIN,
     uid: str | None = None,
 ) -> Mark:
     """`ends` is (n, 4): x0, y0, x1, y1. Those that a longer `span` adds grow from their start.
@@ -133,7 +133,7 @@ def field(
     scale: tuple[float, float] | None = None,
     smooth: bool = False,
     enlarges: bool = False,
-    panel: str | int = MAIN,
+    panel: str = MAIN,
 ) -> Mark:
     """A grid of bytes (h, w) looked up in `colors` (entries, 4), or an image (h, w, 3).
 
@@ -166,21 +166,19 @@ def areas(
     groups: Sequence[int],
     *,
     opacity: float = 0.1,
-    panel: str | int = MAIN,
+    panel: str = MAIN,
 ) -> Mark:
     """Filled polygons, each (corners, 2)."""
     outlines = [_floats(polygon) for polygon in polygons]
     return _mark("areas", polygons=outlines, groups=list(groups), opacity=opacity, panel=panel)
 
 
-def _trace(x: ArrayLike, y: ArrayLike, panel: str | int, uid: str | None, **fields: Any) -> Mark:
+def _trace(x: ArrayLike, y: ArrayLike, panel: str, uid: str | None, **fields: Any) -> Mark:
     trace = {"type": "scatter", "x": _floats(x), "y": _floats(y), "hoverinfo": "skip", **fields}
     return trace | {"panel": panel} | ({"uid": uid} if uid else {})
 
 
-def centres(
-    xy: Array, names: Sequence[str], *, drag: str | None = None, panel: str | int = MAIN
-) -> Mark:
+def centres(xy: Array, names: Sequence[str], *, drag: str | None = None, panel: str = MAIN) -> Mark:
     """A large lettered marker per group. With `drag`, a noun, the viewer can move them."""
     groups = range(len(xy))
     size = 27 if len(xy) <= 12 else 20
@@ -202,7 +200,7 @@ def centres(
     )
 
 
-def handles(xy: Array, names: Sequence[str], drag: str, *, panel: str | int = MAIN) -> Mark:
+def handles(xy: Array, names: Sequence[str], drag: str, *, panel: str = MAIN) -> Mark:
     """Draggable markers that belong to no group, such as a query or the ends of a line."""
     marker = {
         "color": theme.INK,
@@ -226,7 +224,7 @@ def line(
     width: float = 2,
     dashed: bool = False,
     fill: float = 0,
-    panel: str | int = MAIN,
+    panel: str = MAIN,
     uid: str | None = None,
 ) -> Mark:
     """NaN breaks the line. `fill` is the opacity of what it encloses."""
@@ -257,7 +255,7 @@ def labels(
     plate: str | Sequence[str] | None = None,
     outline: Sequence[str] | None = None,
     clip: bool = True,
-    panel: str | int = MAIN,
+    panel: str = MAIN,
     uid: str | None = None,
 ) -> Mark:
     """Text at points, given whole: the browser measures it. A newline starts another line.
@@ -309,7 +307,3 @@ def crosses(x: ArrayLike, y: ArrayLike, size: float, *, upright: bool = False) -
     stroke = {"color": theme.INK, "width": 1 + size / 12}
     marker = {"symbol": "cross-thin" if upright else "x-thin", "size": size, "line": stroke}
     return _trace(x, y, MAIN, None, mode="markers", marker=marker | {"color": theme.INK})
-
-
-def panel_of(mark: Mark) -> str:
-    return MAIN if mark["panel"] == 1 else str(mark["panel"])

@@ -19,8 +19,6 @@ class Panel:
     x_title: str = ""
     y_title: str = ""
     title: str = ""
-    across: Range = (0, 1)  # the part of the picture that it takes, in a plain list of panels
-    up: Range = (0, 1)
     _: KW_ONLY
     name: str = MAIN  # what its marks give as `panel`
     equal: bool = False  # a unit is as long on both axes
@@ -28,7 +26,7 @@ class Panel:
     ticks: Literal["xy", "x", "y", ""] = "xy"
     x_names: Mapping[float, str] = field(default_factory=dict)  # ticks with these texts instead
     y_names: Mapping[float, str] = field(default_factory=dict)
-    same_as: str | int = ""  # the panel whose zoom this one shares
+    same_as: str = ""  # the panel whose zoom this one shares
     tabular: bool = False  # see `table_panel` in viz/table.py
 
 
@@ -52,7 +50,7 @@ class Column(Split):
     """From top to bottom."""
 
 
-Panels = Panel | Split | list[Panel]
+Panels = Panel | Split
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from stepmine.lessons.arithmetic import calculate
-from viz.marks import MAIN, panel_of
+from viz.marks import MAIN
 from viz.scene import Frame, Question
 from viz.text import num
 
@@ -34,7 +34,7 @@ def fair(question: Question, before: Frame, equal_axes: bool = False) -> Questio
 
 def fair_place(question: Question, before: Frame) -> Question | None:
     """A click on a marker where it stands now must not count as foreseeing a move."""
-    markers = (m for m in before.marks if m.get("mode") == "markers+text" and panel_of(m) == MAIN)
+    markers = (m for m in before.marks if m.get("mode") == "markers+text" and m["panel"] == MAIN)
     return away_from(question, (xy for m in markers for xy in zip(m["x"], m["y"], strict=True)))
 
 

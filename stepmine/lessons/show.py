@@ -15,7 +15,7 @@ from stepmine.lessons.results import metric_name, metric_text
 from stepmine.lessons.run import Run
 from viz import export, theme
 from viz.layout import layout, named
-from viz.marks import MAIN, panel_of
+from viz.marks import MAIN
 from viz.message import pack
 from viz.text import num
 
@@ -67,10 +67,10 @@ def narrowed(run: Run) -> dict[str, Any]:
     plane: Plane | None = getattr(run.lesson, "plane", None)
     ranges = plane and tuple(plane.ranges)
     name = next((name for name, panel in panels.items() if (panel.x, panel.y) == ranges), MAIN)
-    panel = replace(panels[name], name=MAIN, across=(0, 1), up=(0, 1), title="", same_as="")
+    panel = replace(panels[name], name=MAIN, title="", same_as="")
     if plane and plane.d > 1 and [panel.x_title, panel.y_title] == plane.titles:
         panel = replace(panel, x=padded(plane.xy[0]), y=padded(plane.xy[1]))  # alike in all panes
-    kept = [m | {"panel": MAIN} if panel_of(m) == name else None for m in described["marks"]]
+    kept = [m | {"panel": MAIN} if m["panel"] == name else None for m in described["marks"]]
     return described | {
         "layout": layout(panel),
         "view": described["view"] + " alone",

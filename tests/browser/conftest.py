@@ -108,7 +108,7 @@ class Tab:
               const [xaxis, yaxis] = [c._fullLayout[`xaxis${n}`], c._fullLayout[`yaxis${n}`]];
               return [left + xaxis._offset + xaxis.l2p(x), top + yaxis._offset + yaxis.l2p(y)];
             }""",
-            [float(x), float(y), "main" if panel == 1 else panel],
+            [float(x), float(y), panel],
         )
 
     def drag(self, start, end):

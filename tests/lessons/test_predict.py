@@ -22,7 +22,7 @@ from tests.screens import (
     working_texts,
 )
 from viz import marks
-from viz.marks import MAIN, panel_of
+from viz.marks import MAIN
 from viz.scene import Frame, Question
 
 each_screen = pytest.mark.parametrize(("name", "which"), SCREENS)
@@ -103,7 +103,7 @@ def test_a_number_that_the_step_changes_is_wrong_if_left_unchanged(name, which):
 def test_a_marker_that_stays_is_not_taken_for_its_move(name, which):
     for question, frame, *_ in asked(name, which, "place"):
         for mark in (
-            m for m in frame.marks if m.get("mode") == "markers+text" and panel_of(m) == MAIN
+            m for m in frame.marks if m.get("mode") == "markers+text" and m["panel"] == MAIN
         ):
             gaps = np.abs(np.column_stack([mark["x"], mark["y"]]) - question.answer[:2])
             axes = len(question.tolerance)

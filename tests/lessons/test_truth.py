@@ -23,7 +23,6 @@ from tests.screens import (
     value,
 )
 from viz import theme
-from viz.marks import panel_of
 
 each_screen = pytest.mark.parametrize(("name", "which"), SCREENS)
 # A long run of digits, or a size that only rounding leaves.
@@ -122,9 +121,9 @@ def test_a_followed_point_is_drawn_in_the_cluster_that_its_arithmetic_names(name
         for frame, working in zip(run.draw(), run.workings(item), strict=True):
             if (named := named_group(working.lines)) is None:
                 continue
-            ringed = {panel_of(m) for m in working.marks if m.get("mark") == "points"}
+            ringed = {m["panel"] for m in working.marks if m.get("mark") == "points"}
             for mark in frame.marks:
-                if mark.get("mark") == "points" and panel_of(mark) in ringed and "group" in mark:
+                if mark.get("mark") == "points" and mark["panel"] in ringed and "group" in mark:
                     own = np.flatnonzero(mark.get("ids", np.empty(0)) == item)
                     assert set(mark["group"][own].tolist()) <= {named, 255}, (item, frame.heading)
 

@@ -63,14 +63,14 @@ function stacked(layout, view, em) {
   const lines = [];
   for (const cell of others) {
     const { axes, tabular } = panels[cell.name];
-    const thumbnail = layout[`xaxis${axes}`].matches && cell.width < 240;
-    cell.width = thumbnail ? 8.5 * em : Math.max(cell.width, 20 * em);
-    cell.height = within(cell.height, (tabular ? 12 : 9) * em, thumbnail ? 11 * em : 30 * em);
+    const small = !tabular && Math.max(cell.width, cell.height) < 240;
+    cell.width = small ? (layout[`xaxis${axes}`].matches ? 110 : 165) : Math.max(cell.width, 260);
+    cell.height = within(cell.height, (tabular ? 12 : 9) * em, 390);
     const line = lines.at(-1);
     if (line && sum(line.map(({ width }) => width)) + cell.width <= view.width) line.push(cell);
     else lines.push([cell]);
   }
-  let top = Math.min(view.height, Math.max(main.height, 0.8 * view.width));
+  let top = Math.min(view.height, within(0.8 * view.width, main.height, 1.3 * main.height));
   const cells = [{ ...view, height: top, name: "main" }];
   for (const line of lines) {
     const height = Math.max(...line.map((cell) => cell.height));
@@ -136,7 +136,6 @@ export function arrange(layout) {
   const { tree, panels } = layout.meta;
   const em = layout.font.size;
   font = `${em}px ${layout.font.family}`;
-  if (!tree) return unarranged(layout);
   const view = { left: 0, top: 0, width: Math.max(layout.width, 40), height: Math.max(layout.height, 40) };
   const laid = (/** @type {Cell[]} */ cells) => align(cells.map((cell) => furnished(layout, cell, em)));
   let all = laid(divided(tree, view));
@@ -165,16 +164,3 @@ export function arrange(layout) {
 /** @param {string} text @param {string} axes @param {number} xshift */
 const titled = (text, axes, xshift) =>
   ({ text, x: 0, y: 1, xref: `x${axes} domain`, yref: `y${axes} domain`, xanchor: "left", yanchor: "bottom", align: "left", xshift, borderpad: 0, showarrow: false });
-
-/** Panels that say which part of the picture they take. @param {Record<string, any>} layout */
-function unarranged(layout) {
-  const panels = Object.entries(layout.meta.panels);
-  const scale = layout.font.size / 13;
-  layout.annotations = panels.filter(([, { title }]) => title).map(([, { title, axes }]) => titled(chartText([title]), axes, 0));
-  const { l, r, t, b } = (layout.margin = { l: 54 * scale, r: 10 * scale, t: (layout.annotations.length ? 24 : 6) * scale, b: 42 * scale });
-  const [width, height] = [layout.width - l - r, layout.height - t - b];
-  return Object.fromEntries(panels.map(([name, { axes }]) => {
-    const [[x0, x1], [y0, y1]] = ["x", "y"].map((axis) => layout[`${axis}axis${axes}`].domain);
-    return [name, { left: l + x0 * width, width: (x1 - x0) * width, top: t + (1 - y1) * height, height: (y1 - y0) * height }];
-  }));
-}

@@ -1,7 +1,6 @@
 // Markers that the viewer can move: by dragging, or with the arrow keys and Enter.
 
 import { ARROWS, el } from "./dom.js";
-import { panelOf } from "./overlay.js";
 
 export class Handles {
   /** @type {HTMLButtonElement[]} */ buttons = [];
@@ -20,7 +19,7 @@ export class Handles {
   get markers() {
     return this.scene.traces.filter((trace) => this.enabled && trace.meta?.drag).flatMap((trace) =>
       trace.text.map((/** @type {string} */ name, /** @type {number} */ i) => ({
-        name, x: trace.x[i], y: trace.y[i], noun: trace.meta.drag, box: this.scene.box(panelOf(trace)),
+        name, x: trace.x[i], y: trace.y[i], noun: trace.meta.drag, box: this.scene.box(trace.panel),
       })));
   }
 

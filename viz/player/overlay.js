@@ -7,9 +7,6 @@ import { LEADING, holds, labelsOf, nth, placed } from "./lettering.js";
 /** Signs that belong to no group. @type {Record<string, string>} */
 const SIGNS = { "x-thin": "M-.7-.7L.7.7M-.7.7L.7-.7", "cross-thin": "M-1 0H1M0-1V1" };
 
-/** @param {Mark} trace */
-export const panelOf = (trace) => (trace.panel === 1 ? "main" : String(trace.panel));
-
 /** @param {Mark} trace @param {number[][]} at */
 function line({ line: { color, width, dash }, fillcolor }, at) {
   let [d, open] = ["", false];
@@ -95,7 +92,7 @@ export class Overlay {
     if (moved) [this.traces, this.taken] = [new Map(), null];
     else if (same(traces, [...this.traces.keys()])) return;
     const measured = (/** @type {Mark} */ trace) => {
-      const box = scene.box(panelOf(trace));
+      const box = scene.box(trace.panel);
       return { labels: trace.text ? labelsOf(trace, box, boundsOf(trace, box, scene), scene.layout.font.family) : [], forms: [] };
     };
     this.traces = new Map(traces.map((trace) => [trace, this.traces.get(trace) ?? measured(trace)]));
@@ -105,7 +102,7 @@ export class Overlay {
     this.forms = placed(labels, labels.length ? (this.taken ??= chartTexts(scene.chart)) : []);
     const wanted = [...this.traces].map(([trace, own]) => {
       const forms = own.labels.map((label) => this.forms.get(label));
-      if (!own.node || !same(forms, own.forms)) own.node = drawn(trace, scene.box(panelOf(trace)), scene.theme, own.labels, forms);
+      if (!own.node || !same(forms, own.forms)) own.node = drawn(trace, scene.box(trace.panel), scene.theme, own.labels, forms);
       own.forms = forms;
       return own.node;
     });

@@ -2,7 +2,6 @@
 
 import { el, unescaped } from "./dom.js";
 import { cellUnder } from "./field.js";
-import { panelOf } from "./overlay.js";
 import { nearestPoint } from "./points.js";
 import { nearestSegment } from "./surface.js";
 
@@ -63,7 +62,7 @@ export class Pointer {
     const hit = at && this.hit(at);
     const lines = hit?.lines.length ? hit.lines : at ? this.scene.overlay.read(at) : [];
     const covers = (/** @type {Float64Array} */ edges, value = NaN) => value >= edges[0] && value <= edges[edges.length - 1];
-    const magnified = this.scene.dense.findIndex((mark) => mark.enlarges && panelOf(mark) === hit?.panel && covers(mark.x, hit?.x) && covers(mark.y, hit?.y));
+    const magnified = this.scene.dense.findIndex((mark) => mark.enlarges && mark.panel === hit?.panel && covers(mark.x, hit?.x) && covers(mark.y, hit?.y));
     if (magnified !== this.scene.magnified) Object.assign(this.scene, { magnified }).paint();
     this.tip.hidden = !lines.length;
     this.scene.root.classList.toggle("sm-pointing", lines.length > 0);
@@ -98,7 +97,7 @@ export class Pointer {
     for (const panel of scene.plots) {
       const box = scene.box(panel);
       if (px < box.left || px > box.right || py < box.top || py > box.bottom) continue;
-      const marks = scene.dense.filter((mark) => panelOf(mark) === panel && isReadable(mark));
+      const marks = scene.dense.filter((mark) => mark.panel === panel && isReadable(mark));
       const found = this.point(marks, box, px, py, touch ? 22 : 12) ?? this.cell(marks, box, px, py) ?? this.segment(marks, box, px, py);
       return { panel, x: (px - box.x0) / box.sx, y: (py - box.y0) / box.sy, lines: [], ...found };
     }

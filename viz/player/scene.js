@@ -3,7 +3,7 @@
 import { arrange } from "./arrange.js";
 import { el, same } from "./dom.js";
 import { drawField } from "./field.js";
-import { Overlay, panelOf } from "./overlay.js";
+import { Overlay } from "./overlay.js";
 import { drawPoints } from "./points.js";
 import { Surface, drawAreas, drawSegments } from "./surface.js";
 import { Table } from "./table.js";
@@ -44,10 +44,11 @@ export class Scene {
     this.resizes.observe(this.window);
   }
 
-  /** Lays the panels out again if their room has changed, and says whether it had. */
+  /** Lays the panels out again if their room has changed, and says whether it had.
+   * A sliver is left alone: the frame is about to become one column. */
   resized() {
     const { clientWidth, clientHeight } = this.window;
-    const changed = clientWidth > 0 && (clientWidth !== this.view.width || clientHeight !== this.view.height);
+    const changed = clientWidth > 100 && (clientWidth !== this.view.width || clientHeight !== this.view.height);
     if (changed) this.load(this.home, true);
     return changed;
   }
@@ -67,7 +68,7 @@ export class Scene {
 
   /** Plotly's name for one of a panel's axes. @param {string} axis x or y @param {string} panel */
   axis(axis, panel) {
-    return `${axis}axis${this.home.meta.panels[panelOf({ panel })].axes}`;
+    return `${axis}axis${this.home.meta.panels[panel].axes}`;
   }
 
   /** @param {Record<string, any>} home @param {boolean} keepZoom */
@@ -104,7 +105,7 @@ export class Scene {
   tabulate(marks) {
     this.tabular = marks;
     for (const [panel, room] of Object.entries(this.rooms)) {
-      const [tables, highlights] = ["table", "highlight"].map((kind) => marks.filter((mark) => mark.mark === kind && panelOf(mark) === panel));
+      const [tables, highlights] = ["table", "highlight"].map((kind) => marks.filter((mark) => mark.mark === kind && mark.panel === panel));
       const known = this.tables.get(panel);
       if (!known && !tables.length) continue;
       const table = known ?? new Table(this.theme, (row) => this.onRow(row, panel));
@@ -152,7 +153,7 @@ export class Scene {
 
   enlarged() {
     const small = this.dense[this.magnified];
-    const large = small?.enlarges && this.dense.find((mark) => mark.mark === "field" && panelOf(mark) === "main");
+    const large = small?.enlarges && this.dense.find((mark) => mark.mark === "field" && mark.panel === "main");
     return large ? this.dense.map((mark) => (mark === large ? { ...small, x: large.x, y: large.y, panel: "main" } : mark)) : this.dense;
   }
 

@@ -58,11 +58,11 @@ class Ranking:
                 panel=RANKING,
             ),
             marks.names(
-                0 * places,
+                np.where(scores > scores[0] / 2, 0, scores),  # in a long bar, after a short one
                 places,
                 self.names,
                 position="middle right",
-                gap=3,
+                gap=6,
                 panel=RANKING,
             ),
         ]
