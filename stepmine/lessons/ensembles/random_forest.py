@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
@@ -13,15 +14,14 @@ from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import worked
 from stepmine.lessons.ensembles._bags import Bags
 from stepmine.lessons.lesson import About, Preset, Rows
-from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Column, Panel, Panels, Question, Row
+from viz.scene import Column, Panels, Question, Row
+from viz.table import Cell, table, table_panel
 from viz.text import bold, fixed, percent
 
 LISTED = 15  # features
 SPLITS = 6
-FIRST_SPLIT, SPACING = 0.38, 0.055  # across the board, which runs from 0 to 1
-BARS, LONGEST = 0.72, 0.15
+TAKEN = 5  # the group whose colour marks a split's feature
 
 
 class RandomForest(Bags):
@@ -86,56 +86,29 @@ class RandomForest(Bags):
 
     def panels(self) -> Panels:
         whole, newest = self.pair(*self.titles)
-        y, title = (0.5 - max(len(self.listed), 8), 1.5), "First splits: ○ offered, ● taken"
-        splits = Panel((0, 1), y, title=title, name="splits", ticks="")
+        splits = table_panel("splits", "First splits: ○ offered, ● taken")
         return Row(Column(newest, whole, shares=(2, 3)), splits)
 
-    @cached_property
-    def lettering(self) -> list[Mark]:
-        names = [self.data.names[f] for f in self.listed]
-        heights, across = -np.arange(len(names)), FIRST_SPLIT + SPACING * np.arange(SPLITS)
-        heads = ["split", *map(str, range(1, SPLITS + 1)), "importance"]
-        lines = np.array([(FIRST_SPLIT - 0.03, y, BARS, y) for y in heights])
+    def offers(self, t: int, f: int) -> list[Cell]:
+        """For each of tree t's first splits, whether feature f was on offer, or taken."""
+        member = self.member(t)
         return [
-            marks.segments(lines, color=theme.FAINT, width=1, panel="splits"),
-            marks.names(
-                0 * heights + 0.345, heights, names, position="middle left", panel="splits"
-            ),
-            marks.labels(
-                [0.29, *across, 0.85], [0.9] * len(heads), heads, color=theme.MUTED, panel="splits"
-            ),
-        ]
-
-    def dots(self, t: int) -> list[Mark]:
-        member, place = self.member(t), {f: -at for at, f in enumerate(self.listed.tolist())}
-        offered, taken = [], []
-        for column, (index, features) in enumerate(list(member.offered.items())[:SPLITS]):
-            x, best = FIRST_SPLIT + SPACING * column, member.tree.nodes[index].feature
-            offered += [(x, place[f]) for f in features if f in place]
-            taken += [(x, place[best])] if best in place else []
-        (x0, y0), (x1, y1) = (np.reshape(dots, (-1, 2)).T for dots in (offered, taken))
-        return [
-            shapes.rings(x0, y0, radius=6, color=theme.MUTED, panel="splits"),
-            marks.points(x1, y1, radius=6.5, color=theme.colour(5), panel="splits"),
-        ]
-
-    def bars(self, t: int) -> list[Mark]:
-        shares = self.importance[t - 1, self.listed]
-        ends = BARS + LONGEST * shares / (shares.max() or 1)
-        heights = -np.arange(len(shares))
-        lines = np.column_stack([0 * ends + BARS, heights, ends, heights])
-        texts = [f"{share:.0%}" for share in shares]
-        return [
-            marks.segments(lines, color=theme.ACCENT, width=9, panel="splits", uid="importance"),
-            marks.labels(
-                ends + 0.025, heights, texts, size=12, position="middle right", panel="splits"
-            ),
+            Cell("●", tint=TAKEN)
+            if member.tree.nodes[index].feature == f
+            else Cell("○" * (f in features), muted=True)
+            for index, features in islice(member.offered.items(), SPLITS)
         ]
 
     def board(self, step: Step[Bag]) -> list[Mark]:
-        t, summed = step.state.round, self.summed(step)
-        offers = self.dots(t) if t and step.label != "sample" else []
-        return [*self.lettering, *offers, *(self.bars(summed) if summed else [])]
+        t, summed, rows = step.state.round, self.summed(step), []
+        shares = self.importance[summed - 1] * (summed > 0)
+        for f in self.listed.tolist():
+            offers = self.offers(t, f) if t and step.label != "sample" else []
+            length = float(shares[f] / (shares.max() or 1))
+            bar = Cell(f"{shares[f]:.0%}" if summed else "", bar=length, tint=0)
+            rows.append([self.data.names[f], *offers, *[Cell()] * (SPLITS - len(offers)), bar])
+        head = ["split", *map(str, range(1, SPLITS + 1)), "importance"]
+        return [table(head, rows, align="r" + "c" * SPLITS + "l", panel="splits")]
 
     def grew(self, t: int) -> str:
         member = self.member(t)
