@@ -24,6 +24,7 @@ from stepmine.lessons.row_table import table_for
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Frame, Key, Line, Panels, Question, Series, Working
+from viz.table import table_panel
 from viz.text import bold, num, percent
 
 S = TypeVar("S")
@@ -159,7 +160,7 @@ class ClassifierLesson(Lesson[S, R]):
         return [c.test_points(), c.training, *self.plane.row_labels(), self.new.mark(self.plane)]
 
     def panels(self) -> Panels:
-        return self.table.panel() if self.table else self.plots()
+        return table_panel() if self.table else self.plots()
 
     def frames(self) -> Iterator[Frame]:
         scenes, legend = self.scenes(), self.classes.legend()
@@ -170,9 +171,7 @@ class ClassifierLesson(Lesson[S, R]):
 
     def pointers(self, i: int) -> Iterable[list[Mark]]:
         """For each recorded step, the marks that point out row i."""
-        return [self.table.pointer(i) if self.table else [self.plane.ring(i)]] * len(
-            self.recording.steps
-        )
+        return [[] if self.table else [self.plane.ring(i)]] * len(self.recording.steps)
 
     def explain(self, i: int) -> Iterator[Working]:
         where = f"{self.plane.title(i)}," if self.all_numbers else f"{self.plane.row(i)} is"

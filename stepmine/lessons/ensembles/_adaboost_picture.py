@@ -19,6 +19,7 @@ from stepmine.lessons.tree_plane import tree_grid
 from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 from viz.scene import Column, Key, Panel, Panels, Row
+from viz.table import table_panel
 from viz.text import percent
 
 MARGIN_EDGES = np.linspace(-1, 1, 21)
@@ -99,7 +100,7 @@ class Picture:
 
     def panels(self) -> Panels:
         if self.table:
-            return self.table.panel()
+            return table_panel()
         x, y = self.plane.ranges
         tallest = float(np.median([stage.tallest for stage in self.stages.values()]))
         newest = Panel(

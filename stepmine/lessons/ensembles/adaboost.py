@@ -224,9 +224,7 @@ class AdaBoost(Lesson[Round, Ensemble]):
                         else "That is right."
                     )
                 )
-            yield Working(
-                title, lines, self.table.pointer(i) if self.table else [self.plane.ring(i)]
-            )
+            yield Working(title, lines, [] if self.table else [self.plane.ring(i)])
 
     def explain_case(self, case: Case) -> Iterator[Working]:
         return (Working(case.title, lines) for lines in self.sums.voted(case.x))

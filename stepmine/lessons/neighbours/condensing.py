@@ -39,6 +39,7 @@ from stepmine.lessons.tables import in_parts, scaling
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
+from viz.table import table_panel
 from viz.text import bold, percent
 
 MAX_ROWS = 5000
@@ -130,7 +131,7 @@ class Condensing(Lesson[Kept, NeighbourVote]):
         return stages
 
     def panels(self) -> Panels:
-        return self.table.panel() if self.table else self.plane.panel(equal=to_scale(self.plane))
+        return table_panel() if self.table else self.plane.panel(equal=to_scale(self.plane))
 
     def frames(self) -> Iterator[Frame]:
         scenes = self.listed(self.table) if self.table else self.plotted()
@@ -297,7 +298,7 @@ class Condensing(Lesson[Kept, NeighbourVote]):
             else:
                 just_added = step.label == "add" and now.rows[-1] == place
                 working = self.ruled(x, now.rows[:-1] if just_added else now.rows, title, c.of(i))
-            pointer = self.table.pointer(i) if self.table else [*working.marks, self.plane.ring(i)]
+            pointer = [] if self.table else [*working.marks, self.plane.ring(i)]
             yield Working(title, working.lines, pointer)
 
     def explain_case(self, case: Case) -> Iterator[Working]:
