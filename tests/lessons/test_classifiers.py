@@ -11,7 +11,7 @@ from stepmine.lessons.classifiers._contours import contour
 from stepmine.lessons.run import Run
 from tests.helpers import run
 from tests.lessons.test_contract import check_drawn
-from tests.screens import value
+from tests.screens import frame_texts, value
 from viz.layout import named
 
 each = pytest.mark.parametrize("name", [lesson.id for lesson in lessons("classifiers")])
@@ -38,9 +38,8 @@ def test_other_kinds_of_data_draw(name, data):
 @each
 def test_only_categories_are_drawn_as_a_table(name):
     lesson = run(f"lesson={name}&data=weather").lesson
-    scene = list(lesson.frames())[-1].marks
-    assert not any(panel.ticks for panel in named(lesson.panels()).values())
-    assert {"sunny", "overcast"} <= {text for mark in scene for text in mark.get("text", ())}
+    assert all(panel.tabular for panel in named(lesson.panels()).values())
+    assert {"sunny", "overcast"} <= set(frame_texts(list(lesson.frames())[-1]))
 
 
 @each

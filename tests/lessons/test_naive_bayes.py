@@ -5,7 +5,6 @@ from math import prod
 
 import pytest
 
-from stepmine.lessons.classifiers._strip import place
 from stepmine.lessons.experiment import Experiment
 from stepmine.worksheets.sheets import drawn, solved
 from tests.helpers import case_file, run
@@ -96,11 +95,23 @@ def test_a_table_with_numbers_can_be_solved():
     assert "<td>mean</td><td>74.6</td><td>73</td>" in page
 
 
-def test_a_count_is_of_the_new_cases_category_and_rings_its_rows():
+def test_a_count_is_of_the_new_cases_category_and_lights_its_rows():
     frame = run("lesson=naive-bayes").draw()[4]
     assert "“true” is in 3 of the 5 “no” rows" in frame.sentence
-    rings = next(mark for mark in frame.marks if mark.get("hollow") and len(mark["x"]))
-    assert rings["x"].tolist() == [place(row - 1, 14) for row in (2, 6, 14)]
+    rows, lit = (mark for mark in frame.marks if mark["panel"] == "rows")
+    assert [rows["rows"][at]["id"] for at in lit["rows"]] == [2, 6, 14]
+    factors, box = (mark for mark in frame.marks if mark["panel"] == "main")
+    ((row, cell),) = box["cells"]
+    cells = factors["rows"][row]["cells"]
+    assert (cells[0], factors["head"][cell]["text"], cells[cell]["text"]) == ("true", "no", "3/5")
+
+
+def test_the_lit_factors_are_those_of_the_product():
+    marks = run("lesson=naive-bayes").draw()[-1].marks
+    factors, lit = (mark for mark in marks if mark["panel"] == "main")
+    read = [factors["rows"][row]["cells"] for row in reversed(lit["rows"])]
+    assert [cells[0] for cells in read] == ["sunny", "cool", "high", "true"]
+    assert [cells[2]["text"] for cells in read] == ["2/9", "3/9", "3/9", "3/9"]
 
 
 def test_a_class_with_no_spread_does_not_outvote_the_other_features():

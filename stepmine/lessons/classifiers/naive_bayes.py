@@ -33,21 +33,24 @@ from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.classes import most_telling
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
+from stepmine.lessons.classifiers._bells import Bells
 from stepmine.lessons.classifiers._naive_bayes_text import ABOUT, PRESETS
 from stepmine.lessons.classifiers._products import Product
-from stepmine.lessons.classifiers._strip import HEIGHT, STRIP, place, rings, strip
 from stepmine.lessons.classifiers._sums import SHOWN, from_log
-from stepmine.lessons.classifiers._tables import CATEGORIES, FACTORS, Cards, factor, fraction
+from stepmine.lessons.classifiers._tables import CATEGORIES, FACTORS, Factors, factor, fraction
 from stepmine.lessons.digits import digits_for
 from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.row_table import RowTable
 from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 from viz.names import short
-from viz.scene import Column, Curve, Key, Line, Panel, Panels, Question, Row
+from viz.scene import Column, Curve, Key, Line, Panels, Question, Row
+from viz.table import highlight, table_panel
 from viz.text import bold, num, percent
 
 LEARNING = ("prior", "count", "normal")
+LISTED = 24  # rows, where there are no regions to draw
 
 
 class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
@@ -118,20 +121,19 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
             yield scores
 
     @cached_property
-    def cards(self) -> Cards:
-        return Cards(
-            self.model, self.data, self.new.x, 2 - self.mapped, "cards" if self.mapped else MAIN
-        )
+    def factors(self) -> Factors:
+        return Factors(self.model, self.data, self.new.x, "factors" if self.mapped else MAIN)
+
+    @cached_property
+    def bells(self) -> Bells:
+        return Bells(self.model, self.data, self.factors.shown)
 
     def plots(self) -> Panels:
-        shares = (4, 1) if self.K == 2 else (10, 3)
-        product = Panel((-1, 101), (-min(self.K, SHOWN) - 0.5, 0.5), name="product", ticks="")
-        if not self.mapped:
-            return Column(Panel((-0.02, 2), (-2, 0.42), ticks=""), product, shares=shares)
         title = "Regions" if self.plane.d <= 2 else "A slice through the new case"
-        cards = Panel((0, 1), (-2, 0), name="cards", ticks="")
-        above = Row(self.plane.panel(equal=False, title=title), cards, shares=(5, 3))
-        return Column(above, product, shares=shares)
+        rows = self.plane.panel(equal=False, title=title) if self.mapped else table_panel("rows")
+        tables, shares = table_panel(self.factors.panel), (2, 1 if self.plane.d <= 2 else 3)
+        side = Column(self.bells.panel(), tables, shares=shares) if self.numeric else tables
+        return Column(Row(rows, side, shares=(6, 5)), table_panel("product"), shares=(3, 1))
 
     def ellipses(self) -> list[Mark]:
         """Each class at two deviations. They cannot tilt: that is the naive assumption."""
@@ -147,37 +149,45 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         ]
 
     def scenes(self) -> Iterator[Scene]:
-        cards, last, d = self.cards, None, self.plane.d
+        factors, last, d = self.factors, None, self.plane.d
         staged = self.staged_scores(self.grid.points if self.mapped else self.new.x[None])
-        ground, ellipses = [] if self.mapped else strip(self.classes, self.new), self.ellipses()
+        ground, ellipses = [], self.ellipses()
+        if not self.mapped:
+            ground = [RowTable(self.classes, self.new, LISTED).drawn(panel="rows")]
         for step, scores in zip(self.recording.steps, staged, strict=True):
             used, logs, _ = step.state
             tabled = used if logs is None else d
             if self.mapped and scores is not None and scores is not last:
                 drawn = ellipses * (tabled > max(self.plane.features or [0]))
                 ground, last = [*(self.regions(scores) * (tabled > 0)), *drawn, *self.cloud], scores
-            page = cards.page(max(used - 1, 0))
-            scene = [*ground, *(mark for j in page for mark in cards.card(j, j < tabled))]
+            scene = [*ground, factors.listed(used, tabled), *self.bells.drawn(used, tabled)]
             keys = []
             if logs is not None:
-                scene.append(cards.pointer(range(page.start, used), self.new.x))
+                scene.append(highlight(factors.places(used, self.new.x), panel=factors.panel))
+                scene += self.bells.pointer(used, self.new.x, theme.INK)
             elif used and isinstance(table := self.model.tables[used - 1], Counts):
-                scene.append(cards.outlined(used - 1, table))
+                c, v = factors.example(used - 1, table)
+                scene.append(factors.outlined(used - 1, c, v))
                 if not self.mapped:
-                    scene.append(rings(self.classes, used - 1, *cards.example(used - 1, table)))
-                    keys = [Key("rings: rows counted in the box", swatch="none")]
-            yield (
-                scene + cards.product(used * (logs is not None), logs, step.label == "normalise"),
-                keys,
-            )
+                    scene.append(self.counted_rows(used - 1, c, v))
+                    keys = [Key("lit: rows counted in the box", swatch="none")]
+            elif used:
+                scene.append(highlight(factors.places(used, self.new.x)[:1], panel=factors.panel))
+            final = step.label == "normalise"
+            yield scene + factors.product(used * (logs is not None), logs, final), keys
+
+    def counted_rows(self, j: int, c: int, v: int) -> Mark:
+        """Lights the training rows of class c whose feature j is category v."""
+        counted = self.data.train & (self.classes.all_y == c) & (self.data.X[:, j] == v)
+        return highlight(1 + np.flatnonzero(counted[:LISTED]), panel="rows")  # after the new case
 
     def pointers(self, i: int) -> Iterator[list[Mark]]:
-        ring = shapes.rings([place(i, len(self.data.rows))], [HEIGHT])
-        own = [self.plane.ring(i)] if self.mapped else [ring] * (i < STRIP)
+        x, ring = self.data.X[i], [self.plane.ring(i)] if self.mapped else []
         for step in self.recording.steps:
             used = step.state.features
-            features = range(self.cards.page(max(used - 1, 0)).start, used)
-            yield [*own, self.cards.pointer(features, self.data.X[i], theme.colour(5))]
+            names = [(row, 0) for row in self.factors.places(used, x)]
+            read = highlight(cells=names, panel=self.factors.panel)
+            yield [*ring, read, *self.bells.pointer(used, x, theme.colour(5))]
 
     def value(self, j: int) -> str:
         name = self.data.names[j]
@@ -242,7 +252,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
             self.classes.name,
         )
         if isinstance(table, Normals):
-            c = max(self.cards.shown, key=self.model.sizes.item)
+            c = max(self.factors.shown, key=self.model.sizes.item)
             mean, deviation = table.means[c], math.sqrt(table.variances[c])
             digits = 4 if table.floored[c] else digits_for(mean, deviation)
             return (
@@ -250,7 +260,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
                 f"{bold(num(mean, digits))} and the deviation "
                 f"{bold(num(deviation, 3))}."
             )
-        c, v = self.cards.example(j, table)
+        c, v = self.factors.example(j, table)
         added, levels = self.params["smoothing"], self.data.levels[j]
         return (
             f"Count {bold(feature)} in each class. {quoted([short(levels[v], 16, levels)])} "
@@ -393,6 +403,8 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         notes = super().notes() if self.mapped else self.classes.notes()[:1]
         if self.K > SHOWN:
             notes.append(f"The tables show the new case's {SHOWN} likeliest classes; all are used.")
+        if not self.mapped and len(self.data.rows) > LISTED:
+            notes.append(f"The first {LISTED} rows are listed; all training rows are counted.")
         if any(len(levels) > CATEGORIES for levels in self.data.levels.values()):
             notes.append(f"A table shows at most {CATEGORIES} categories; all are counted.")
         if self.mapped and self.data.levels.keys() & (self.plane.features or self.data.levels):
