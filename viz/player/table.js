@@ -23,6 +23,7 @@ const breakable = (text) => text.split(/(?<=_)/).flatMap((part, i) => (i ? [el("
 
 /** @param {(Mark | string)[]} cells @param {"th" | "td"} tag @param {string} align @param {Theme} theme */
 function cellsOf(cells, tag, align, theme) {
+  const barred = cells.filter((cell) => typeof cell !== "string" && (cell.bar !== undefined || cell.parts)).length;
   let column = 0;
   return cells.map((given) => {
     const cell = typeof given === "string" ? { text: given } : given;
@@ -36,9 +37,11 @@ function cellsOf(cells, tag, align, theme) {
     /** @type {number[][]} */
     const pieces = bar === undefined ? parts.map((/** @type {number} */ share, /** @type {number} */ g) => [share, g]) : [[bar, tint ?? -1]];
     const bars = pieces.filter(([share]) => share > 0).map(([share, g]) => el("i", { style: `width: ${100 * share}%; background: ${colour(g)}` }));
-    if (pieces.length) node.style.width = "35%";
-    const marker = group === undefined ? [] : [swatch(theme, group, cell.hollow ? "hollow" : "point"), "\u2060"];
-    const words = [...marker, ...breakable(text)];
+    if (pieces.length) node.style.width = `${Math.min(10, 14 / barred)}em`;
+    // A marker is tied to the first letter, so that no line holds it alone.
+    const [first = ""] = group === undefined ? "" : text;
+    const marker = group === undefined ? [] : [el("span", { style: "white-space: nowrap" }, swatch(theme, group, cell.hollow ? "hollow" : "point"), first)];
+    const words = [...marker, ...breakable(text.slice(first.length))];
     node.append(
       ...(above ? [el("small", {}, above)] : []),
       ...(pieces.length ? [el("div", { class: "sm-barred" }, el("span", { class: "sm-bars" }, ...bars), ...words)] : words),
@@ -68,6 +71,16 @@ export class Table {
     const choose = (/** @type {Event} */ event) => acts(this.rows[indexOf(event)] ?? {}) && onChoose(this.rows[indexOf(event)]);
     this.root.style.setProperty("--lit", `${theme.accent}30`);
     scroller.addEventListener("click", choose);
+    // Dragging from one row to another that moves a handle is no click on either.
+    let pressed = -1;
+    scroller.addEventListener("mousedown", (event) => {
+      pressed = indexOf(event);
+      if (this.rows[pressed]?.move) event.preventDefault();
+    });
+    scroller.addEventListener("mouseup", (event) => {
+      if (pressed !== indexOf(event) && this.rows[pressed]?.move && this.rows[indexOf(event)]?.move) choose(event);
+      pressed = -1;
+    });
     scroller.addEventListener("scroll", () => scroller.scrollTop + 2 * scroller.clientHeight > scroller.scrollHeight && this.reach(this.count));
     scroller.addEventListener("focusout", () => (this.tip.hidden = true));
     scroller.addEventListener("keydown", (event) => {
