@@ -9,6 +9,7 @@ from numpy.random import Generator
 from algos import Step, Steps
 from algos.arrays import Ints
 from algos.distances import distances
+from algos.em import log_joint, maximise, responsibilities
 from algos.kmeans import assign, move
 from algos.mean_shift import merge, shift, weights
 from algos.metrics import silhouette
@@ -102,6 +103,9 @@ class Segmentation(Lesson[Painting, Painting]):
         assign,
         move,
         by_em,
+        log_joint,
+        responsibilities,
+        maximise,
         by_mean_shift,
         weights,
         shift,
