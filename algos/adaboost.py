@@ -13,15 +13,13 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput, as_classes, as_rows
+from algos.checks import as_classes, as_rows
 from algos.distances import nearest
-from algos.growing import Sapling, grow
 from algos.impurity import TIE, TINY
-from algos.levels import Level, Lines
 from algos.params import Choice, Whole, checked, evenly
-from algos.splits import Search, searching
-from algos.steps import Steps, fit
+from algos.steps import Steps
 from algos.tree import Tree
+from algos.weak_trees import WeakTrees
 
 PSEUDOCODE = """
 give every point the same weight               # start
@@ -127,98 +125,92 @@ def adaboost(
     """
     X = as_rows(X)
     y = as_classes(y, len(X))
-    search = searching(X.T, y, np.ones(len(y)), criterion, categorical)
-    n, K, root = len(y), search.K, search.root(keep=True)
-    if not np.ptp(search.Xt, axis=1).any():
-        raise BadInput("Every feature is constant in the training rows, so no tree can split.")
-    if criterion == "random" and max_depth > 1:
-        raise BadInput("A random stump has one split, so it needs a tree depth of 1.")
+    n, K = len(y), int(y.max()) + 1
+    weak = WeakTrees(X, y, categorical, criterion, max_depth)
     ensemble, classes = Ensemble([]), np.arange(K)[:, None]
-    now = Round(0, weights=np.full(n, 1 / n))
-    yield "start", now
+    w, loss = np.full(n, 1 / n), 1.0
+    yield "start", Round(0, w)
 
     for t in range(1, rounds + 1):
-        w = now.weights
-        search = Search(search.ranking, y, w, K, criterion, categorical)
-        if criterion == "random":
-            tree = random_stump(search, root, rng)
-        else:
-            tree = fit(grow(search, max_depth, root=root))
-        mass, leaves = tree.mass, tree.leaves(search.Xt.T)
-        guessing = criterion == "random" and variant == "discrete"
-        says = rng.permutation(K)[[0, 0, 1]] if guessing else heaviest(mass)
-        wrong = says.take(leaves) != y
-        error = float(w @ wrong)
-        yield "fit", Round(t, w, now.loss, wrong, error)
+        tree, says = weak.fit(w, variant, rng)
+        leaves = tree.leaves(X)
+        wrong = says[leaves] != y
+        error = weighted_error(w, wrong)
+        yield "fit", Round(t, w, loss, wrong, error)
 
-        mistakes = np.count_nonzero(wrong)
-        decisive = mistakes == 0 or (K == 2 and mistakes == n)
+        decisive = not wrong.any() or (K == 2 and wrong.all())
         if variant == "real":
-            # Half a point's weight more for each class keeps a pure leaf's vote finite.
-            alpha, votes = 0.0, 0.5 * np.log(mass.T + 0.5 / n)
-            votes -= votes.mean(axis=0)
+            alpha, votes = 0.0, real_votes(tree.mass.T, n)
         else:
-            alpha = outvote(ensemble, error) if decisive else vote_weight(error, K)
+            alpha = vote_weight(error, K)
+            if decisive:  # α has no limit at an error of 0 or 1
+                alpha = outvote(ensemble, error)
             votes = alpha * (says == classes)
         ensemble.members.append(Member(tree, votes, says))
-        # For two classes y = ±1 this factor is the textbook's exp(−α y h(x)).
-        factors = np.exp(-2 * (votes - votes.sum(axis=0) / K))  # (K, nodes)
-        raised = w * factors.take(y * len(mass) + leaves)
-        Z = float(raised.sum())
-        now = Round(t, w, now.loss * Z, wrong, error, alpha, Z)
+        if K == 2 and variant == "discrete":
+            margins = alpha * np.where(wrong, -1.0, 1.0)  # α y h(x)
+        else:
+            margins = leads(votes)[y, leaves]
+        Z = normaliser(w, margins)
+        loss *= Z
+        now = Round(t, w, loss, wrong, error, alpha, Z)
         yield "vote", now
 
         if decisive and variant == "discrete":
             yield "perfect", now
             return ensemble
-        # Unchanged weights would give the same tree in every later round.
-        if criterion != "random" and abs(Z - 1) < 1e-12 and np.allclose(raised, w, 1e-12, 0):
+        # Unchanged weights would give the same tree in every round.
+        if criterion != "random" and np.abs(margins).max() < TIE:
             yield "stuck", now
             return ensemble
 
-        now = now._replace(weights=raised / Z)
+        w = reweight(w, margins, Z)
+        now = now._replace(weights=w)
         yield "reweight", now
 
     yield "done", now
     return ensemble
 
 
-def heaviest(mass: Floats) -> Ints:
-    """Each node's class, from its weights (nodes, K). Rounding must not decide a tie."""
-    says: Ints = (mass * (1 - TIE * np.arange(mass.shape[1]))).argmax(axis=1)
-    return says
+def weighted_error(w: Floats, wrong: Mask) -> float:
+    """ε, the weight of the mistakes. Both (n,)"""
+    return float(w @ wrong)
 
 
 def vote_weight(error: float, K: int) -> float:
     """α: zero for a tree no better than guessing among K classes, negative for a worse one."""
-    return 0.5 * math.log(max(1 - error, TINY) / max(error, TINY) * (K - 1))
+    odds = max(1 - error, TINY) / max(error, TINY)
+    return 0.5 * math.log(odds * (K - 1))
+
+
+def real_votes(mass: Floats, n: int) -> Floats:
+    """From each class's weight in each leaf, among n rows. (K, nodes) -> (K, nodes)"""
+    p = mass + 0.5 / n  # keeps a pure leaf's vote finite
+    v = 0.5 * np.log(p)
+    mean: Floats = v.mean(axis=0)
+    return v - mean
+
+
+def leads(v: Floats) -> Floats:
+    """What takes the place of α y h(x) for a row of each class in each leaf. (K, nodes) -> same"""
+    mean: Floats = v.mean(axis=0)
+    return 2 * (v - mean)
+
+
+def normaliser(w: Floats, margins: Floats) -> float:
+    """Z, which makes the new weights add up to 1. Both (n,)"""
+    return float((w * np.exp(-margins)).sum())
+
+
+def reweight(w: Floats, margins: Floats, Z: float) -> Floats:
+    """Mistakes have negative margins, so their weights rise. Both (n,) -> (n,)"""
+    return w * np.exp(-margins) / Z
 
 
 def outvote(ensemble: Ensemble, error: float) -> float:
-    """α has no limit at ε = 0 or 1; more than all earlier votes together has the same effect."""
+    """More than all earlier votes together, which has the same effect as an infinite α."""
     earlier = sum(float(np.abs(member.votes).max()) for member in ensemble.members)
     return math.copysign(min(earlier + 1, 300), 0.5 - error)
-
-
-def random_stump(search: Search, root: Level, rng: Generator) -> Tree:
-    blocks: list[Lines] = root.lines or []
-    ends = np.concatenate([lines.counts - 1 for lines in blocks]).cumsum()
-    cut = rng.integers(ends[-1])
-    features = ends.searchsorted([cut], "right")
-    pairs = np.hstack([lines.beside(lines.parting) for lines in blocks])
-    stump = Sapling(search, 1, root=root)
-    for frontier in stump.frontiers():
-        frontier.predict()
-        if frontier.level is not root:
-            break
-        tests = frontier.layer.tests
-        tests.features[:], tests.branches[:] = features, 2
-        tests.thresholds[:] = search.ranking.between(features, pairs[:, [cut]])
-        if features[0] in search.categorical:
-            codes = rng.permutation(np.unique(search.Xt[features]).astype(int))
-            sides = np.split(codes, [rng.integers(1, len(codes))])
-            tests.groups[0] = tuple(tuple(sorted(side.tolist())) for side in sides)
-    return stump.tree()
 
 
 def winners(votes: Floats) -> Ints:

@@ -2,7 +2,16 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.adaboost import adaboost, heaviest
+from algos.adaboost import (
+    adaboost,
+    leads,
+    normaliser,
+    real_votes,
+    reweight,
+    vote_weight,
+    weighted_error,
+)
+from algos.weak_trees import heaviest
 from tests.helpers import clumps
 
 
@@ -109,3 +118,17 @@ def test_categories_are_grouped_whatever_their_codes(criterion, rng):
 def test_a_leaf_whose_classes_tie_says_the_first_whatever_the_rounding():
     mass = np.array([[0.3, 0.1 + 0.2, 0], [0.3, 0.3001, 0], [0, 0.3, 0.1 + 0.2]])
     assert heaviest(mass).tolist() == [0, 1, 1]
+
+
+def test_one_round_by_hand():
+    w, wrong = np.full(10, 0.1), np.arange(10) < 3
+    alpha = vote_weight(weighted_error(w, wrong), 2)
+    margins = leads(np.array([[alpha], [0]]))[wrong * 1, 0]
+    Z = normaliser(w, margins)
+    assert (alpha, Z) == pytest.approx((0.423649, 2 * np.sqrt(0.3 * 0.7)))
+    assert reweight(w, margins, Z) == pytest.approx([1 / 6] * 3 + [1 / 14] * 7)
+
+
+def test_a_real_vote_s_lead_is_half_the_smoothed_log_odds():
+    no, yes = real_votes(np.array([[0.0], [0.4]]), 10)[:, 0]
+    assert (yes - no, yes + no) == pytest.approx((np.log(0.45 / 0.05) / 2, 0))

@@ -8,7 +8,19 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.adaboost import PSEUDOCODE, Ensemble, Member, Round, adaboost
+from algos.adaboost import (
+    PSEUDOCODE,
+    Ensemble,
+    Member,
+    Round,
+    adaboost,
+    leads,
+    normaliser,
+    real_votes,
+    reweight,
+    vote_weight,
+    weighted_error,
+)
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -41,7 +53,7 @@ class AdaBoost(Lesson[Round, Ensemble]):
     defaults = {"data": "moons"}
     file_defaults = {"rounds": "100", "max_depth": "3"}
     presets = PRESETS
-    functions = (adaboost,)
+    functions = (adaboost, weighted_error, vote_weight, real_votes, leads, normaliser, reweight)
     inputs = "lesson.classes.X, lesson.classes.y, rng, set(lesson.data.levels)"
     printed = "np.mean(result.predict(lesson.classes.X) == lesson.classes.y)"
     pseudocode = PSEUDOCODE
