@@ -1,7 +1,6 @@
 """Friedman's gradient boosting: each tree is fitted to the residuals of the sum so far."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -10,13 +9,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from algos.arrays import Floats, Mask
 from algos.checks import BadInput, as_rows
-from algos.growing import grow
-from algos.levels import Level
 from algos.losses import Loss, best_constant
 from algos.params import Choice, Real, Whole, checked, evenly
+from algos.residual_trees import ResidualTrees
 from algos.sampling import train_test_split
-from algos.splits import Search, searching
-from algos.steps import Steps, fit
+from algos.steps import Steps
 from algos.targets import as_target
 from algos.tree import MinLeaf, Tree
 
@@ -144,28 +141,32 @@ def gradient_boosting(
     X = as_rows(X)
     y = as_target(y, len(X))
     L = Loss.of(loss, y)
-    Y, used = L.targets(y), rows_to_fit(y, rng) if patience else np.ones(len(y), bool)
-    search = searching(X.T, Y[0], used.astype(float), "variance", min_leaf=min_leaf)
-    root = search.root(keep=True)
-    model = Boosted(L, best_constant(Y[:, used], L.name), learning_rate, [], rounds, ~used)
-    F = np.repeat(model.start[:, None], len(y), axis=1)
+    Y = L.targets(y)  # one row, or one for each of 3+ classes
+    used = rows_to_fit(y, rng) if patience else np.ones(len(y), bool)
+    trees = ResidualTrees(X, used, max_depth, min_leaf)
+    F_0 = best_constant(Y[:, used], L.name)
+    model = Boosted(L, F_0, learning_rate, [], rounds, ~used)
+    F = np.repeat(F_0[:, None], len(y), axis=1)
     best, least = Round(0, F), np.inf
     yield "start", best
 
     for t in range(1, rounds + 1):
-        g, curvatures = L.derivatives(Y, F)
-        residuals = -g
-        now = Round(t, F, residuals, curvatures, used)
+        g, h = L.derivatives(Y, F)
+        r = -g  # the residuals
+        now = Round(t, F, r, h, used)
         yield "residuals", now
 
-        fits = [
-            fitted(replace(search, y=r), h, root, max_depth, L)
-            for r, h in zip(residuals, curvatures, strict=True)
-        ]
-        model.rounds.append([member for member, _ in fits])
+        members, v = [], np.empty_like(F)
+        for c in range(len(F)):
+            tree, leaves = trees.fit(r[c])  # by least squares
+            sums = trees.leaf_sums(tree, leaves, r[c], h[c])
+            values = damping(L) * leaf_values(*sums)
+            members.append(Member(tree, values, sums, tree))
+            v[c] = values[leaves]
+        model.rounds.append(members)
         yield "fit", now
 
-        F = F + learning_rate * np.array([step for _, step in fits])
+        F = F + learning_rate * v
         now = now._replace(F=F)
         yield "add", now
 
@@ -180,21 +181,17 @@ def gradient_boosting(
     return model._replace(kept=best.round)
 
 
+def leaf_values(sum_r: Floats, sum_h: Floats) -> Floats:
+    """One Newton step for each leaf, from its rows' residuals and curvatures. All (nodes,)"""
+    curved = sum_h > FLAT  # a flat leaf takes no step
+    return sum_r / np.where(curved, sum_h, np.inf)
+
+
 def rows_to_fit(y: NDArray[Any], rng: Generator) -> Mask:
     used = train_test_split(np.zeros(len(y), int) if y.dtype.kind == "f" else y, HELD_OUT, rng)
     if used.all():
         raise BadInput("There are too few training rows to hold some out for early stopping.")
     return used
-
-
-def fitted(search: Search, h: Floats, root: Level, depth: int, L: Loss) -> tuple[Member, Floats]:
-    """A least-squares tree for the residuals, whose leaves each take one Newton step with the
-    curvatures h (n,), and what it says of every row."""
-    tree = fit(grow(search, depth, root=root))
-    leaves, terms = tree.leaves(search.Xt.T), (search.y * search.weights, h * search.weights)
-    sums = np.array([np.bincount(leaves, each, len(tree.means)) for each in terms], float)
-    values = sums[0] / np.where(sums[1] > FLAT, sums[1], np.inf) * damping(L)
-    return Member(tree, values, sums, tree), values.take(leaves)
 
 
 def damping(L: Loss) -> float:

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.gradient_boosting import gradient_boosting
-from algos.losses import Loss
+from algos.gradient_boosting import gradient_boosting, leaf_values
+from algos.losses import Loss, best_constant
 from tests.helpers import clumps
 from tests.spam_split import spambase
 
@@ -95,3 +95,15 @@ def test_early_stopping_keeps_the_best_round_and_never_fits_the_held_out_rows():
 def test_a_loss_that_does_not_fit_the_target_is_refused(name, K):
     with pytest.raises(BadInput, match=name):
         fit(gradient_boosting(*problem(0, K), None, loss=name))
+
+
+@pytest.mark.parametrize(("name", "K"), LOSSES)
+def test_the_gradients_cancel_at_the_best_constant(name, K):
+    loss = Loss(name, K)
+    Y = loss.targets(problem(0, K)[1])
+    g, _ = loss.derivatives(Y, best_constant(Y, name)[:, None] + 0 * Y)
+    assert g.mean(axis=1) == pytest.approx(0, abs=1e-12)
+
+
+def test_a_leaf_takes_a_newton_step_unless_it_is_flat():
+    assert leaf_values(np.array([1.5, 1, 0]), np.array([0.5, 0, 0])).tolist() == [3, 0, 0]

@@ -17,8 +17,17 @@ from algos.gradient_boosting import (
     Round,
     damping,
     gradient_boosting,
+    leaf_values,
 )
-from algos.losses import STEEPEST, Loss
+from algos.impurity import variance, weighted_impurity
+from algos.losses import (
+    STEEPEST,
+    Loss,
+    best_constant,
+    exponential_derivatives,
+    logistic_derivatives,
+    squared_derivatives,
+)
 from algos.sampling import holds_out
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
@@ -84,7 +93,16 @@ class GradientBoosting(Boosters):
         ),
     }
     file_defaults = {"rounds": "100"}
-    functions = (gradient_boosting,)
+    functions = (
+        gradient_boosting,
+        best_constant,
+        squared_derivatives,
+        logistic_derivatives,
+        exponential_derivatives,
+        variance,
+        weighted_impurity,
+        leaf_values,
+    )
     pseudocode = PSEUDOCODE
     unused = "held out"
     actions = {
