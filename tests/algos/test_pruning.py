@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.pruning import Errors, Family, cost_complexity, prune, trimmed
+from algos.pruning import best_on_path, cost_complexity, leaf_is_no_worse, link_strength, prune
+from algos.subtrees import Errors, Family, trimmed
 from algos.tree import decision_tree
 from tests.helpers import clumps
 
@@ -87,3 +88,10 @@ def test_rows_of_an_unseen_category_are_counted_where_they_stop(rng):
 def test_with_no_rows_to_spare_it_refuses(rng):
     with pytest.raises(BadInput, match="too few"):
         fit(prune([[0], [1]], [0, 1], rng))
+
+
+def test_the_formulas_by_hand_with_ties_going_to_the_smaller_tree():
+    alphas = link_strength(np.array([10.0, 3]), np.array([4.0, 3]), np.array([5.0, 2]))
+    assert alphas.tolist() == [1.5, 0]
+    assert best_on_path(np.array([7.0, 5, 6, 5, 9])) == 3
+    assert [leaf_is_no_worse(errors, 2) for errors in (1, 2, 3)] == [True, True, False]

@@ -10,7 +10,7 @@ import numpy as np
 
 from algos.arrays import Floats, Mask
 from algos.groupings import MAX_EXHAUSTIVE, MULTIWAY
-from algos.pruning import Errors, Family
+from algos.subtrees import Errors, Family
 from algos.tree import Tree
 from algos.tree_depth import DEEPEST
 from stepmine.data.dataset import Dataset, prepare

@@ -13,8 +13,8 @@ from algos.branch_sums import impurity_left
 from algos.growing import majority
 from algos.levels import midpoint
 from algos.node_by_node import Picks
-from algos.pruning import Errors, trimmed
 from algos.splits import best_thresholds, searching
+from algos.subtrees import Errors, trimmed
 from algos.tree import PSEUDOCODE, Growth, Tree, decision_tree
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs

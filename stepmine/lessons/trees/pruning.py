@@ -13,14 +13,16 @@ from algos.arrays import Floats, Ints, Mask
 from algos.pruning import (
     PSEUDOCODE,
     Cutting,
-    Errors,
     Pruned,
+    best_on_path,
     cost_complexity,
+    leaf_is_no_worse,
+    link_strength,
     prune,
     reduced_error,
-    trimmed,
 )
 from algos.sampling import holds_out
+from algos.subtrees import Errors, trimmed
 from algos.tree import Tree
 from stepmine.data.dataset import TEST_SHARE, Dataset
 from stepmine.data.roles import Needs
@@ -78,7 +80,14 @@ class Pruning(TreeLesson[Cutting, Pruned]):
     defaults = {"data": "moons"}
     file_defaults = {"max_depth": "100"}
     presets = PRESETS
-    functions = (prune, cost_complexity, reduced_error)
+    functions = (
+        prune,
+        cost_complexity,
+        reduced_error,
+        link_strength,
+        best_on_path,
+        leaf_is_no_worse,
+    )
     printed = "lesson.rules_of(result.tree)"
     pseudocode = PSEUDOCODE
     actions = {
