@@ -11,10 +11,8 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from algos.arrays import Floats, Ints
-from algos.branch_sums import shares
 from algos.checks import as_rows
-from algos.growing import Sapling
-from algos.impurity import gini
+from algos.growing import Sapling, majority
 from algos.params import Whole, checked, evenly
 from algos.splits import Search, searching
 from algos.steps import Steps, fit
@@ -78,8 +76,7 @@ class Forest(NamedTuple):
             yield newest, total / t
 
     def decided(self, votes: Floats) -> NDArray[Any]:
-        """The class with the most votes (the first, if they tie), or the mean response."""
-        return np.asarray(votes[0] if len(votes) == 1 else votes.argmax(axis=0))
+        return combine(votes)
 
     def probabilities(self, X: Floats) -> Floats:
         """Each class's share of the votes; (n, K)."""
@@ -106,7 +103,8 @@ def bagging(
     min_leaf: MinLeaf = 1,
 ) -> Steps[Bag, Forest]:
     """Learn y (n,) from X (n, d). Whole numbers from 0 are classes, floats a response."""
-    return (yield from bag(search_of(X, y, min_leaf), rng, rounds, max_depth))
+    search = search_of(X, y, min_leaf)
+    return (yield from bag(search, rng, rounds, max_depth))
 
 
 @checked
@@ -122,7 +120,8 @@ def random_forest(
 ) -> Steps[Bag, Forest]:
     """Bagging, but each split chooses among a few features drawn afresh."""
     search = search_of(X, y, min_leaf)
-    m = max_features or usual_offer(len(search.Xt), search.criterion == "variance")
+    d, regression = len(search.Xt), search.criterion == "variance"
+    m = max_features or usual_offer(d, regression)
     return (yield from bag(search, rng, rounds, max_depth, m))
 
 
@@ -130,41 +129,59 @@ def bag(
     search: Search, rng: Generator, rounds: int, max_depth: int, m: int = 0
 ) -> Steps[Bag, Forest]:
     X, y, n = search.Xt.T.copy(), search.y, len(search.y)
-    K = search.K or 1
     forest, now = Forest([]), Bag(0)
-    unseen_votes, unseen_by = np.zeros((K, n)), np.zeros(n)
+    # Each row's votes, and voters, among the trees that missed it.
+    tally, voters = np.zeros((search.K or 1, n)), np.zeros(n)
     yield "start", now
 
     for t in range(1, rounds + 1):
-        counts = np.bincount(rng.integers(n, size=n), minlength=n).astype(np.int16)
+        counts = bootstrap(n, rng)
         yield "sample", now._replace(round=t)
 
-        # A row drawn twice counts as one row of twice the weight.
-        sample = replace(search, weights=counts.astype(float))
-        tree, offered = grown(sample, max_depth, m, rng)
-        votes = tree.says[None] if K == 1 else (tree.says == np.arange(K)[:, None]) * 1.0
-        forest.members.append(member := Member(tree, counts, votes, offered))
+        member = grown(search, counts, max_depth, m, rng)
+        forest.members.append(member)
         yield "fit", now._replace(round=t)
 
-        left_out = (counts == 0).nonzero()[0]
-        unseen_votes[:, left_out] += member.vote(X.take(left_out, axis=0))
-        unseen_by[left_out] += 1
-        judged = np.flatnonzero(unseen_by)
-        verdicts = forest.decided(unseen_votes.take(judged, axis=1) / unseen_by[judged])
-        error = float(mistakes(y[judged], verdicts).mean()) if len(judged) else None
-        now = Bag(t, len(judged), error)
+        missed = np.flatnonzero(counts == 0)
+        tally[:, missed] += member.vote(X[missed])
+        voters[missed] += 1
+        error = out_of_bag_error(y, tally, voters)
+        now = Bag(t, int(np.count_nonzero(voters)), error)
         yield "vote", now
 
     yield "done", now
     return forest
 
 
-def grown(
-    search: Search, max_depth: int, m: int, rng: Generator
-) -> tuple[Tree, dict[int, Sequence[int]]]:
-    """A tree, and the features that were on offer at each of its splits."""
-    sapling = Sapling(search, max_depth, max_features=m, rng=rng)
-    return fit(sapling.grow()), sapling.offers()
+def bootstrap(n: int, rng: Generator) -> Ints:
+    """How often each of n rows is drawn in n draws. -> (n,)"""
+    drawn = rng.integers(n, size=n)  # with replacement
+    return np.bincount(drawn, minlength=n)
+
+
+def combine(votes: Floats) -> NDArray[Any]:
+    """H(x), from the trees' mean vote: (K, n) for classes, (1, n) for a response. -> (n,)"""
+    if len(votes) > 1:
+        return majority(votes)
+    return votes.ravel()  # the mean response
+
+
+def out_of_bag_error(y: NDArray[Any], tally: Floats, voters: Floats) -> float | None:
+    """Of the rows that some tree missed, if any. y (n,), tally (K, n), voters (n,)"""
+    judged = voters > 0
+    if not judged.any():
+        return None
+    H = combine(tally[:, judged] / voters[judged])
+    return float(mistakes(y[judged], H).mean())
+
+
+def grown(search: Search, counts: Ints, max_depth: int, m: int, rng: Generator) -> Member:
+    """A tree on a sample, in which a row drawn twice is one row of twice the weight."""
+    sample = replace(search, weights=counts.astype(float))
+    sapling = Sapling(sample, max_depth, max_features=m, rng=rng)
+    tree, K = fit(sapling.grow()), search.K
+    votes = (tree.says == np.arange(K)[:, None]) * 1.0 if K else tree.says[None]
+    return Member(tree, counts.astype(np.int16), votes, sapling.offers())
 
 
 def search_of(X: ArrayLike, y: ArrayLike, min_leaf: int) -> Search:
@@ -175,40 +192,12 @@ def search_of(X: ArrayLike, y: ArrayLike, min_leaf: int) -> Search:
 
 
 def usual_offer(d: int, regression: bool) -> int:
+    """m, of d features."""
     return max(1, d // 3 if regression else math.isqrt(d))
 
 
 def mistakes(y: NDArray[Any], predicted: NDArray[Any]) -> Floats:
     """1 for each wrong class, or each squared error; shape (n,)."""
-    return np.asarray((y - predicted) ** 2 if y.dtype.kind == "f" else y != predicted, dtype=float)
-
-
-def importances(tree: Tree, d: int) -> Floats:
-    """Each feature's share of the impurity that the tree's splits remove; shape (d,)."""
-    parents, mass, features = tree.parents, tree.mass, tree.features
-    removed: NDArray[Any]
-    if tree.regression:
-        removed = np.bincount(
-            parents, mass[:, 0] * (tree.says - tree.says[parents]) ** 2, len(mass)
-        )
-    else:
-        n, p = shares(mass.T, "gini")
-        own = n * gini(p)
-        removed = own - np.bincount(parents[1:], own[1:], len(mass))
-    drops = np.bincount(features[features >= 0], removed[features >= 0].clip(0), d)
-    parts: Floats = drops / (drops.sum() or 1.0)
-    return parts
-
-
-def correlations(errors: Iterator[Floats]) -> Iterator[float | None]:
-    """As each tree's errors (n,) arrive, the mean correlation over all pairs of trees so far.
-
-    For centred unit vectors, the square of their sum is t plus every pair's correlation twice.
-    A tree whose errors do not vary has no correlation, and is left out.
-    """
-    total, t = np.zeros(1), 0
-    for error in errors:
-        if np.ptp(error):
-            centred = error - error.mean()
-            total, t = total + centred / np.linalg.norm(centred), t + 1
-        yield (float(total @ total) - t) / (t * (t - 1)) if t > 1 else None
+    if y.dtype.kind == "f":
+        return np.asarray((y - predicted) ** 2, dtype=float)
+    return np.asarray(y != predicted, dtype=float)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algos import fit, record
-from algos.bagging import bagging
+from algos.bagging import bagging, bootstrap, combine, out_of_bag_error
 from tests.helpers import clumps
 
 
@@ -49,3 +49,17 @@ def test_variance_over_training_sets_falls(rng):
         for t in (1, 15)
     )
     assert many.mean() < 0.7 * one.mean()
+
+
+def test_a_bootstrap_sample_has_n_rows_and_misses_about_1_in_e(rng):
+    counts = bootstrap(20_000, rng)
+    assert (len(counts), counts.sum()) == (20_000, 20_000)
+    assert np.mean(counts == 0) == pytest.approx(1 / np.e, abs=0.01)
+
+
+def test_the_out_of_bag_error_by_hand():
+    tally, voters = np.array([[2.0, 0, 1, 0], [1, 0, 1, 4]]), np.array([3.0, 0, 2, 4])
+    assert combine(tally).tolist() == [0, 0, 0, 1]
+    assert out_of_bag_error(np.array([0, 1, 1, 1]), tally, voters) == pytest.approx(1 / 3)
+    assert out_of_bag_error(np.array([1.0, 9, 0, 3]), tally[:1] * 6, voters) == pytest.approx(9)
+    assert out_of_bag_error(np.array([0, 1, 1, 1]), 0 * tally, 0 * voters) is None

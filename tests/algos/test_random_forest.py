@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from algos import fit
-from algos.bagging import bagging, correlations, importances, random_forest
+from algos.bagging import bagging, random_forest
+from algos.forest_scores import correlations, importances
 from tests.helpers import clumps
 from tests.spam_split import spambase
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Floats
-from algos.bagging import Bag, Forest, Member, correlations, mistakes
+from algos.bagging import Bag, Forest, Member, mistakes
+from algos.forest_scores import correlations
 from algos.params import Param, Switch
 from algos.tree import Tree
 from algos.tree_depth import DEEPEST

@@ -6,7 +6,9 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Ints
-from algos.bagging import PSEUDOCODE, Bag, bag, bagging
+from algos.bagging import PSEUDOCODE, Bag, bag, bagging, bootstrap, combine, out_of_bag_error
+from algos.growing import majority
+from algos.impurity import gini, variance, weighted_impurity
 from stepmine.lessons.ensembles._bags import Bags
 from stepmine.lessons.lesson import About, Preset
 from viz import marks, theme
@@ -52,7 +54,17 @@ class Bagging(Bags):
         ),
     }
     file_defaults = {"rounds": "50"}
-    functions = (bagging, bag)
+    functions = (
+        bagging,
+        bag,
+        bootstrap,
+        gini,
+        variance,
+        weighted_impurity,
+        out_of_bag_error,
+        combine,
+        majority,
+    )
     pseudocode = PSEUDOCODE
 
     def panels(self) -> Panels:

@@ -8,7 +8,19 @@ import numpy as np
 
 from algos import Step
 from algos.arrays import Floats, Ints
-from algos.bagging import FOREST_PSEUDOCODE, Bag, bag, importances, random_forest, usual_offer
+from algos.bagging import (
+    FOREST_PSEUDOCODE,
+    Bag,
+    bag,
+    bootstrap,
+    combine,
+    out_of_bag_error,
+    random_forest,
+    usual_offer,
+)
+from algos.forest_scores import importances
+from algos.growing import majority, random_features
+from algos.impurity import gini, variance, weighted_impurity
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.lessons.arithmetic import worked
@@ -60,7 +72,19 @@ class RandomForest(Bags):
         ),
     }
     file_defaults = {"rounds": "100"}
-    functions = (random_forest, bag)
+    functions = (
+        random_forest,
+        bag,
+        usual_offer,
+        bootstrap,
+        random_features,
+        gini,
+        variance,
+        weighted_impurity,
+        out_of_bag_error,
+        combine,
+        majority,
+    )
     pseudocode = FOREST_PSEUDOCODE
 
     @classmethod
