@@ -152,7 +152,7 @@ def gradient_boosting(
 
     for t in range(1, rounds + 1):
         g, h = L.derivatives(Y, F)
-        r = -g  # the residuals
+        r = -g  # the residuals, such as y − F
         now = Round(t, F, r, h, used)
         yield "residuals", now
 

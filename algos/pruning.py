@@ -103,16 +103,16 @@ def prune(
     X = as_rows(X)
     y = as_classes(y, len(X))
     growing = rows_to_grow_on(y, validation_share, rng)
-    X_own, y_own = X[growing], y[growing]
-    w = np.ones(len(y_own))  # every row counts the same
-    search = searching(X_own.T, y_own, w, criterion, categorical, min_leaf)
+    X_R, y_R = X[growing], y[growing]
+    w = np.ones(len(y_R))  # every row counts the same
+    search = searching(X_R.T, y_R, w, criterion, categorical, min_leaf)
     full = fit(grow(search, max_depth))
     family = Family.of(full)
     V = Errors.of(full, X[~growing], y[~growing])  # validation errors
     yield "grow", Cutting(family.branches > 0)
 
     if method == "cost-complexity":
-        R = Errors.of(full, X_own, y_own)  # the growing rows' errors
+        R = Errors.of(full, X_R, y_R)  # the growing rows' errors
         splits = yield from cost_complexity(family, R, V)
     else:
         splits = yield from reduced_error(family, V)
@@ -125,8 +125,9 @@ def cost_complexity(family: Family, R: Errors, V: Errors) -> Steps[Cutting, Mask
     path, errors = [Cutting(splits)], [V.total(splits)]
     while splits[0]:
         t = np.flatnonzero(splits)
-        R_leaf, R_branch = R.as_leaf[t], R.as_branch(family, splits)[t]
-        alphas = link_strength(R_leaf, R_branch, family.leaves(splits)[t])
+        R_branch = R.as_branch(family, splits)[t]
+        leaves = family.leaves(splits)[t]
+        alphas = link_strength(R.as_leaf[t], R_branch, leaves)
         alpha = float(alphas.min())
         weakest = family.topmost(splits, t[alphas <= alpha + 1e-9])
         yield "weakest", Cutting(splits, weakest, alpha)
@@ -144,7 +145,7 @@ def cost_complexity(family: Family, R: Errors, V: Errors) -> Steps[Cutting, Mask
 def reduced_error(family: Family, V: Errors) -> Steps[Cutting, Mask]:
     """Gives the smallest of the subtrees with the fewest validation errors."""
     splits = family.branches > 0  # the nodes that still split
-    saved = V.saved.copy()  # by each node's split and those kept under it
+    saved = V.saved.copy()  # by a split and those kept under it
     for t in family.bottom_up():
         V_leaf, V_branch = V.as_leaf[t], V.as_leaf[t] - saved[t]
         yield "check", Cutting(splits, (t,))

@@ -15,7 +15,8 @@ class ResidualTrees:
     """Fits trees to the `used` (n,) rows of X (n, d), which it sorts once."""
 
     def __init__(self, X: Floats, used: Mask, max_depth: int, min_leaf: int) -> None:
-        self.search = searching(X.T, np.zeros(len(X)), used * 1.0, "variance", min_leaf=min_leaf)
+        r, w = np.zeros(len(X)), used.astype(float)
+        self.search = searching(X.T, r, w, "variance", min_leaf=min_leaf)
         self.root, self.max_depth = self.search.root(keep=True), max_depth
 
     def fit(self, r: Floats) -> tuple[Tree, Ints]:
