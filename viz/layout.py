@@ -1,10 +1,11 @@
 """A lesson's panels as Plotly's layout. viz/player/arrange.js then gives each its pixels."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from viz import theme
 from viz.marks import MAIN
+from viz.names import spellings
 from viz.scene import Panel, Panels, Row
 from viz.text import chart_text
 
@@ -44,7 +45,7 @@ def layout(panels: Panels) -> Layout:
     result: Layout = {
         "font": {"color": theme.MUTED, "size": 13},
         "showlegend": False,
-        "meta": {"tree": _tree(panels), "panels": about},
+        "meta": {"tree": _tree(panels), "panels": about, "spellings": _spellings(by_name.values())},
     }
     for name, panel in by_name.items():
         n = suffixes[name]
@@ -57,6 +58,13 @@ def layout(panels: Panels) -> Layout:
             y["scaleanchor"] = "x" + n
         result |= {f"xaxis{n}": x, f"yaxis{n}": y}
     return result
+
+
+def _spellings(panels: Collection[Panel]) -> list[tuple[str, ...]]:
+    """Of every title and named tick, for the browser to choose from."""
+    texts = {text for p in panels for text in (p.title, p.x_title, p.y_title)}
+    texts |= {text for p in panels for text in (*p.x_names.values(), *p.y_names.values())}
+    return [spellings(text, texts, least=5) for text in sorted(texts)]
 
 
 def _axis(panel: Panel, which: str, title: str, names: Mapping[float, str]) -> Layout:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from os.path import commonprefix
 
-SPELLINGS = (60, 36, 26, 19, 14, 10, 7, 5, 3)  # the lengths in which a name is offered
+SPELLINGS = (60, 46, 36, 26, 19, 14, 10, 7, 5, 3)  # the lengths in which a name is offered
 
 
 def short(name: str, most: int, among: Collection[str]) -> str:

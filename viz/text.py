@@ -47,6 +47,14 @@ def percent(share: float) -> str:
     return fixed(100 * share, 1) + "%"
 
 
+def round_ticks(low: float, high: float) -> dict[float, str]:
+    """At most seven round numbers from `low` to a little under `high`, with their texts."""
+    power = 10.0 ** math.floor(math.log10((high - low) / 6))
+    gap = next(power * by for by in (1, 2, 5, 10) if (high - low) / (power * by) <= 6.5)
+    ticks = (gap * i for i in range(math.ceil(low / gap), math.ceil(high / gap - 0.25)))
+    return {tick: num(tick, 6) for tick in ticks}
+
+
 def letter(index: int) -> str:
     """A, B, … Z, AA, AB, …"""
     return (letter(index // 26 - 1) if index >= 26 else "") + chr(65 + index % 26)

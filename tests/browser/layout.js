@@ -77,6 +77,15 @@ async () => {
     meanings.set(shown, whole);
   }
 
+  // Plotly keeps no whole text, but a panel's two titles differ, and so do the ticks of an axis.
+  const cuts = new Set();
+  for (const text of player.querySelectorAll(".sm-scene .sm-chart :is([class$=title], [class$=tick])")) {
+    const key = text.getAttribute("class").replace(/^[xy](\d*title)/, "$1") + text.textContent;
+    if (text.matches("g[class$=title]") || !key.includes("…")) continue;
+    if (cuts.has(key)) faults.push(`two of the chart's texts both read “${text.textContent}”`);
+    cuts.add(key);
+  }
+
   const screen = { left: 0, right: innerWidth, top: 0, bottom: innerHeight };
   const chart = player.querySelector(".sm-scene .sm-chart");
   const parts = {

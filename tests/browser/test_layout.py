@@ -17,7 +17,7 @@ SCREENS = [(1366, 768), (1024, 768), (760, 520), (390, 720)]
 FAULTS = (Path(__file__).parent / "layout.js").read_text("utf-8")
 CASES = [(name, data) for name in LESSONS for data in ("preset", "file")]
 CASES.remove(("segmentation", "file"))  # it takes only photos
-FAILING = set(CASES)  # in a small frame the sentence is below the fold; --runxfail lists the rest
+FAILING = set()  # cases that are known to fail, until their pictures are mended
 
 
 def long_names(task):
@@ -93,6 +93,7 @@ def test_text_is_legible_and_the_main_parts_are_in_view(show, name, data):
 
 LABELS = "const [a, b] = document.querySelectorAll('.sm-overlay text');"
 KEYS = "const keys = [...document.querySelectorAll('.sm-legend > span')];"
+TITLES = "const titles = document.querySelectorAll('.xtitle, .ytitle');"
 PUSH = "document.querySelector('{}').style.translate = '0 800px'"
 
 
@@ -116,6 +117,7 @@ PUSH = "document.querySelector('{}').style.translate = '0 800px'"
             "key.style = 'width: 3em; overflow: hidden; white-space: nowrap' })",
             "both read",
         ),
+        (TITLES + "for (const title of titles) title.textContent = 'Blood pressure…'", "both read"),
         (PUSH.format(".sm-sentence"), "sentence is not in view"),
         (PUSH.format(".sm-next"), "transport is not in view"),
         (PUSH.format(".sm-scene"), "main picture is not in view"),

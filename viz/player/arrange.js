@@ -18,17 +18,11 @@ const within = (value, low, high) => Math.max(low, Math.min(value, high));
 /** @param {string[]} lines */
 const chartText = (lines) => lines.map((line) => line.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("%{", "&#37;{")).join("<br>");
 
-/** Cut in the middle, since long names tend to differ at an end. @param {string} text @param {number} room */
-function cut(text, room) {
-  const letters = [...text];
-  for (let kept = Math.min(letters.length >> 1, 80); kept > 1 && letters.length > 6 && lengthOf(text) > room; kept--) text = [...letters.slice(0, kept), "…", ...letters.slice(1 - kept)].join("");
-  return text;
-}
-
-/** @param {string} text @param {number} room @param {number} most lines */
-function fitted(text, room, most) {
-  const lines = text.trim() ? wrapped(text.trim(), room, font) : [];
-  return [...lines.slice(0, most - 1), lines.slice(most - 1).join(" ")].filter(Boolean).map((line) => cut(line, room));
+/** The first of a text's spellings that fits, or else the last, in lines.
+ * @param {string[]} spellings @param {number} room @param {number} most lines */
+function firstFitting(spellings, room, most) {
+  const forms = spellings.map((text) => wrapped(text.trim(), room, font).filter(Boolean));
+  return forms.find((lines) => lines.length <= most && lines.every((line) => lengthOf(line) <= room)) ?? spellings.slice(-1);
 }
 
 /** About the longest number that Plotly will write on an axis. @param {Record<string, any>} axis */
@@ -86,6 +80,8 @@ function furnished(layout, cell, em) {
   const { axes, title } = layout.meta.panels[cell.name];
   const [x, y] = [layout[`xaxis${axes}`], layout[`yaxis${axes}`]];
   const [line, gap] = [1.35 * em, 0.45 * em];
+  /** @param {string} text @param {number} room @param {number} most */
+  const fitted = (text, room, most) => firstFitting(layout.meta.spellings.find((/** @type {string[]} */ [whole]) => whole === text) ?? [text], room, most);
   const larger = x.title.font.size / em;
   const yTitle = fitted(unescaped(y.title.text), (cell.height - 2 * line) / larger, 2);
   /** @type {string[][]} */

@@ -59,7 +59,8 @@ export function drawField(surface, mark, box, theme) {
   const [left, right] = covered(mark.x, [box.x0, box.sx, box.left, box.right]);
   const [top, bottom] = covered(mark.y, [box.y0, box.sy, box.top, box.bottom]);
   if (left >= right || top >= bottom) return;
-  const pixels = surface.pixels({ left, right, top, bottom });
+  surface.use({ left, right, top, bottom });
+  const pixels = surface.pixels();
   const stride = surface.canvas.width;
   const paper = packed(theme.paper);
   const table = Int32Array.from({ length: 256 }, (_, v) =>

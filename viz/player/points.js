@@ -49,7 +49,7 @@ function stampOf(corners, radius, line) {
 function stampAll(surface, mark, box, theme, { line, opacity, colour, only }) {
   const { x, y, group, size } = mark;
   const { left, right, top, bottom, x0, sx, y0, sy } = box;
-  const pixels = surface.pixels(box);
+  const pixels = surface.pixels();
   const stride = surface.canvas.width;
   const n = x.length;
   const rgb = colour ? undefined : mark.rgb;
@@ -57,6 +57,7 @@ function stampAll(surface, mark, box, theme, { line, opacity, colour, only }) {
   /** @type {(Stamp | undefined)[]} by size and shape */
   const found = new Array(256 * 8);
   const [first, last] = only ? [0, only.length] : (mark.span ?? [0, n]);
+  let [west, east, north, south] = [right, left, bottom, top];
 
   for (let at = first; at < last; at++) {
     const i = only ? only[at] : at;
@@ -71,6 +72,10 @@ function stampAll(surface, mark, box, theme, { line, opacity, colour, only }) {
     if (!(fx > left - reach && fx < right + reach && fy > top - reach && fy < bottom + reach)) continue;
     const px = fx | 0;
     const py = fy | 0;
+    west = Math.min(west, px - reach);
+    east = Math.max(east, px + reach + 1);
+    north = Math.min(north, py - reach);
+    south = Math.max(south, py + reach + 1);
     const ink = rgb ? rgb[i] | (rgb[n + i] << 8) | (rgb[2 * n + i] << 16) : colours[g];
     const inside = px - reach >= left && px + reach < right && py - reach >= top && py + reach < bottom;
     for (let c = 0; c < cells.length; c += 3) {
@@ -81,6 +86,7 @@ function stampAll(surface, mark, box, theme, { line, opacity, colour, only }) {
       }
     }
   }
+  surface.use({ left: Math.max(left, west), right: Math.min(right, east), top: Math.max(top, north), bottom: Math.min(bottom, south) });
 }
 
 /** @param {import("./surface.js").Surface} surface @param {Mark} mark @param {Box} box @param {Theme} theme */

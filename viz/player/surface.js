@@ -43,19 +43,22 @@ export class Surface {
     this.ctx.fillRect(0, 0, w, h);
   }
 
-  /** @param {Edges} part where they will be written */
-  pixels(part) {
+  pixels() {
+    return new Int32Array(this.sheet.data.buffer);
+  }
+
+  /** @param {Edges} part where pixels have been written */
+  use(part) {
+    if (part.left >= part.right || part.top >= part.bottom) return;
     const { left, top, right, bottom } = this.used ?? part;
     this.used = { left: Math.min(left, part.left), top: Math.min(top, part.top), right: Math.max(right, part.right), bottom: Math.max(bottom, part.bottom) };
-    return new Int32Array(this.sheet.data.buffer);
   }
 
   flush() {
     if (!this.used) return;
     const { left, top, right, bottom } = this.used;
-    const [pixels, stride] = [this.pixels(this.used), this.sheet.width];
+    const [pixels, stride] = [this.pixels(), this.sheet.width];
     this.used = null;
-    if (left >= right || top >= bottom) return;
     // A canvas takes colours that are not multiplied by their alpha.
     for (let y = top; y < bottom; y++) {
       for (let i = y * stride + left, end = y * stride + right; i < end; i++) {

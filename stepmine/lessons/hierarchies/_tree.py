@@ -11,6 +11,7 @@ from stepmine.lessons.plane import LABELLED, MAX_NAMED, Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row
+from viz.text import round_ticks
 
 MAX_OUTLINED, MAX_BESIDE = 40, 60
 COMPASS = shapes.circle(40)
@@ -54,7 +55,8 @@ class TreeView:
         low = -(self.under or (0.04 if self.beside else 0.08))
         across, up = (-0.03 * self.n, self.right), (low * self.top, 1.14 * self.top)
         points = self.plane.panel(equal=True)
-        tree = Panel(across, up, y_title=title, name="tree", ticks="y")
+        heights = round_ticks(0, up[1]) if self.under else {}  # none beside the names
+        tree = Panel(across, up, y_title=title, name="tree", ticks="y", y_names=heights)
         x, y = (np.array(self.plane.ranges) + np.outer(self.margin(), [-0.5, 0.5])).tolist()
         y[1] += 0.1 * (y[1] - y[0]) * captioned
         points = replace(points, x=tuple(x), y=tuple(y))

@@ -9,7 +9,7 @@ from stepmine.lessons.plane import padded
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row
-from viz.text import fixed, num
+from viz.text import fixed, round_ticks
 
 MATRIX, PAIRS = "transitions", "pairs"  # the panels under the sequence
 LEVELS = 32
@@ -46,13 +46,9 @@ class Sequence:
 
     def scale(self) -> dict[float, str]:
         """Ticks for the values and names for the lanes; an axis would number the lanes too."""
-        low, high = self.span
-        gaps = 10 ** np.floor(np.log10((high - low) / 6)) * np.array([1, 2, 5, 10])
-        gap = gaps[(high - low) / gaps <= 6.5][0]
-        ticks = gap * np.arange(np.ceil(low / gap), high / gap - 0.25)
-        texts = [num(tick, 6) for tick in ticks] + [f"P({name})" for name in letters(self.k)]
-        places = [*ticks, *(self.lanes[1:] + self.lanes[:-1]) / 2]
-        return dict(zip(places, texts, strict=True))
+        middles = (self.lanes[1:] + self.lanes[:-1]) / 2
+        lanes = {y: f"P({name})" for y, name in zip(middles, letters(self.k), strict=True)}
+        return round_ticks(*self.span) | lanes
 
     def rings(self, times: Ints) -> Mark:
         x, y = self.time[times], self.x[times]
