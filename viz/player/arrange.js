@@ -29,7 +29,7 @@ function firstFitting(spellings, room, most) {
 function longestTick({ range, scaleanchor }) {
   const [low, high] = [Math.min(...range), Math.max(...range)];
   const last = Math.floor(Math.log10((high - low) / 4 || 1));
-  const first = Math.floor(Math.log10(Math.max(-low, high) || 1));
+  const first = Math.floor(Math.log10(Math.max(-low, high) * (scaleanchor ? 2 : 1) || 1)); // equal units widen the range
   const digits = first >= 4 || first < -4 ? `0.${"0".repeat(within(first - last, 0, 12))}e+0` : (10 ** Math.max(first, 0)).toFixed(within(-last, 0, 12));
   return (low < 0 || scaleanchor ? "−" : "") + digits;
 }

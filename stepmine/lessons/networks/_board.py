@@ -36,7 +36,7 @@ class Board:
         self.roomy = self.depth <= 3 and max(self.counts) <= 3
         self.readable = self.roomy and len(self.edges) <= 15  # every weight is always written
         self.radius, self.size = (25, 15) if self.roomy else (19 - (max(self.counts) > 4) * 2, 12)
-        self.span = (-0.06 * self.depth, 1.11 * self.depth)
+        self.span = (-0.09 * self.depth, 1.12 * self.depth)
         x = [layer + 1 for layer, _ in self.units]
         y = [1 - (j + 0.5) / self.counts[layer + 1] for layer, j in self.units]
         links = [(self.place[layer - 1, i], self.place[layer, j]) for layer, i, j in self.edges]
