@@ -122,6 +122,8 @@ export class Table {
   show(tables, highlights) {
     const changed = !same(tables, this.tables);
     if (!changed && same(highlights, this.highlights) && this.sought) return;
+    // A table with other columns is another table, to be read from its top.
+    if (tables[0]?.head.length !== this.tables[0]?.head.length) this.scroller.scroll(0, 0);
     Object.assign(this, { tables, highlights });
     this.root.hidden = !tables.length;
     if (changed) {
