@@ -7,21 +7,20 @@ from algos.logistic import Logistic
 from algos.meta import say
 from algos.stacking import Stack
 from stepmine.lessons.classes import Classes
-from viz import marks, shapes, theme
+from stepmine.lessons.ensembles._panel import LETTERS
+from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Panel
+from viz.scene import Column, Panel
+from viz.table import Cell, TableRow, highlight, table, table_panel
 from viz.text import fixed
 
-ROWS, LEVELS, PANEL = 12, 8, "table"
-COLUMNS = np.arange(3) + 0.5
-HUES = min(len(theme.COLOURS), 255 // LEVELS)
-COLORS = np.vstack(
-    [theme.tints(HUES, tuple(np.linspace(0.1, 0.6, LEVELS))), (*theme.rgb(theme.GREY), 25)]
-).astype(np.uint8)
+ROWS, PANEL = 12, "meta"
+COLUMNS = np.arange(3) + 0.5  # where the meta-learner's inputs are
 
 
-def table_panel() -> Panel:
-    return Panel((-0.7, 3.6), (-4.6, ROWS + 1.7), name=PANEL, ticks="")
+def table_panels() -> Column:
+    meta = Panel((0, 3), (-4.6, 0.8), name=PANEL, ticks="")
+    return Column(table_panel("table"), meta, shares=(5, 2))
 
 
 class MetaTable:
@@ -32,52 +31,31 @@ class MetaTable:
         order = np.lexsort((classes.y, stack.fold))
         count = min(ROWS, len(order))
         self.rows: Ints = order[((np.arange(count) + 0.5) * len(order) / count).astype(int)]
-        self.fold, self.height = stack.fold[self.rows], ROWS / count
-        self.y = ROWS - (np.arange(count) + 0.5) * self.height
+        self.fold = stack.fold[self.rows]
 
-    def outline(self, headings: list[str], leak: bool) -> list[Mark]:
-        c, folds = self.classes, np.unique(self.fold)
-        ids = (c.data.rows[c.train[self.rows]] + 1).astype(np.uint32)
-        tops = [self.y[self.fold == f].max() + self.height / 2 for f in folds]
-        rules = np.array([(-0.7, top, 3.6, top) for top in [*tops, 0]])
-        names = ["no\nfolds"] if leak else [f"fold {f + 1}" for f in folds]
-        middles = [self.y[self.fold == f].mean() for f in folds]
-        truth = np.full(len(ids), 3.3)
-        return [
-            marks.segments(rules, color=theme.MUTED, width=1, panel=PANEL),
-            marks.points(truth, self.y, c.y[self.rows], radius=6, ids=ids, panel=PANEL),
-            marks.labels([-0.36] * len(folds), middles, names, size=14, panel=PANEL),
-            marks.labels(
-                [*COLUMNS, 3.3], [ROWS + 0.85] * 4, [*headings, "true\nclass"], panel=PANEL
-            ),
-        ]
+    def cell(self, m: int, at: int) -> Cell:
+        """Model m's word on training row `at`, in the colour of the class that it favours."""
+        p = self.stack.table[m, at]
+        certainty = float((p.max() * len(p) - 1) / (len(p) - 1))
+        shown = p[1] if len(p) == 2 else p.max()
+        return Cell(f"{shown:.2f}", tint=int(p.argmax()), depth=0.1 + 0.7 * certainty)
 
-    def cells(self, filled: Mask) -> list[Mark]:
-        """`filled` is (folds, 3). A cell has the colour of the class that it favours."""
-        p, known = self.stack.table[:, self.rows].transpose(1, 0, 2), filled[self.fold]
-        K, top = p.shape[2], p.max(axis=2)
-        depth = ((top - 1 / K) / (1 - 1 / K) * LEVELS).clip(0, LEVELS - 1).astype(int)
-        values = np.where(known, p.argmax(axis=2) % HUES * LEVELS + depth, HUES * LEVELS)
-        r, m = np.nonzero(known)
-        texts = [f"{value:.2f}" for value in (p[:, :, 1] if K == 2 else top)[known]]
-        return [
-            marks.field(values[::-1], (0, 3), (0, ROWS), COLORS, panel=PANEL),
-            marks.labels(COLUMNS[m], self.y[r], texts, size=15, panel=PANEL),
-        ]
+    def drawn(self, headings: list[str], filled: Mask, leak: bool) -> Mark:
+        """`filled` is (folds, 3)."""
+        c, rows = self.classes, []
+        for r, (at, fold) in enumerate(zip(self.rows.tolist(), self.fold.tolist(), strict=True)):
+            first, own = r == 0 or fold != int(self.fold[r - 1]), int(c.y[at])
+            cells = [
+                Cell(("no folds" if leak else f"fold\xa0{fold + 1}") * first),
+                *(self.cell(m, at) if filled[fold, m] else Cell() for m in range(3)),
+                Cell(c.data.classes[own], group=own),
+            ]
+            rows.append(TableRow(cells, id=int(c.data.rows[c.train[at]]) + 1, rule=first))
+        return table(["", *headings, "true class"], rows, align="lcccl", panel="table")
 
-    def box(self, fold: int, m: int) -> list[Mark]:
-        y = self.y[self.fold == fold]
-        if not len(y):
-            return []
-        low, high = y.min() - self.height / 2, y.max() + self.height / 2
-        x = m + np.array([0, 0, 1, 1, 0])
-        return [marks.line(x, [low, high, high, low, low], width=3, panel=PANEL, uid="box")]
-
-    def pointer(self, at: int | None) -> list[Mark]:
-        """A ring on the training row `at`, if the table shows it."""
-        y = self.y[self.rows == at]
-        ring = shapes.rings([3.3], y, radius=11, panel=PANEL)
-        return [ring] * len(y)
+    def box(self, fold: int, m: int) -> Mark:
+        cells = [(row, 1 + m) for row in np.flatnonzero(self.fold == fold).tolist()]
+        return highlight(cells=cells, panel="table")
 
     def wiring(self) -> list[Mark]:
         """Edges as wide as the meta-learner's weights."""
@@ -100,6 +78,7 @@ class MetaTable:
         return [
             marks.segments(np.array(ends), color=theme.MUTED, width=widths, panel=PANEL),
             marks.points(x, y, radius=9, color=theme.INK, panel=PANEL),
+            marks.labels(COLUMNS, [0.3] * 3, LETTERS, size=14, panel=PANEL),
             marks.labels(COLUMNS, [-0.65] * 3, texts, size=17, panel=PANEL),
             marks.labels([1.5], [-4.15], [name], size=14, clip=False, panel=PANEL),
         ]

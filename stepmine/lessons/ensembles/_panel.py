@@ -1,6 +1,5 @@
 """What blending and stacking share: a panel of three of the catalogue's models."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
@@ -72,9 +71,6 @@ class PanelLesson(ModelLesson[S, R]):
 
     def named(self, m: int) -> str:
         return f"{LETTERS[m]} ({self.titles[m]})"
-
-    def heading(self, m: int) -> str:
-        return "\n".join(textwrap.wrap(f"{LETTERS[m]}: {self.titles[m]}", 12, max_lines=2))
 
     @cached_property
     def grid(self) -> Grid:

@@ -17,7 +17,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.ensembles._meta_table import ROWS, MetaTable, score_bars, table_panel
+from stepmine.lessons.ensembles._meta_table import ROWS, MetaTable, score_bars, table_panels
 from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right, weighted_sum
 from stepmine.lessons.ensembles._stacking_text import ABOUT, FORMULAS
 from stepmine.lessons.lesson import Outcome, Preset, Rows
@@ -121,11 +121,11 @@ class Stacking(PanelLesson[Filling, Stack]):
         title = "% right: table (grey), test rows (green)"
         scores = Panel((-0.55, 3.55), (-0.2, 1.2), title=title, name="scores", ticks="")
         side = Column(replace(self.plane.panel(False), ticks=""), scores, shares=(2, 1))
-        return Row(table_panel(), side, shares=(6, 5))
+        return Row(table_panels(), side, shares=(6, 5))
 
     def frames(self) -> Iterator[Frame]:
         stack, c, leak = self.recording.result, self.classes, self.params["leak"]
-        outline = self.table.outline([self.heading(m) for m in range(3)], leak)
+        models = [f"{letter}: {title}" for letter, title in zip(LETTERS, self.titles, strict=True)]
         wiring, tested, (table, test) = self.table.wiring(), c.test_points(), self.scores
         cloud = c.training | {"radius": 0.8 * c.radius}
         number = f"P({c.name(1)})" if self.K == 2 else "the likeliest class's probability"
@@ -133,10 +133,10 @@ class Stacking(PanelLesson[Filling, Stack]):
         final = self.field(stack.combined(opinions(stack.models, self.cells)))
         for step in self.recording.steps:
             now, keys = step.state, legend
-            scene = [*self.table.cells(self.filled(now)), *outline]
+            scene = [self.table.drawn(models, self.filled(now), leak)]
             if step.label in ("predict", "leak"):
                 model = stack.fillers[3 * now.fold + now.model]
-                scene += [self.field(model.probabilities(self.cells)), *self.table.box(*now)]
+                scene += [self.field(model.probabilities(self.cells)), self.table.box(*now)]
                 scene += [
                     cloud if leak else cloud | {"ringed": c.among_drawn(stack.fold == now.fold)}
                 ]
@@ -240,7 +240,7 @@ class Stacking(PanelLesson[Filling, Stack]):
             else f"fold {stack.fold[at] + 1}"
         )
         title = f"{self.plane.row(i)}, {self.classes.name(self.classes.of(i))} ({role})"
-        pointers = [self.plane.ring(i), *self.table.pointer(at)]
+        pointers = [self.plane.ring(i)]
         for step in self.recording.steps:
             if step.label in ("refit", "done"):
                 lines = [remark("From the final models:"), *self.read(self.P[:, i], c)]
