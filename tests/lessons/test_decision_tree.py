@@ -8,7 +8,7 @@ import pytest
 from algos import BadInput
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
-from stepmine.lessons.trees._board import PICK, row_height
+from stepmine.lessons.trees._board import PICK
 from stepmine.worksheets.paper import typed_link
 from stepmine.worksheets.sheets import drawn, solved
 from tests.helpers import check_line, run
@@ -67,12 +67,15 @@ def test_an_id_column_wins_by_gain_and_more_narrowly_by_ratio():
 def test_a_tie_is_named_and_the_viewer_can_pick():
     done = preset("tie")
     assert said(done, 3).startswith("“petal length” and “petal width” tie")
-    picked = Run.of(done.after_drag(3, PICK, np.array([0, row_height(done.lesson.survey, 3)])))
+    (splits,) = (mark for mark in done.draw()[2].marks if mark.get("mark") == "table")
+    length, width = (np.array(row["move"][1:]) for row in splits["rows"] if "move" in row)
+    picked = Run.of(done.after_drag(3, PICK, width))
     assert "You picked petal width" in said(picked, 3)
     assert picked.lesson.rules.text().startswith("IF petal width ≤ 0.8 THEN species = setosa")
-    # A drop on a feature that does not tie goes to the nearest one that does.
-    back = Run.of(picked.after_drag(3, PICK, np.array([0, row_height(done.lesson.survey, 0)])))
+    back = Run.of(picked.after_drag(3, PICK, length))
     assert back.lesson.tree == done.lesson.tree
+    with pytest.raises(BadInput, match="ties"):
+        done.after_drag(3, PICK, np.zeros(2))
     with pytest.raises(BadInput, match="tie"):
         preset("tie", f"edits=3:{PICK}:1")
 
@@ -172,7 +175,7 @@ def test_a_long_table_of_many_categories_is_listed_and_says_so(lesson, criterion
     rows = (f"a{a},b{b},c{c},{'pqr'[(a + b) % 3]}\n" for a, b, c in codes)
     done = run(f"lesson={lesson}&criterion={criterion}", "u,v,w,label\n" + "".join(rows))
     notes = " ".join(note["text"] for note in done.described["notes"])
-    assert "first 14 training rows" in notes
+    assert "first 20 training rows" in notes
     assert ("only the likeliest groupings" in notes) == (criterion == "gini")
     for line in {line for working in done.workings(1) for line in working.lines}:
         check_line(line)

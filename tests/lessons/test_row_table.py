@@ -46,3 +46,25 @@ def test_the_table_draws_with_test_rows_and_with_more_rows_than_it_lists(link):
     done = run(f"lesson={link}")
     assert done.lesson.table
     check_drawn(done)
+
+
+@pytest.mark.parametrize("name", [*CLASSIFIERS, "knn", "naive-bayes", "decision-tree", "pruning"])
+def test_a_listed_row_has_its_own_values_in_full_and_can_be_followed(name):
+    head = ["Department of the hospital at admission", "Department of the hospital at discharge"]
+    wings = [f"Department of internal medicine {wing} wing" for wing in ("east", "west", "north")]
+    rows = [
+        [
+            wings[i % 3],
+            wings[i // 3 % 3],
+            f"Responded to the treatment within {2 + i % 3 // 2} days",
+        ]
+        for i in range(18)
+    ]
+    text = "\n".join(",".join(row) for row in [[*head, "outcome"], *rows])
+    marks = run(f"lesson={name}&test_share=0", text).draw()[-1].marks
+    (table,) = (mark for mark in marks if mark.get("mark") == "table" and "row" in mark["head"])
+    listed = {row["id"]: [*map(cell_text, row["cells"])] for row in table["rows"] if "id" in row}
+    assert table["head"][-2:] == head
+    assert len(listed) >= 15
+    for number, cells in listed.items():
+        assert [cells[0], *cells[-2:], cells[1]] == [str(number), *rows[number - 1]]

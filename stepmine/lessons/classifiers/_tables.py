@@ -63,7 +63,7 @@ class Factors:
 
     def cell(self, j: int, c: int, v: int = 0) -> Cell:
         if isinstance(own := self.model.tables[j], Normals):
-            return Cell(f"{num(own.means[c], 3)} ± {num(own.variances[c] ** 0.5, 2)}")
+            return Cell(f"{num(own.means[c], 3)} ±\xa0{num(own.variances[c] ** 0.5, 2)}")
         return Cell(factor(own, c, v), bar=float(own.above[c, v] / own.below[c]), tint=c)
 
     def rows(self, j: int, filled: bool) -> list[TableRow]:

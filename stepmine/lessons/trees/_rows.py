@@ -2,13 +2,11 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import NDArray
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Ints
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.table import quoted
@@ -16,15 +14,15 @@ from stepmine.lessons.case import CASE, Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.regions import slice_note
 from stepmine.lessons.responses import Responses, most_correlated
+from stepmine.lessons.row_table import data_row, target_of
 from stepmine.lessons.rules import Rules, Wording
 from stepmine.lessons.tree_plane import numeric, tree_classes, tree_grid
-from viz import marks, shapes, theme
+from viz import marks, theme
 from viz.marks import Mark
-from viz.names import short
 from viz.scene import Key, Panel
+from viz.table import Cell, table, table_panel
 
-WIDTH, HEIGHT = 262, 243
-MAX_LISTED, LISTED, MAX_COLUMNS = 20, 14, 30
+MAX_LISTED, MAX_COLUMNS = 20, 30
 MAX_PICKED_OUT = 20_000  # among more points, sizes would cost much and show little
 
 
@@ -46,6 +44,8 @@ def view_of(rows: Classes | Responses, rules: Rules, case: Case) -> "View":
 
 
 class View(ABC):
+    shares = (6, 7)  # of the picture's height, for the tree and for the rows under it
+
     def __init__(self, rows: Classes | Responses, rules: Rules, case: Case) -> None:
         self.rows, self.rules, self.case = rows, rules, case
         self.data, self.plane, self.tree = rows.data, rows.plane, rules.tree
@@ -189,97 +189,35 @@ class Steps(Scatter):
 class Listing(View):
     """The table itself. A long one shows the first rows of the node in question."""
 
+    shares = (1, 2)
+
     def prepare(self) -> None:
         self.whole = len(self.data.X) <= MAX_LISTED
-        self.first = self.listed(None)
-        self.pitch = HEIGHT / (max(len(self.first), LISTED) + 1.3)
-        self.features = list(range(len(self.data.names)))[:MAX_COLUMNS]
-        columns = self.columns(np.arange(min(len(self.data.X), 200)))
-        self.widths = np.array([5.4 * max(map(len, column[1:])) + 9 for column in columns]).clip(30)
-        self.widths[0] += 13  # for the class's marker
-        self.widths *= np.clip(WIDTH / self.widths.sum(), 1, 1.6)
-        self.lefts = self.widths.cumsum() - self.widths
-        if self.widths.sum() <= WIDTH + 10:  # the target goes last, if it can be seen there
-            self.lefts = np.append(self.widths[1:].sum(), self.lefts[1:] - self.widths[0])
-
-    def listed(self, members: Ints | None) -> Ints:
-        if self.whole:
-            return np.arange(len(self.data.X))
-        return self.rows.train[:LISTED] if members is None else self.rows.train[members[:LISTED]]
-
-    def columns(self, rows: Ints) -> list[list[str]]:
-        """The target, then the features, each under its name."""
-        words, data = self.rules.words, self.data
-        columns = [[str(data.target), *(target_of(self.rows, i) for i in rows.tolist())]]
-        for f in self.features:
-            columns.append([data.names[f], *(words.value(f, v) for v in data.X[rows, f].tolist())])
-        return [[name, *(short(cell, 10, cells) for cell in cells)] for name, *cells in columns]
-
-    def heights(self, count: int) -> Floats:
-        return HEIGHT - self.pitch * (np.arange(count) + 1.7)
 
     def panel(self) -> Panel:
-        return Panel((-24, WIDTH), (0, HEIGHT), ticks="")
+        return table_panel()
 
     def model(self, ends: Ints) -> list[Mark]:
         return []
 
     def points(self, members: Ints | None = None) -> list[Mark]:
-        rows = self.listed(members)
-        y, train = self.heights(len(rows)), self.data.train[rows]
-        inside = np.isin(rows, self.rows.train[members]) if members is not None else rows >= 0
-        ink = [theme.INK if own else theme.GREY for own in inside]
-        size = 12 if len(rows) <= 16 else 10
-        scene = []
-        for c, (name, *cells) in enumerate(self.columns(rows)):
-            x = np.full(len(rows) + 1, self.lefts[c] + 14 * (c == 0))
-            room = int((self.widths[c] - 14 * (c == 0) - 3) / 6.2)
-            head = short(name, max(4, room - (len(name) > room)), self.data.names)
-            scene.append(
-                marks.labels(
-                    x,
-                    np.append(HEIGHT - 0.5 * self.pitch, y),
-                    [head, *cells],
-                    color=[theme.ACCENT, *ink],
-                    size=size,
-                    position="middle right",
-                )
-            )
-        ids = (self.data.rows[rows] + 1).astype(np.uint32)
-        numbers = [f"{number}\u2002" for number in ids]
-        groups: NDArray[Any] = np.zeros(len(rows)) if self.data.y is None else self.data.y[rows]
-        x = np.full(len(rows), self.lefts[0] + 7)
-        band = np.column_stack([0 * y, y, np.full(len(y), self.widths.sum()), y])
-        return [
-            marks.segments(band[inside & ~inside.all()], color=theme.FAINT, width=self.pitch - 2),
-            *(
-                marks.points(x[own], y[own], groups[own], ids=ids[own], radius=4.5, hollow=hollow)
-                for own, hollow in ((train, False), (~train, True))
-            ),
-            marks.labels(
-                0 * y, y, numbers, color=theme.MUTED, size=size, position="middle left", clip=False
-            ),
-            *scene,
-        ]
-
-    def ring(self, i: int) -> list[Mark]:
-        if not self.whole:
-            return []
-        place = [self.lefts[0] + 7], self.heights(i + 1)[-1:]
-        return [shapes.rings(*place, radius=9)]
+        data, value, rows = self.data, self.rules.words.value, []
+        own = self.rows.train if members is None else self.rows.train[members]
+        listed = np.arange(len(data.X)) if self.whole else own[:MAX_LISTED]
+        inside = np.isin(listed, own[:MAX_LISTED]) | (members is None)
+        for i, here in zip(listed.tolist(), inside.tolist(), strict=True):
+            values = enumerate(data.X[i, :MAX_COLUMNS].tolist())
+            row = data_row(self.rows, i, [Cell(value(f, v), muted=not here) for f, v in values])
+            rows.append(row._replace(tint=-1) if here and not inside.all() else row)
+        return [table(["row", str(data.target), *data.names[:MAX_COLUMNS]], rows, align="rl")]
 
     def notes(self) -> list[str]:
         notes = self.rows.notes()[:1]
         if not self.whole:
-            notes.append(f"The table shows the first {LISTED} training rows of each node.")
-        if self.widths.sum() > WIDTH + 10:
-            first = f"the first {MAX_COLUMNS}" if len(self.data.names) > MAX_COLUMNS else "all its"
-            notes.append(f"Drag the table sideways to see {first} features.")
+            notes.append(f"The table shows the first {MAX_LISTED} training rows of each node.")
+        if len(self.data.names) > MAX_COLUMNS:
+            notes.append(f"The table shows the first {MAX_COLUMNS} features; all are used.")
         return notes
-
-
-def target_of(rows: Classes | Responses, i: int) -> str:
-    return rows.data.classes[rows.of(i)] if isinstance(rows, Classes) else rows.value(rows.of(i))
 
 
 def row_title(rows: Classes | Responses, words: Wording, i: int, role: str = "") -> str:

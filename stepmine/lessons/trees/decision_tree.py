@@ -96,11 +96,10 @@ class DecisionTree(TreeLesson[Growth, Tree]):
         return decision_tree(rows.X, rows.y, rng, set(self.data.levels), picks, **self.params)
 
     def dragged(self, state: Growth, name: str, xy: Floats) -> Floats:
-        features = [c.split.feature for c in board.listed(self.survey, state)]
-        gaps = {f: abs(board.row_height(self.survey, at) - xy[1]) for at, f in enumerate(features)}
-        if name != board.PICK or len(state.tied) < 2:
-            raise BadInput("No features tie at this step, so there is nothing to pick.")
-        return np.array([min(state.tied, key=lambda f: gaps.get(f, np.inf)) + 1.0])
+        """A row of the table of splits gives its feature as x."""
+        if name != board.PICK or len(state.tied) < 2 or xy[0] not in state.tied:
+            raise BadInput("Only a feature that ties at this step can be picked.")
+        return np.array([xy[0] + 1.0])
 
     def edited(self, state: Growth, moves: Mapping[str, Floats]) -> Steps[Growth, Tree]:
         """Grown again with one more pick, a feature's number from 1, and resumed at this node."""
@@ -178,7 +177,8 @@ class DecisionTree(TreeLesson[Growth, Tree]):
         return self.story.sentence(step, *self.errors(step))
 
     def panels(self) -> Panels:
-        return Column(tree_panel(), Row(self.view.panel(), board.board_panel()), shares=(6, 7))
+        below = Row(self.view.panel(), board.board_panel())
+        return Column(tree_panel(), below, shares=self.view.shares)
 
     def frames(self) -> Iterator[Frame]:
         view, survey = self.view, self.survey
@@ -191,7 +191,6 @@ class DecisionTree(TreeLesson[Growth, Tree]):
             fresh = step is before or now.node != before.state.node or before.label == "start"
             if fresh or whole:
                 points = view.points(None if whole else survey.members(now.node))
-                table: list[Mark] = []
             if step is before or now.size != before.state.size:
                 model = view.model(self.family.ends(splits))
             waiting = len(splits) if label == "done" else now.node + (label == "leaf")
@@ -203,14 +202,12 @@ class DecisionTree(TreeLesson[Growth, Tree]):
             if label == "sweep":
                 scene += board.sweeps(survey, now)
             elif label in CHOOSING:
-                scene += (table := table or board.table(survey, now))
-                if label == "compare" and len(now.tied) > 1:
-                    scene.append(board.picker(survey, now))
+                scene += board.splits_table(survey, now, movable=label == "compare")
             elif label == "done":
-                scene += board.rule_list(self.rules, self.rules.leaves())
+                scene.append(board.rule_list(self.rules, self.rules.leaves()))
             else:
                 title = "This leaf's rule" if label == "leaf" else "The only rule so far"
-                scene += board.rule_list(self.rules, [now.node], title)
+                scene.append(board.rule_list(self.rules, [now.node], title))
             where = f"Depth {self.tree.nodes[now.node].depth}" if now.node else "Root"
             heading = {"start": "Start", "done": "Result"}.get(label, f"{where} · {label}")
             yield Frame(heading, self.sentence(step), scene, legend)
@@ -284,9 +281,6 @@ class DecisionTree(TreeLesson[Growth, Tree]):
             notes.append(in_full(f"{chosen} on the training rows."))
         if 0 < (offered := self.params["max_features"]) < count:
             notes.append(f"Each node chooses among a random {offered} of the {count} features.")
-        elif count > board.in_view(self.survey):
-            which = (
-                "the rest" if count <= board.MAX_CANDIDATES else f"{board.MAX_CANDIDATES} in all"
-            )
-            notes.append(f"Drag the best {board.IN_VIEW} splits up for {which}.")
+        elif count > board.MAX_CANDIDATES:
+            notes.append(f"The table lists the best {board.MAX_CANDIDATES} splits.")
         return notes

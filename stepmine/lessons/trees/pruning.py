@@ -175,7 +175,8 @@ class Pruning(TreeLesson[Cutting, Pruned]):
         return layouts
 
     def panels(self) -> Panels:
-        return Column(tree_panel(), Row(self.view.panel(), self.chart.panel), shares=(6, 7))
+        below = Row(self.view.panel(), self.chart.panel)
+        return Column(tree_panel(), below, shares=self.view.shares)
 
     def frames(self) -> Iterator[Frame]:
         view, points = self.view, self.view.points()

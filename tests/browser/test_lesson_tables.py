@@ -1,0 +1,26 @@
+"""The lessons' tables, clicked in the app."""
+
+
+def middle(row):
+    box = row.bounding_box()
+    return box["x"] + 30, box["y"] + box["height"] / 2
+
+
+def test_a_tied_split_is_picked_by_a_click_or_by_dragging_the_tick(tab):
+    tab.open("trees?lesson=decision-tree&preset=tie&step=3")
+    rows = tab.locator(".sm-rows tbody tr")
+    length, width = (rows.filter(has_text=f"petal {name}") for name in ("length", "width"))
+    width.click()
+    tab.says("You picked petal width", ".sm-sentence")
+    assert "✓" in width.inner_text()
+    tab.rests()
+    tab.drag(middle(width), middle(length))
+    tab.says("You picked petal length", ".sm-sentence")
+    assert "✓" in length.inner_text()
+
+
+def test_a_click_on_a_listed_row_follows_it(tab):
+    tab.open("trees?lesson=decision-tree&data=weather")
+    tab.locator(".sm-rows tbody tr").nth(4).click()
+    tab.has(follow=5)
+    assert tab.locator(".sm-rows tr[aria-current] td").first.inner_text() == "5"
