@@ -38,10 +38,9 @@ function cellsOf(cells, tag, align, theme) {
     const pieces = bar === undefined ? parts.map((/** @type {number} */ share, /** @type {number} */ g) => [share, g]) : [[bar, tint ?? -1]];
     const bars = pieces.filter(([share]) => share > 0).map(([share, g]) => el("i", { style: `width: ${100 * share}%; background: ${colour(g)}` }));
     if (pieces.length) node.style.width = `${Math.min(10, 14 / barred)}em`;
-    // A marker is tied to the first letter, so that no line holds it alone.
-    const [first = ""] = group === undefined ? "" : text;
-    const marker = group === undefined ? [] : [el("span", { style: "white-space: nowrap" }, swatch(theme, group, cell.hollow ? "hollow" : "point"), first)];
-    const words = [...marker, ...breakable(text.slice(first.length))];
+    // A word joiner alone does not keep a marker on its word's line.
+    const marker = group === undefined ? [] : [el("span", { style: "white-space: nowrap" }, swatch(theme, group, cell.hollow ? "hollow" : "point"), "\u2060")];
+    const words = [...marker, ...breakable(text)];
     node.append(
       ...(above ? [el("small", {}, above)] : []),
       ...(pieces.length ? [el("div", { class: "sm-barred" }, el("span", { class: "sm-bars" }, ...bars), ...words)] : words),
