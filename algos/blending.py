@@ -94,7 +94,7 @@ def blending(
         models.append(fit(learner(X[~held], y[~held], rng)))
         yield "fit", Mix(len(models))
 
-    P, truth = opinions(models, X[held]), y[held]  # P[model, row, class]
+    P, truth = opinions(models, X[held]), y[held]  # P is (M, n, K)
     if method == "logits":
         for label, descent in meta_logistic(logits(P), truth):
             w, settled = descent.weights, label == "done"

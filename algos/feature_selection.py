@@ -183,8 +183,10 @@ def toggled(S: Mask, j: int) -> Mask:
 
 def validated(X: Floats, y: Ints, fold: Ints, learner: Learner, rng: Generator) -> Floats:
     """Each fold's accuracy (k,) under a model of the others. X (n, c), y (n,), fold (n,)"""
-    folds = [fold == f for f in range(fold.max() + 1)]
-    return np.array([held_out(X, y, out, learner, rng) for out in folds])
+    scores = np.empty(fold.max() + 1)
+    for f in range(len(scores)):
+        scores[f] = held_out(X, y, fold == f, learner, rng)
+    return scores
 
 
 def held_out(X: Floats, y: Ints, out: Mask, learner: Learner, rng: Generator) -> float:
