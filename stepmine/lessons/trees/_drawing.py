@@ -58,6 +58,7 @@ class Drawing:
         self.graph = Graph.tree(x, y, rules.parents[:count], PANEL)
         self.radius = float(np.clip(min(0.8 * gap, drops[-1] / 2.5), 2.2, 6))
         self.crowded, self.roomy = gap < CROWDED, gap >= ROOMY
+        self.reach = max(1.4 * gap, 2 * PLATE)  # a wider name would lie on the next branch too
         self.widths = 1 + 4 * np.sqrt(self.rows / self.rows[0])
         self.tips = [*known, *map(self.tip, range(len(known), count))]
         self.tests = {i: self.test(i) for i, node in enumerate(self.nodes) if node.children}
@@ -78,7 +79,7 @@ class Drawing:
     def test(self, i: int) -> Text:
         node, names = self.nodes[i], self.words.names
         end = "" if node.groups else f" ≤ {self.words.threshold(node.feature, node.threshold)}"
-        forms = spellings(names[node.feature], names, least=7)
+        forms = spellings(names[node.feature], names, least=5)
         return Text(tuple(name + end for name in forms), plate=theme.FAINT)
 
     def verdict(self, i: int) -> Text:
@@ -143,7 +144,7 @@ class Drawing:
             graph.dots(self.drawn(lit), radius=self.radius + 3.5, color=color),
             *self.dots(at, splits),
             *graph.on_nodes(tallies, size=12, position="bottom center", gap=12),
-            *graph.on_links(branches, along, size=12, rank=1),
+            *graph.on_links(branches, along, size=12, rank=1, room=(self.reach, 0)),
             *graph.on_nodes(plates, rank=2),
         ]
 
