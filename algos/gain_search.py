@@ -78,9 +78,8 @@ class GainSearch(Search):
         few = super().splits(level, terms, self.features[:, None].repeat(level.L, axis=1))
         shape = len(self.Xt), level.L
         costs, pairs = np.full(shape, np.inf), np.zeros((2, *shape), np.intp)
-        sums = np.zeros((2, 2, *shape))
-        costs[self.features], pairs[:, self.features], sums[:, :, self.features] = few[:3]
-        return Splits(costs, pairs, sums, {})
+        costs[self.features], pairs[:, self.features] = few.costs, few.pairs
+        return Splits(costs, pairs, np.empty((0, 2, *shape)), {})
 
 
 class Grower:

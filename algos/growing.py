@@ -74,10 +74,14 @@ class Frontier(NamedTuple):
         layer = self.layer
         layer.says[:] = majority(layer.mass.T) if self.search.K else layer.means
 
-    def splits(self) -> Splits:
+    def splits(self, nodes: range | None = None) -> Splits:
+        """Of all its nodes, or a run of them."""
         assert self.terms
-        offered = self.layer.offered
-        found = self.search.splits(self.level, self.terms, offered)
+        level, terms, offered = self.level, self.terms, self.layer.offered
+        if nodes and len(nodes) < level.L:
+            level, terms = level.part(nodes), terms._replace(mixed=terms.mixed[nodes])
+            offered = None if offered is None else offered[:, nodes]
+        found = self.search.splits(level, terms, offered)
         if offered is not None:
             found.costs[offered < 0] = np.inf
         return found

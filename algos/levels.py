@@ -122,6 +122,11 @@ class Level:
         """Each node's sum of its rows' terms (N,)."""
         return np.bincount(self.nodes, terms)  # type: ignore[return-value]
 
+    def part(self, nodes: range) -> "Level":
+        """A run of its nodes, numbered from 0."""
+        inside = (nodes.start <= self.nodes) & (self.nodes < nodes.stop)
+        return Level(self.rows[inside], self.nodes[inside] - nodes.start, len(nodes))
+
     def members(self) -> list[Ints]:
         rows, ends = self.rows.take(self.nodes.argsort()), self.sizes.cumsum().tolist()
         return [rows[start:end] for start, end in pairwise([0, *ends])]

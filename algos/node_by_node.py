@@ -1,7 +1,7 @@
 """A growing tree's nodes one at a time, for the learner that tells of each choice.
 
 No node's thresholds depend on another's, so the first node of a level to ask has them swept for
-the whole level.
+the whole level, or for as many of its nodes as there is room for.
 """
 
 from collections.abc import Iterator, Sequence
@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.arrays import Floats, runs
 from algos.branch_sums import shares
 from algos.groupings import Groups
 from algos.growing import Frontier, Sapling
 from algos.impurity import TIE
 from algos.splits import Search
+
+ROOM = 2**19  # nodes × features × classes that are swept together
 
 Picks = tuple[tuple[int, int], ...]  # (node, the feature to take there if it ties for the best)
 
@@ -44,25 +46,27 @@ class Candidates(NamedTuple):
 
 
 class Siblings:
-    """The nodes of one level."""
+    """A run of one level's nodes."""
 
-    def __init__(self, frontier: Frontier) -> None:
-        self.frontier, self.layer, self.search = frontier, frontier.layer, frontier.search
+    def __init__(self, frontier: Frontier, nodes: range) -> None:
+        self.frontier, self.nodes, self.layer = frontier, nodes, frontier.layer
+        self.search, offered = frontier.search, self.layer.offered
+        self.offered = None if offered is None else offered[:, nodes.start : nodes.stop]
 
     @cached_property
     def swept(self) -> tuple[Any, ...]:
         """Which features can split which nodes, and the level's arrays for `Candidates`."""
-        search, offered = self.search, self.layer.offered
-        found = self.frontier.splits()
+        search, offered = self.search, self.offered
+        found = self.frontier.splits(self.nodes)
         features = np.arange(len(search.Xt))[:, None] if offered is None else offered
         _, p = shares(found.sums[:, :, 0].sum(axis=1), search.criterion)
         n_b, p_b = shares(found.sums, search.criterion)
         able = (found.costs < np.inf).T.tolist()
         return able, p, n_b, p_b, search.Xt[features, found.pairs], found.groups
 
-    def candidates(self, i: int) -> Candidates | None:
+    def candidates(self, node: int) -> Candidates | None:
         able, p, n_b, p_b, beside, groupings = self.swept
-        offer = self.layer.offered
+        i, offer = node - self.nodes.start, self.offered
         every = range(len(self.search.Xt)) if offer is None else offer[:, i].tolist()
         if not (places := [at for at, can in enumerate(able[i]) if can]):
             return None
@@ -128,10 +132,14 @@ class WaitingNode:
 
 
 def level_by_level(tree: Sapling) -> Iterator[WaitingNode]:
+    search = tree.search
+    search.keeps_sums = True
+    together = max(1, ROOM // (len(search.Xt) * len(search.whole)))
     for frontier in tree.frontiers():
-        siblings = Siblings(frontier)
-        for i in range(frontier.level.L):
-            yield WaitingNode(siblings, i)
+        for run in runs(frontier.level.L, together):
+            siblings = Siblings(frontier, range(frontier.level.L)[run])
+            for i in siblings.nodes:
+                yield WaitingNode(siblings, i)
 
 
 def picked(tied: Sequence[int], node: int, picks: Picks) -> int:

@@ -34,7 +34,7 @@ class Splits(NamedTuple):
 
     costs: Floats  # (m, L): lower is better; infinite if the feature cannot split the node
     pairs: Ints  # (2, m, L): the rows on either side of its threshold
-    sums: Floats  # (S, 2, m, L): of those two sides
+    sums: Floats  # (S, 2, m, L): of those two sides; S is 0 unless the search keeps them
     groups: dict[tuple[int, int], tuple[Groups, Floats]]  # or groups, with their sums (S, B)
 
 
@@ -49,6 +49,7 @@ class Search:
     criterion: str
     categorical: Collection[int] = ()  # the features that hold category codes 0, 1, 2, …
     min_leaf: int = 1
+    keeps_sums: bool = False  # of each feature's best split, for a learner that scores them itself
 
     def __post_init__(self) -> None:
         self.Xt = self.ranking.Xt
@@ -110,12 +111,12 @@ class Search:
             if self.criterion == "ratio":
                 parting = costs < np.inf
                 costs[parting] = -ratio_of(sums[:, :, parting])
-            blocks.append((costs, lines.beside(best), sums))
+            blocks.append((costs, lines.beside(best), sums if self.keeps_sums else sums[:0].copy()))
         costs, pairs, sums = (np.concatenate(each, axis=-1) for each in zip(*blocks, strict=True))
         found = Splits(
             costs.reshape(-1, L) / terms.units,
             pairs.reshape(2, -1, L),
-            sums.reshape(len(sums), 2, -1, L),
+            sums.reshape(len(sums), 2, len(costs) // L, L),
             {},
         )
         if self.categorical:

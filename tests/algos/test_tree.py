@@ -292,3 +292,18 @@ def test_depth_0_takes_the_depth_that_refitting_every_fold_finds_best(seed, crit
 
     steps = decision_tree(X, y, np.random.default_rng(seed), criterion=criterion, max_depth=0)
     assert next(steps)[1].max_depth == min([100, *range(15, 0, -1)], key=error)
+
+
+@pytest.mark.parametrize("criterion", ["gain", "ratio", "gini", "variance"])
+@pytest.mark.parametrize("room", [1, 40, 10**6])
+def test_node_by_node_gives_the_tree_that_whole_levels_do(criterion, room, monkeypatch, rng):
+    monkeypatch.setattr("algos.node_by_node.ROOM", room)
+    X, y = rng.normal(size=(150, 4)).round(1), rng.integers(3, size=150)
+    X[:, 0] = rng.integers(4, size=150)
+    y = y + X[:, 1] if criterion == "variance" else y
+    options = {"criterion": criterion, "max_depth": 9, "max_features": 3}
+    told = fit(decision_tree(X, y, np.random.default_rng(0), {0}, **options))
+    search = searching(X.T, y, np.ones(150), criterion, {0})
+    whole = fit(Sapling(search, 9, 2, 3, np.random.default_rng(0)).grow())
+    assert told == whole
+    assert told.says.tolist() == whole.says.tolist()
