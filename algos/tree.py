@@ -148,7 +148,7 @@ def decision_tree(
             yield "sweep", Growth(at, size, offered, (), picks)
 
         before = impurity(splits.p)
-        n_b, I_b = splits.n_b, impurity(splits.p_b)  # of the branches
+        n_b, I_b = splits.n_b, impurity(splits.p_b)  # by branch
         scores = gain(before, n_b, I_b)  # one for each feature
         if criterion == "ratio":
             scores = gain_ratio(without_noise(scores), n_b)

@@ -57,16 +57,16 @@ class DecisionTree(TreeLesson[Growth, Tree]):
     presets = PRESETS
     functions = (
         decision_tree,
-        majority,
-        best_thresholds,
-        impurity_left,
-        midpoint,
         impurity.entropy,
         impurity.gini,
         impurity.variance,
         impurity.weighted_impurity,
         impurity.gain,
         impurity.gain_ratio,
+        midpoint,
+        best_thresholds,
+        impurity_left,
+        majority,
     )
     printed = "lesson.rules_of(result)"
     pseudocode = PSEUDOCODE
