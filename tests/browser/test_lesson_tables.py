@@ -1,5 +1,8 @@
 """The lessons' tables, clicked in the app."""
 
+from stepmine.lessons.show import standalone
+from tests.helpers import run
+
 
 def middle(row):
     box = row.bounding_box()
@@ -24,3 +27,13 @@ def test_a_click_on_a_listed_row_follows_it(tab):
     tab.locator(".sm-rows tbody tr").nth(4).click()
     tab.has(follow=5)
     assert tab.locator(".sm-rows tr[aria-current] td").first.inner_text() == "5"
+
+
+def test_a_click_on_a_listed_row_answers_predict(tab, tmp_path):
+    done = run("lesson=knn&data=weather&predict=true")
+    (page := tmp_path / "page.html").write_text(standalone(done.experiment, [done]), "utf-8")
+    tab.open(page.as_uri()).press("End")
+    tab.says("Click the training row", ".sm-question")
+    nearest = next(filter(None, done.questions)).answer[0]
+    tab.get_by_role("cell", name=str(nearest), exact=True).first.click()
+    tab.wait_for_selector("[data-verdict=right]")
