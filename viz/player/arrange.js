@@ -75,20 +75,21 @@ function stacked(layout, view, em) {
 }
 
 /** A cell's texts, wrapped to it, and the margins that they and its ticks take.
- * @param {Record<string, any>} layout @param {Cell} cell @param {number} em */
-function furnished(layout, cell, em) {
+ * @param {Record<string, any>} layout @param {Cell} cell @param {number} em @param {{left: number, right: number}} least margins */
+function furnished(layout, cell, em, least = { left: 0, right: 0 }) {
   const { axes, title } = layout.meta.panels[cell.name];
   const [x, y] = [layout[`xaxis${axes}`], layout[`yaxis${axes}`]];
   const [line, gap] = [1.35 * em, 0.45 * em];
   /** @param {string} text @param {number} room @param {number} most */
   const fitted = (text, room, most) => firstFitting(layout.meta.spellings.find((/** @type {string[]} */ [whole]) => whole === text) ?? [text], room, most);
   const larger = x.title.font.size / em;
-  const yTitle = fitted(unescaped(y.title.text), (cell.height - 2 * line) / larger, 2);
+  // It is centred on the axis, under which there may be three lines.
+  const yTitle = fitted(unescaped(y.title.text), (cell.height - 3.3 * line) / larger, 2);
   /** @type {string[][]} */
   const yNames = y.ticktext?.map((/** @type {string} */ name) => fitted(unescaped(name), 0.4 * cell.width, 1)) ?? [];
   const yTicks = y.showticklabels ? Math.max(...(y.ticktext ? yNames.flat() : [longestTick(y)]).map(lengthOf), 0) + 3 : 0;
-  const left = gap + yTicks + (yTitle.length && gap + yTitle.length * line);
-  const right = x.showticklabels ? 2 * gap : gap;
+  const left = Math.max(least.left, gap + yTicks + (yTitle.length && gap + yTitle.length * line));
+  const right = Math.max(least.right, x.showticklabels ? 2 * gap : gap);
   const room = cell.width - left - right;
   /** @type {string[][]} */
   const xNames = x.ticktext?.map((/** @type {string} */ name) => fitted(unescaped(name), room / x.ticktext.length, 2)) ?? [];
@@ -133,7 +134,9 @@ export function arrange(layout) {
   const em = layout.font.size;
   font = `${em}px ${layout.font.family}`;
   const view = { left: 0, top: 0, width: Math.max(layout.width, 40), height: Math.max(layout.height, 40) };
-  const laid = (/** @type {Cell[]} */ cells) => align(cells.map((cell) => furnished(layout, cell, em)));
+  // Twice, since lining panels up may leave a title less room.
+  const laid = (/** @type {Cell[]} */ cells) =>
+    align(align(cells.map((cell) => furnished(layout, cell, em))).map(({ cell, margin }) => furnished(layout, cell, em, margin)));
   let all = laid(divided(tree, view));
   const cramped = view.width < NARROW || (view.height < 0.7 * LAPTOP.height && all.some((panel) => inner(panel).height < 6 * em));
   if (all.length > 1 && cramped) all = laid(stacked(layout, view, em));

@@ -1,41 +1,27 @@
 // The step on screen as an SVG or PNG: the player's own canvas and chart, with legend and sentence.
 
 import { el, svg, swatch, unmarked } from "./dom.js";
+import { widthOf, wrapped } from "./ruler.js";
 import { tableAsSvg } from "./table_picture.js";
 
 const FONT = { "font-family": "sans-serif", "font-size": 15 };
 const LEADING = 20;
 const MARGIN = 12;
-const ruler = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext("2d"));
-
-/** @param {string} text @param {number} weight */
-function lengthOf(text, weight = 400) {
-  ruler.font = `${weight} 15px sans-serif`;
-  return ruler.measureText(text).width;
-}
 
 /** @param {string} text @param {number} width @param {number} weight */
-function wrapped(text, width, weight) {
-  /** @type {string[]} */
-  const lines = [];
-  for (const word of text.split(" ")) {
-    if (lines.length && lengthOf(`${lines.at(-1)} ${word}`, weight) <= width) lines[lines.length - 1] += ` ${word}`;
-    else lines.push(word);
-  }
-  return lines.map((words) => ({ words, weight }));
-}
+const linesOf = (text, width, weight) => wrapped(text, width, `${weight} 15px sans-serif`).map((words) => ({ words, weight }));
 
 /** The legend, title and sentence under a picture, in rows. @param {Run} run @param {Frame} frame @param {number} width */
 function caption(run, frame, width) {
   let [left, row] = [MARGIN, 0];
   const keys = frame.legend.map((key) => {
-    const length = 34 + lengthOf(key.text);
+    const length = 34 + widthOf(key.text, "15px sans-serif");
     if (left > MARGIN && left + length > width) [left, row] = [MARGIN, row + 1];
     left += length;
     return { key, left: left - length, row };
   });
   const room = width - 2 * MARGIN;
-  const lines = [...wrapped(`${run.title} · step ${frame.step} · ${frame.heading}`, room, 700), ...wrapped(unmarked(frame.sentence), room, 400)];
+  const lines = [...linesOf(`${run.title} · step ${frame.step} · ${frame.heading}`, room, 700), ...linesOf(unmarked(frame.sentence), room, 400)];
   return { keys, lines, legendRows: row + 1 };
 }
 
