@@ -69,7 +69,7 @@ def test_they_are_in_view_in_a_slide_s_frame(tab, exported):
 
 def test_the_arithmetic_s_answer_is_in_view_on_a_low_screen(new_tab):
     tab = new_tab(viewport={"width": 1280, "height": 650})
-    tab.open("clustering?lesson=kmeans&k=15&follow=3&step=2")
+    tab.open("mixtures?lesson=em&follow=3&step=2").button("Python").click()
     in_view(tab, ".sm-working > .sm-strong:not(:has(~ .sm-strong))")
     assert tab.locator(".sm-working").evaluate("sums => sums.scrollHeight > sums.clientHeight")
 

@@ -260,7 +260,7 @@ def test_hovering_over_a_unit_shows_it_large(tab):
 def test_on_a_phone_everything_stacks(new_tab):
     tab = new_tab(viewport={"width": 390, "height": 800}, has_touch=True).open(KMEANS)
     boxes = [
-        tab.locator(part).bounding_box() for part in (".sm-scene", ".sm-transport", ".sm-sentence")
+        tab.locator(part).bounding_box() for part in (".sm-sentence", ".sm-scene", ".sm-transport")
     ]
     assert [box["y"] for box in boxes] == sorted(box["y"] for box in boxes)
     assert all(box["x"] >= 0 and box["x"] + box["width"] <= 390 for box in boxes)
