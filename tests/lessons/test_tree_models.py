@@ -142,7 +142,7 @@ def test_penguins_show_gentoos_and_say_why_chinstraps_lie_in_another_colour(less
     def colours(done, species):
         data, frame = done.lesson.data, done.draw()[-1]
         places = done.lesson.plane.xy[:, data.y == (c := data.classes.index(species))].T
-        return np.mean([c in groups_under(frame, 1, *place) for place in places])
+        return np.mean([c in groups_under(frame, "main", *place) for place in places])
 
     opened = run(f"lesson={lesson}&data=penguins")
     assert colours(opened, "Gentoo") > 0.9 > 0.5 > colours(opened, "Chinstrap")
