@@ -30,7 +30,7 @@ CHANGE = f"""async (selector) => {{ {FRAME}
   const watched = () => document.querySelector(selector);
   const [before, text] = [watched(), watched().textContent];
   const buttons = [...document.querySelectorAll("button")];
-  const button = buttons.find((b) => b.textContent === "New random seed");
+  const button = buttons.find((b) => /^New (random seed|data)$/.test(b.textContent) && !b.disabled);
   const began = performance.now();
   button.click();
   while (!watched() || (watched() === before && before.textContent === text)) await frame();
@@ -54,7 +54,7 @@ def visit(page, address, ready=PLAYER):
 
 
 def change(page, watched=NEW_RUN, times=9):
-    """Median milliseconds from a click on "New random seed" to its picture."""
+    """Median milliseconds from a click on "New random seed", or else "New data", to its picture."""
     taken = []
     for _ in range(times):
         taken.append(page.evaluate(CHANGE, watched))

@@ -45,7 +45,7 @@ async def rerun(socket, page, query, pressed=None):
     while True:
         message = ForwardMsg.FromString(await socket.recv())
         element = message.delta.new_element
-        if element.button.label == "New random seed":
+        if element.button.label == "New random seed" and not element.button.disabled:
             button = element.button.id
         drew |= element.bidi_component.id.endswith("-show")
         if message.WhichOneof("type") == "script_finished":

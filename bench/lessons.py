@@ -6,6 +6,7 @@ from bench.browser import DISPLAY, PLAY, TEXT, baseline, change, visit
 from bench.timing import table
 from scripts.driver import LAPTOP, chromium, served
 from stepmine.lessons.catalogue import page_of
+from stepmine.lessons.experiment import Experiment
 
 SMOOTH = 1.1  # frames within a tenth of the display's count as its rate
 
@@ -18,7 +19,14 @@ def main(only):
         display, empty = page.evaluate(DISPLAY), change(page, TEXT)
         for name in only or page_of():
             visit(page, f"{ours}/{page_of()[name]}?lesson={name}")
-            changes[name] = change(page, times=5)
+            experiment = Experiment.of({"lesson": name})
+            drawn, generated = not experiment.controls["seed"].idle, "rows" in experiment.settings
+            if generated and not drawn:
+                page.get_by_text("Columns, scaling and view").click()
+                page.get_by_role("button", name="New data").first.wait_for()
+                page.wait_for_timeout(500)
+            if drawn or generated:
+                changes[name] = change(page, times=5)
             eased[name] = page.evaluate(PLAY, ["4", 1000]) / display
             fastest[name] = page.evaluate(PLAY, ["60", 1000]) / display
 

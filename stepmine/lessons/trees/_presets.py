@@ -31,7 +31,7 @@ PRESETS = {
     ),
     "tie": Preset(
         "A tie on iris",
-        "Petal length and petal width part off setosa equally well. Drag the ✓ to pick the other.",
+        "Petal length and petal width part off setosa equally well. Click the other to pick it.",
         "data=iris&max_depth=3",
     ),
     "diagonal": Preset(

@@ -10,7 +10,7 @@ from algos.impurity import TIE
 from algos.tree import Growth, is_pure
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import MAX_TERMS, remark
-from stepmine.lessons.trees._board import PICK, in_view, swept
+from stepmine.lessons.trees._board import in_view, swept
 from stepmine.lessons.trees._survey import Surveyor
 from viz.names import short
 from viz.scene import Question
@@ -85,7 +85,7 @@ class Story:
         score = f"a {self.survey.score} of {bold(num(best.score, 3))}"
         if len(now.tied) > 1:
             names = quoted(map(self.name, now.tied), 3)
-            how = f"The first is taken{f', or drag {PICK} to pick' * movable}."
+            how = f"The first is taken{', or click another to pick it' * movable}."
             how = f"You picked {name}." if now.node in dict(now.picks) else how
             return f"{names} {bold('tie')} with {score}. {how}"
         if len(ranked) == 1:
