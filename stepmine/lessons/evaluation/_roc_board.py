@@ -8,12 +8,12 @@ from stepmine.lessons.plane import padded
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row
+from viz.table import Cell, table, table_panel
 
 MAX_POINTS, MAX_CORNERS = 3000, 1000
 POSITIVE, NEGATIVE = 1, 0  # as groups, for their colours
 ROC, MATRIX, GAIN, LIFT = "roc", "matrix", "gain", "lift"
 UNIT = (-0.04, 1.04)
-CELLS = (("TP", 0, 1), ("FP", 0, 0), ("FN", 1, 1), ("TN", 1, 0))  # name, column, line
 
 
 class Board:
@@ -53,22 +53,16 @@ class Board:
                 marks.segments(np.array([ends]), color=theme.GREY, dashed=True, panel=panel)
                 for panel, ends in chance.items()
             ),
-            marks.labels(
-                [0.5, 1.5, -0.27, -0.27],
-                [2.22, 2.22, 1.5, 0.5],
-                ["called +", "called −", "is +", "is −"],
-                panel=MATRIX,
-            ),
         ]
 
     def panels(self, score: str) -> Panels:
         roc = Panel(
             UNIT, UNIT, "false positive rate", "true positive rate (recall)", "ROC", name=ROC
         )
-        matrix = Panel((-0.55, 2), (0, 2.45), name=MATRIX, ticks="")
         gain = Panel(UNIT, UNIT, "share called +", title="gain", name=GAIN)
         lift = Panel(UNIT, (0, self.top), "share called +", title="lift", name=LIFT)
-        below = Row(roc, Column(matrix, Row(gain, lift), shares=(2, 3)), shares=(6, 5))
+        side = Column(table_panel(MATRIX), Row(gain, lift), shares=(1, 2))
+        below = Row(roc, side, shares=(6, 5))
         return Column(Panel(self.span, (0, 2), score, ticks="x"), below, shares=(2, 5))
 
     def threshold(self, cut: int) -> float:
@@ -76,7 +70,7 @@ class Board:
 
     def at(self, cut: int, whole: bool) -> list[Mark]:
         """With `whole`, the finished curves and the area."""
-        t, right, counts = self.threshold(cut), self.span[1], self.sweep.at(cut)
+        t, right = self.threshold(cut), self.span[1]
         corner = int(np.searchsorted(self.corners, cut))
         drawn = [shapes.rectangles((t, right), (0, 2), POSITIVE, opacity=0.14)]
         if whole:
@@ -85,16 +79,7 @@ class Board:
             drawn.append(
                 marks.labels([0.7], [0.14], [f"AUC {self.sweep.auc:.3f}"], size=20, panel=ROC)
             )
-        for (_, x, y), count in zip(CELLS, counts, strict=True):
-            total = counts.tp + counts.fn if y else counts.fp + counts.tn
-            cell = np.array([(0.02, 0.03), (0.98, 0.03), (0.98, 0.97), (0.02, 0.97)]) + np.array(
-                [x, y]
-            )
-            drawn.append(marks.areas([cell], [y], opacity=0.06 + 0.4 * count / total, panel=MATRIX))
-        texts = [f"{name} {count:,}" for (name, _, _), count in zip(CELLS, counts, strict=True)]
-        across, up = ([cell[a] + 0.5 for cell in (c[1:] for c in CELLS)] for a in (0, 1))
-        size = 21 if sum(counts) < 1000 else 15
-        drawn += [*self.fixed, marks.labels(across, up, texts, size=size, panel=MATRIX)]
+        drawn += [*self.fixed, self.confusion(cut)]
         drawn += (
             self.curves if whole else [c | {"span": (0, corner)} for c in self.curves if corner]
         )
@@ -105,6 +90,20 @@ class Board:
                 radius = 7 if panel == ROC else 4.5
                 drawn.append(marks.points([x], [y], color=theme.INK, radius=radius, panel=panel))
         return drawn
+
+    def confusion(self, cut: int) -> Mark:
+        """Each cell is as deep as its share of its true class."""
+        tp, fp, fn, tn = self.sweep.at(cut)
+        P, N = tp + fn, fp + tn
+
+        def cell(name: str, count: int, total: int, group: int) -> Cell:
+            return Cell(f"{name} {count:,}", tint=group, depth=0.6 * count / total, strong=True)
+
+        rows: list[list[Cell | str]] = [
+            ["is +", cell("TP", tp, P, POSITIVE), cell("FN", fn, P, POSITIVE)],
+            ["is −", cell("FP", fp, N, NEGATIVE), cell("TN", tn, N, NEGATIVE)],
+        ]
+        return table(["", "called +", "called −"], rows, align="lc", panel=MATRIX)
 
     def ring(self, i: int) -> Mark:
         at = slice(i, i + 1)
