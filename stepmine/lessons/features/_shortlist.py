@@ -2,44 +2,35 @@
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.arrays import Ints
 from algos.feature_selection import Choosing, information
 from stepmine.lessons.classes import Classes
-from viz import marks, theme
+from viz import marks
 from viz.marks import Mark
 from viz.names import short
-from viz.scene import Panel
+from viz.table import Cell, TableRow, highlight, table
 
-MAX_SHOWN, MAX_BLANK, LEVELS = 20, 10, 12
-GREEN, RED = 2, 5
-COLORS = np.vstack(
-    [theme.tints(GREEN + 1, tuple(np.linspace(0.05, 0.65, LEVELS)))[-LEVELS:], (0, 0, 0, 0)]
-).astype(np.uint8)
-
-
-def box(left: float, right: float, y: float, half: float) -> Floats:
-    return np.array([(left, y - half), (right, y - half), (right, y + half), (left, y + half)])
+MAX_SHOWN = 20
+MAX_PRECISE = 5  # rounds whose scores have room for a decimal
+BLUE, GREEN, RED = 0, 2, 5
+MISTAKE = "Mistake, outside"
+PENDING = Cell(tint=-1, depth=0.1)
 
 
 class Board:
-    """Names lie left of 0, scores from 0 to `width`, and the folds' picks from there to 1."""
-
-    def __init__(self, names: list[str], last: Choosing, sign: str) -> None:
-        self.names, self.last, self.sign = names, last, sign
-        self.width = 0.62 if last.picks else 1.0
+    def __init__(self, names: list[str], last: Choosing, forward: bool) -> None:
+        self.names, self.last, self.forward = names, last, forward
+        self.filters = last.entropies is not None
         merit = np.zeros(len(names))
         if last.entropies is not None:
             merit = information(last.entropies)
         elif last.trials:
-            merit = last.trials[0].mean(axis=1) * (1 if sign == "+" else -1)
+            merit = last.trials[0].mean(axis=1) * (1 if forward else -1)
         picked = np.any([last.chosen, *last.picks], axis=0)
         self.ranked: Ints = np.lexsort((-merit, ~picked, ~last.chosen))[:MAX_SHOWN]
         self.ranked = self.ranked[np.lexsort((self.ranked, -merit[self.ranked]))]
-        self.merit, self.size = merit, 15 if len(self.ranked) <= 13 else 13
-
-    def panel(self) -> Panel:
-        count = len(self.ranked)
-        return Panel((-0.8, 1.02), (0.5 - max(count, 6), 1.3), ticks="")
+        self.merit = merit
+        self.scores = self.scored() if last.trials else {}
 
     def order(self, now: Choosing) -> Ints:
         """The features from the top down. A filter sorts them once it has chosen."""
@@ -48,98 +39,55 @@ class Board:
         )
 
     def marks(self, now: Choosing) -> list[Mark]:
-        order = self.order(now)
-        y, chosen = -np.arange(len(order), dtype=float), now.chosen[order]
-        names = [self.names[j] for j in order]
-        bands = [box(-0.8, -0.01, at, 0.46) for at in y[chosen]]
-        x, ids = np.full(len(y), -0.05), (order + 1).astype(np.uint32)
-        return [
-            marks.areas(bands, [0] * len(bands), opacity=0.2),
-            *self.blanks(now),
-            *(self.rounds(now, order) if now.entropies is None else self.bars(order)),
-            *self.picks(now, order),
-            marks.points(x, y, np.where(chosen, 0, -1), radius=5.5, ids=ids, tips=names),
-            marks.names(x - 0.045, y, names, size=self.size, position="middle left"),
-        ]
+        order, rows = self.order(now).tolist(), []
+        for j in order:
+            tint = BLUE if now.chosen[j] else None
+            name = Cell(self.names[j], group=-1 if tint is None else tint, tint=tint, depth=0.25)
+            cells = [name, *self.results(now, j), *self.picks(now, j)]
+            rows.append(TableRow(cells, id=j + 1))
+        best = enumerate(self.last.changed[: len(now.trials)], start=1)
+        outlined = [(order.index(j), column) for column, j in best if j in order]
+        # The latest comes first, to be kept in view.
+        return [table(self.head(), rows, align="lc"), highlight(cells=outlined[::-1])]
 
-    def blanks(self, now: Choosing) -> list[Mark]:
-        """The title of the scores, and grey cells for those still to come."""
-        rounds, done, title = len(self.last.trials), len(now.trials), "information, bits"
-        if self.last.entropies is not None:
-            rounds, done = 1, int(now.entropies is not None)
+    def head(self) -> list[Cell]:
+        head, rounds = [Cell("feature")], len(self.last.trials)
+        if self.filters:
+            head.append(Cell("information, bits"))
         elif rounds:
-            title = f"% right if {'added' if self.sign == '+' else 'dropped'}"
-            title += ", by round" * (self.width == 1)
-        else:
-            return []
-        step = self.width / rounds
-        cells = [
-            box((t + 0.04) * step, (t + 0.96) * step, -r, 0.42)
-            for t in range(done, min(rounds, done + MAX_BLANK))
-            for r in range(len(self.ranked))
-        ]
-        return [
-            marks.areas(cells, [-1] * len(cells), opacity=0.12),
-            marks.labels([self.width / 2], [0.9], [title], size=14),
-        ]
+            change = "added" if self.forward else "dropped"
+            head.append(Cell(f"% right if {change}, by round", span=rounds))
+        return head + [Cell("folds' picks")] * bool(self.last.picks)
 
-    def bars(self, order: Ints) -> list[Mark]:
-        bits = self.merit[order]
-        lengths = bits / (bits.max() or 1) * (self.width - 0.2)
-        boxes = [box(0, length, -r, 0.36) for r, length in enumerate(lengths)]
-        texts = [f"{value:.2f}" for value in bits]
-        return [
-            marks.areas(boxes, [GREEN] * len(boxes), opacity=0.65),
-            marks.labels(
-                lengths + 0.02,
-                -np.arange(len(bits)),
-                texts,
-                size=self.size,
-                position="middle right",
-            ),
-        ]
+    def scored(self) -> dict[int, list[Cell]]:
+        """Each listed feature's score in every round; none once it is added or dropped."""
+        scores = np.array(self.last.trials).mean(axis=2)
+        low, high, decimals = np.nanmin(scores), np.nanmax(scores), int(len(scores) <= MAX_PRECISE)
 
-    def rounds(self, now: Choosing, order: Ints) -> list[Mark]:
-        if not now.trials:
-            return []
-        everything = np.array(self.last.trials).mean(axis=2)
-        step, low, high = self.width / len(everything), np.nanmin(everything), np.nanmax(everything)
-        scores = everything[: len(now.trials), order].T
-        depth = (scores - low) / (high - low or 1) * (LEVELS - 1)
-        values = np.nan_to_num(depth.round(), nan=LEVELS)
-        scene = [
-            marks.field(values[::-1], (0, step * len(now.trials)), (0.5 - len(order), 0.5), COLORS)
-        ]
-        r, t = np.nonzero(~np.isnan(scores))
-        if step >= 0.085:
-            texts = [f"{100 * s:.{int(step >= 0.18)}f}" for s in scores[r, t]]
-            scene.append(
-                marks.labels((t + 0.5) * step, -r, texts, size=self.size - (step < 0.12) * 2)
-            )
-        for number, j in enumerate(now.changed):
-            for row in np.flatnonzero(order == j).tolist():
-                corners = box(number * step, (number + 1) * step, -row, 0.5)[[0, 1, 2, 3, 0]]
-                scene.append(marks.line(*corners.T, width=2.5))
-        return scene
+        def cell(score: float) -> Cell:
+            depth = round(float(0.9 * (score - low) / (high - low or 1)), 2)
+            return Cell(f"{100 * score:.{decimals}f}", tint=GREEN, depth=depth)
 
-    def picks(self, now: Choosing, order: Ints) -> list[Mark]:
-        if not now.picks:
-            return []
-        f, r = np.nonzero(np.array(now.picks)[:, order])
-        edges = np.linspace(0.66, 1, len(self.last.picks) + 1)
-        x = (edges[1:] + edges[:-1]) / 2
-        lanes = np.array([(at, 0.5, at, 0.5 - len(order)) for at in x[: len(now.picks)]])
-        return [
-            marks.segments(lanes, color=theme.FAINT),
-            marks.points(
-                x[f], -r, radius=5, color=theme.INK, tips=[f"without fold {k + 1}" for k in f]
-            ),
-            marks.labels([0.8], [0.9], ["folds' picks"], size=14),
-        ]
+        return {
+            j: [Cell() if np.isnan(score) else cell(score) for score in scores[:, j]]
+            for j in self.ranked.tolist()
+        }
 
-    def pointer(self, now: Choosing, j: int) -> list[Mark]:
-        rows = np.flatnonzero(self.order(now) == j)
-        return [marks.points([-0.05], [-r], radius=10, color=theme.INK, hollow=True) for r in rows]
+    def results(self, now: Choosing, j: int) -> list[Cell]:
+        """Feature j's scores so far, and grey cells for those still to come."""
+        if now.entropies is not None:
+            bits, most = float(self.merit[j]), float(self.merit.max())
+            return [Cell(f"{bits:.2f}", bar=bits / (most or 1), tint=GREEN, depth=0.8)]
+        if self.filters:
+            return [PENDING]
+        done, rounds = len(now.trials), len(self.last.trials)
+        return self.scores.get(j, [])[:done] + [PENDING] * (rounds - done)
+
+    def picks(self, now: Choosing, j: int) -> list[Cell]:
+        """A dot for each fold so far, filled if the selection without that fold took feature j."""
+        dots = "".join("●" if picked[j] else "○" for picked in now.picks)
+        folds = [f"without fold {f + 1}" for f, picked in enumerate(now.picks) if picked[j]]
+        return [Cell(dots, tip=", ".join(folds))] * bool(self.last.picks)
 
 
 def leading(now: Choosing, forward: bool) -> list[int]:
@@ -173,14 +121,10 @@ def scatter(classes: Classes, pair: list[int]) -> list[Mark]:
     ]
 
 
-def score_bars(scores: dict[str, float]) -> list[Mark]:
+def accuracies(scores: dict[str, float]) -> Mark:
     """One bar for each accuracy; a mistake's is red."""
-    y = -np.arange(len(scores), dtype=float)
-    boxes = [box(0, share, at, 0.17) for share, at in zip(scores.values(), y, strict=True)]
-    groups = [RED if name.startswith("Mistake") else GREEN for name in scores]
-    texts = [f"{name}: {100 * share:.0f}%" for name, share in scores.items()]
-    return [
-        marks.areas([box(0, 1, at, 0.17) for at in y], [-1] * len(y), opacity=0.15, panel="scores"),
-        marks.areas(boxes, groups, opacity=0.8, panel="scores"),
-        marks.labels(0 * y, y + 0.43, texts, size=14, position="middle right", panel="scores"),
-    ]
+    rows = []
+    for name, share in scores.items():
+        group = RED if name == MISTAKE else GREEN
+        rows.append(TableRow([name, Cell(f"{share:.0%}", bar=share, tint=group, depth=0.8)]))
+    return table([], rows, panel="scores")

@@ -33,7 +33,14 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.features import _selection_text as words
-from stepmine.lessons.features._shortlist import MAX_SHOWN, Board, leading, scatter, score_bars
+from stepmine.lessons.features._shortlist import (
+    MAX_SHOWN,
+    MISTAKE,
+    Board,
+    accuracies,
+    leading,
+    scatter,
+)
 from stepmine.lessons.lesson import About, Outcome, Preset, Rows
 from stepmine.lessons.models import (
     ModelLesson,
@@ -48,6 +55,7 @@ from stepmine.lessons.unprepared import Unprepared
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Column, Curve, Frame, Key, Panel, Panels, Question, Row, Series, Working
+from viz.table import table_panel
 from viz.text import bold
 
 MAX_ROWS = 2000
@@ -118,7 +126,7 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         "outside": "make the mistake",
         "done": "finish",
     }
-    hint = "Click a feature's dot to follow it"
+    hint = "Click a feature's row to follow it"
     item = "feature"
 
     @classmethod
@@ -189,7 +197,7 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
 
     @cached_property
     def board(self) -> Board:
-        return Board(self.data.names, self.last, "+" if self.forward else "−")
+        return Board(self.data.names, self.last, self.forward)
 
     @cached_property
     def tested(self) -> dict[str, float]:
@@ -204,8 +212,8 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
     def panels(self) -> Panels:
         bars = max(len(self.scores(self.recording.steps[-1])), 1)
         pair = Panel((-0.05, 1.05), (-0.14, 1.14), name="pair", ticks="")
-        scores = Panel((0, 1), (0.7 - bars, 0.75), name="scores", ticks="")
-        return Row(self.board.panel(), Column(pair, scores, shares=(8 - bars, bars)), shares=(2, 1))
+        side = Column(pair, table_panel("scores"), shares=(8 - bars, bars))
+        return Row(table_panel(), side, shares=(2, 1))
 
     def scores(self, step: Step[Choosing]) -> dict[str, float]:
         """The accuracies that judge the selection, as far as this step has them."""
@@ -213,7 +221,7 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         if now.inside:
             scores["Selecting inside folds"] = float(np.mean(now.inside))
         if now.outside is not None:
-            scores["Mistake, outside"] = float(now.outside.mean())
+            scores[MISTAKE] = float(now.outside.mean())
         if step.label == "done":
             scores |= {f"Test, {name} features": s for name, s in self.tested.items()}
         return scores
@@ -228,11 +236,7 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
             pair = leading(now, self.forward)
             if tuple(pair) not in clouds:
                 clouds[tuple(pair)] = scatter(self.classes, pair)
-            scene = [
-                *self.board.marks(now),
-                *clouds[tuple(pair)],
-                *(score_bars(scores) if scores else []),
-            ]
+            scene = [*self.board.marks(now), *clouds[tuple(pair)], accuracies(scores)]
             sentence = words.sentence(step, self.data.names, self.forward, self.tested, alike)
             yield Frame(words.heading(step), sentence, scene, legend)
 
@@ -273,9 +277,7 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         sizes = np.bincount(self.recording.result.fold)
         for step in self.recording.steps:
             lines = words.arithmetic(step.state, i, sizes, self.forward)
-            yield Working(
-                f"feature {i + 1}: {self.data.names[i]}", lines, self.board.pointer(step.state, i)
-            )
+            yield Working(f"feature {i + 1}: {self.data.names[i]}", lines)
 
     def question(self, before: Step[Choosing], step: Step[Choosing]) -> Question | None:
         now = step.state
