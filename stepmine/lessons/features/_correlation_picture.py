@@ -9,6 +9,7 @@ from stepmine.lessons.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Key, Panel, Panels
+from viz.table import Cell, TableRow, table
 from viz.text import fixed, num
 
 POSITIVE, NEGATIVE, SHARED = 0, 1, 2  # as groups, for their colours
@@ -38,10 +39,10 @@ class Picture:
             data = self.plane.data
             classes = [Key(name, j) for j, name in enumerate(data.classes[:8])]
             cloud = self.plane.points(data.y, names=data.classes or None)
-            return [self.cross, cloud, *self.sums(state)], [means, *classes]
+            return [self.cross, cloud, self.sums(state)], [means, *classes]
         if label in ("add", "divide"):
             keys = [means, Key("positive product", POSITIVE), Key("negative product", NEGATIVE)]
-            return [*self.rectangles(label, state), *self.sums(state)], keys
+            return [*self.rectangles(label, state), self.sums(state)], keys
         scene = self.table(state, label == "information")
         scene += self.entropies(state, label == "information") if state.entropies else []
         if label == "information":
@@ -63,32 +64,35 @@ class Picture:
         waiting = self.plain | {"span": (done, len(self.drawn))}
         return [*scene, self.cross, waiting, self.signed | {"span": (0, done)}]
 
-    def sums(self, state: Dependence) -> list[Mark]:
+    def sums(self, state: Dependence) -> Mark:
         sums, end = state.sums, self.result.sums
         most = float(np.sqrt(end.xx) * np.sqrt(end.yy))
         root = float(np.sqrt(sums.xx) * np.sqrt(sums.yy))
-        return self.bars(
-            [
-                (f"positive: {num(sums.agreeing)}", 0, sums.agreeing / most, POSITIVE),
-                (f"negative: {num(sums.opposing)}", 0, -sums.opposing / most, NEGATIVE),
-                (f"√(Sxx × Syy): {num(root)}", 0, root / most, -1),
-            ]
+        totals = (
+            ("positive", sums.agreeing, POSITIVE),
+            ("negative", sums.opposing, NEGATIVE),
+            ("√(Sxx × Syy)", root, -1),
         )
+        rows = [
+            TableRow([name, Cell(bar=abs(total) / most, tint=group, depth=0.8), num(total)])
+            for name, total, group in totals
+        ]
+        return table([], rows, align="rl", panel="balance")
 
     def entropies(self, state: Dependence, overlap: bool) -> list[Mark]:
         """H(x) and H(y) start from the two ends of H(x, y), so they overlap by I."""
         hx, hy, hxy = state.entropies
-        x, y = hx / (hxy or 1), 1 - hy / (hxy or 1)
-        scene = self.bars(
-            [
-                (f"H(x): {fixed(hx, 3)}", 0, x, -1),
-                (f"H(y): {fixed(hy, 3)}", y, 1, -1),
-                (f"H(x, y): {fixed(hxy, 3)}", 0, 1, -1),
-            ]
-        )
+        left, right = 1 - 0.7 * hy / (hxy or 1), 0.3 + 0.7 * hx / (hxy or 1)
+        up, starts, ends = [2, 1, 0], np.array([0.3, left, 0.3]), [right, 1, 1]
+        texts = [f"H(x): {fixed(hx, 3)}", f"H(y): {fixed(hy, 3)}", f"H(x, y): {fixed(hxy, 3)}"]
+        scene = [
+            shapes.bars(up, ends, start=starts, sideways=True, opacity=0.6, panel="balance"),
+            marks.labels(
+                [0.29] * 3, up, texts, size=15, position="middle left", clip=False, panel="balance"
+            ),
+        ]
         if not overlap:
             return scene
-        left, right = 0.3 + 0.7 * y, 0.3 + 0.7 * x
         shared = shapes.rectangles(
             (left, right), (0.64, 2.36), SHARED, opacity=0.7, panel="balance"
         )
@@ -98,23 +102,6 @@ class Picture:
             *scene,
             shared,
             marks.labels([middle], [-1], [text], size=15, clip=False, panel="balance"),
-        ]
-
-    def bars(self, rows: list[tuple[str, float, float, int]]) -> list[Mark]:
-        start, stop = 0.3 + 0.7 * np.array([row[1:3] for row in rows]).T
-        up, groups = 2 - np.arange(len(rows)), [row[3] for row in rows]
-        texts = [row[0] for row in rows]
-        return [
-            shapes.bars(up, stop, groups, start=start, sideways=True, opacity=0.6, panel="balance"),
-            marks.labels(
-                [0.29] * 3,
-                [2, 1, 0],
-                texts,
-                size=15,
-                position="middle left",
-                clip=False,
-                panel="balance",
-            ),
         ]
 
     def edges(self, state: Dependence) -> list[Floats]:

@@ -1,7 +1,5 @@
 """The axis among the points, with the scree plot and the axis's weights beside it."""
 
-from typing import Any
-
 import numpy as np
 
 from algos.arrays import Floats, Ints
@@ -10,6 +8,7 @@ from stepmine.lessons.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Key, Panel, Panels, Row
+from viz.table import Cell, TableRow, table, table_panel
 from viz.text import fixed, num
 
 TURNING = ("guess", "turn", "found")
@@ -48,17 +47,15 @@ class Picture:
         top = 1.18 * self.result.variances[0] / self.result.total
         x, y = (0.4, slots + 0.6), (-0.14 * top, top)
         scree = Panel(x, y, title="Scree: % of variance", name="scree", ticks="")
-        weights = Panel((-1, 1), (0.5 - WEIGHTS, 1.5), name="weights", ticks="")
-        return Row(
-            self.plane.panel(equal=True), Column(scree, weights, shares=(5, 6)), shares=(7, 3)
-        )
+        side = Column(scree, table_panel("weights"), shares=(5, 6))
+        return Row(self.plane.panel(equal=True), side, shares=(7, 3))
 
     def scene(self, label: str, state: Axes) -> tuple[list[Mark], list[Key]]:
         plane = self.plane
         centre = plane.project(state.mean)
         mean = shapes.rings(centre[:1], centre[1:], radius=7)
         if label == "centre":
-            return [self.cloud, mean, *self.slots(), *self.variances()], [
+            return [self.cloud, mean, *self.slots(), self.variances()], [
                 *self.keys,
                 Key("mean", swatch="hollow"),
             ]
@@ -92,7 +89,7 @@ class Picture:
             mean,
             *self.slots(),
             *self.scree(state, turning),
-            *self.weights(shown, number),
+            self.weights(shown, number),
         ], keys
 
     def axis(self, centre: Floats, v: Floats, j: int, current: bool) -> list[Mark]:
@@ -155,31 +152,21 @@ class Picture:
             ),
         ]
 
-    def variances(self) -> list[Mark]:
+    def variances(self) -> Mark:
         variances = self.plane.data.X.var(axis=0, ddof=1)
         order = np.sort(np.argsort(-variances)[:WEIGHTS])
         lengths, texts = variances[order] / variances.max(), [num(v, 3) for v in variances[order]]
-        return self.listing("Features' variances", order, -1, 2 * lengths - 1, texts)
+        return self.listing("Features' variances", order, lengths, texts)
 
-    def weights(self, v: Floats, number: int) -> list[Mark]:
+    def weights(self, v: Floats, number: int) -> Mark:
         """The features that weigh most in the axis that v ends as, so that they hold still."""
         order = np.sort(np.argsort(-np.abs(self.result.axes[number - 1]))[:WEIGHTS])
         texts = [fixed(weight, 2) for weight in v[order]]
-        return self.listing(f"Weights in axis {number}", order, 0, v[order], texts)
+        return self.listing(f"Weights in axis {number}", order, v[order], texts)
 
-    def listing(
-        self, title: str, features: Ints, start: float, ends: Floats, texts: list[str]
-    ) -> list[Mark]:
-        """A line for each feature: its name and its number, over a bar from `start` to its end."""
-        up, edge = -np.arange(len(features)), np.ones(len(features))
-        names = [self.plane.data.names[f] for f in features]
-        look: dict[str, Any] = {"thickness": 0.84, "sideways": True, "panel": "weights"}
-        return [
-            shapes.bars(up, 1, start=-1, opacity=0.1, **look),
-            shapes.bars(up, ends, (ends < start).astype(int), start=start, opacity=0.45, **look),
-            marks.labels(
-                [-1], [1], [title], color=theme.MUTED, position="middle right", panel="weights"
-            ),
-            marks.names(-0.97 * edge, up, names, position="middle right", panel="weights"),
-            marks.labels(0.97 * edge, up, texts, position="middle left", panel="weights"),
-        ]
+    def listing(self, title: str, features: Ints, lengths: Floats, texts: list[str]) -> Mark:
+        """A row for each feature: its number on a bar, of another colour if it is negative."""
+        names, rows = self.plane.data.names, []
+        for f, length, text in zip(features, lengths.tolist(), texts, strict=True):
+            rows.append(TableRow([names[f], Cell(text, bar=abs(length), tint=int(length < 0))]))
+        return table([], rows, caption=title, panel="weights")
