@@ -13,10 +13,18 @@ from stepmine.lessons.clusters import letters
 from stepmine.lessons.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Key, Panel, Panels, Row
+from viz.scene import Key, Panels, Row
+from viz.table import Cell, TableRow, table, table_panel
 from viz.text import letter, num
 
-IN_FULL, BY_SIZE = 4, 12  # so many clusters are listed with their sums, or with N alone
+IN_FULL = 4  # so many clusters are listed with their sums, and more with N alone
+FEATURES = 2  # of each sum
+HELD_AS = {  # what a step calls the single points, unless they are the retained set
+    "load": "Points in memory",
+    "discard": "Points in memory",
+    "finish": "Outliers",
+    "regroup": "Outliers",
+}
 
 
 class Picture:
@@ -27,10 +35,8 @@ class Picture:
         self.dot = marks.point_radius(len(self.drawn) // 3)
         self.ghosts = plane.points(color=theme.FAINT, radius=0.55 * self.dot)
 
-    def panels(self, k: int, regroup: bool) -> Panels:
-        lines = max(19, 10 + 3 * regroup + (3 * k if k <= IN_FULL else min(k, BY_SIZE + 1)))
-        listing = Panel((0, 1), (-lines, 0.6), name="summary", ticks="")
-        return Row(self.plane.panel(equal=True), listing, shares=(7, 3))
+    def panels(self) -> Panels:
+        return Row(self.plane.panel(equal=True), table_panel("summary"), shares=(7, 3))
 
     def scene(self, label: str, seen: Seen) -> tuple[list[Mark], list[Key]]:
         memory, k = seen.memory, len(seen.memory.clusters)
@@ -66,7 +72,7 @@ class Picture:
             legend.append(Key("solid, uncoloured: in memory", swatch="none"))
         if k and not ended:
             legend.append(Key("pale: dropped", swatch="none"))
-        return scene + self.listing(label, seen), legend
+        return [*scene, self.listing(label, memory)], legend
 
     def dots(self, which: Mask, slots: Ints | None = None, **options: Any) -> Mark:
         plane, group = self.plane, None if slots is None else slots[which]
@@ -106,62 +112,36 @@ class Picture:
         across, up = self.plane.project(centres).T
         return [marks.line(x, y, width=1.6, dashed=True), marks.labels(across, up, sizes, size=12)]
 
-    def listing(self, label: str, seen: Seen) -> list[Mark]:
-        memory = seen.memory
-        N, SUM, SUMSQ = parts(memory.clusters)
-        head, body = theme.ACCENT, theme.INK
-        lines = [(f"FILE: {memory.read:,} of {self.n:,}", head), ("", body), ("", body)]
-        lines += [("DISCARD SET", head)] + [("empty", body)] * (not len(N))
-        swatches = []
-        for j in range(min(len(N), BY_SIZE)):
-            swatches.append(-len(lines))
-            lines.append((f"\u2003\u2002{letter(j)}: N = {int(N[j, 0]):,}", body))
-            if len(N) <= IN_FULL:
-                lines += [(f"SUM {brief(SUM[j])}", body), (f"SUMSQ {brief(SUMSQ[j])}", body)]
-        lines += [(f"and {len(N) - BY_SIZE} more", body)] * (len(N) > BY_SIZE)
-        packed = f"{counted(int(memory.minis[:, 0].sum()), 'point')} in {len(memory.minis)}"
-        waiting = label in ("load", "discard")
-        title = "POINTS IN MEMORY" if waiting else "RETAINED SET"
-        lines += [("", body), ("COMPRESSION SET", head)]
-        lines += [
-            (
-                packed + " group" + "s" * (len(memory.minis) > 1) if len(memory.minis) else "empty",
-                body,
-            )
-        ]
-        lines += [("", body), ("OUTLIERS" if label in ("finish", "regroup") else title, head)]
-        lines += [(counted(len(memory.points), "point"), body)]
+    def listing(self, label: str, memory: Memory) -> Mark:
+        read = Cell(f"{memory.read:,} of {self.n:,}", bar=memory.read / self.n, tint=0)
+        rows = [section("File", read), *discard_set(memory)]
+        groups, points = len(memory.minis), int(memory.minis[:, 0].sum())
+        packed = f"{counted(points, 'point')} in {counted(groups, 'group')}"
+        rows.append(section("Compression set", packed if groups else "empty"))
+        held = HELD_AS.get(label, "Retained set")
+        rows.append(section(held, counted(len(memory.points), "point")))
         if len(memory.fine):
-            lines += [("", body), ("FINE SUMMARIES", theme.MUTED)]
-            lines += [(f"{len(memory.fine):,} of at most {self.most_fine:,}", theme.MUTED)]
-        texts, colours = zip(*lines, strict=True)
-        up = -np.arange(len(lines))
-        ends = np.array([[0.02, -1, 0.98, -1], [0.02, -1, 0.02 + 0.96 * memory.read / self.n, -1]])
-        return [
-            marks.segments(ends[0], color=theme.FAINT, width=9, panel="summary", uid="file"),
-            marks.segments(ends[1], color=theme.ACCENT, width=9, panel="summary", uid="read"),
-            marks.points(
-                [0.05] * len(swatches), swatches, range(len(swatches)), radius=6, panel="summary"
-            ),
-            marks.labels(
-                0 * up,
-                up,
-                texts,
-                color=colours,
-                size=14,
-                position="middle right",
-                clip=False,
-                panel="summary",
-            ),
-        ]
+            fine = f"{len(memory.fine):,} of at most {self.most_fine:,}"
+            rows.append(section("Fine summaries", fine))
+        return table([], rows, panel="summary")
+
+
+def section(title: str, contents: Cell | str) -> TableRow:
+    return TableRow([Cell(title, strong=True), contents], rule=True)
+
+
+def discard_set(memory: Memory) -> list[TableRow]:
+    N, SUM, SUMSQ = parts(memory.clusters)
+    rows = [section("Discard set", "" if len(N) else "empty")]
+    for j in range(len(N)):
+        rows.append(TableRow([Cell(letter(j), group=j), f"N = {int(N[j, 0]):,}"]))
+        if len(N) <= IN_FULL:
+            rows.append(TableRow([Cell("SUM", muted=True), brief(SUM[j])]))
+            rows.append(TableRow([Cell("SUMSQ", muted=True), brief(SUMSQ[j])]))
+    return rows
 
 
 def brief(values: Floats) -> str:
-    """As much of a vector as fits on a line of the list."""
-    texts = [
-        num(v, 3) if abs(v) < 1e5 else f"{v:.1e}".replace("e+0", "e").replace("e+", "e")
-        for v in values[:2].tolist()
-    ]
-    if len(values) > 2 and len("".join(texts)) > 9:
-        texts.pop()
-    return ", ".join(texts + ["…"] * (len(values) > len(texts)))
+    """The start of a vector."""
+    texts = [num(value, 3) for value in values[:FEATURES].tolist()]
+    return ", ".join(texts + ["…"] * (len(values) > FEATURES))

@@ -9,9 +9,13 @@ from algos.outliers import Screening
 from stepmine.lessons.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
+from viz.table import Cell, TableRow, highlight, table
+from viz.text import num
 
 LISTED, NAMED = 15, 6
 RANKING = "ranking"  # its panel
+HEAD = ("row", "score")
+UNSCORED = table(HEAD, [[Cell("not scored yet", muted=True, span=2)]], panel=RANKING)
 
 
 class Ranking:
@@ -32,49 +36,30 @@ class Ranking:
                 drawn.append(marks.names(x, y, [name], among=self.names, rank=-len(drawn), **look))
         return drawn
 
-    def bars(self, state: Screening) -> list[Mark]:
-        top = self.ranking[:LISTED]
-        scores, groups = self.scores[top], state.clustering.labels[top].tolist()
-        places = np.arange(1, len(top) + 1)
-        cut = state.flagged
-        return [
-            *(
-                shapes.bars(
-                    places[part],
-                    scores[part],
-                    groups[part],
-                    sideways=True,
-                    opacity=opacity,
-                    panel=RANKING,
-                )
-                for part, opacity in ((slice(cut), 0.6), (slice(cut, None), 0.22))
-            ),
-            marks.points(
-                scores,
-                places,
-                groups,
-                radius=4,
-                ids=(self.plane.data.rows[top] + 1).astype(np.uint32),
-                panel=RANKING,
-            ),
-            marks.names(
-                np.where(scores > scores[0] / 2, 0, scores),  # in a long bar, after a short one
-                places,
-                self.names,
-                position="middle right",
-                gap=6,
-                panel=RANKING,
-            ),
-        ]
+    def listed(self, state: Screening, digits: int) -> list[Mark]:
+        """The highest scores, with the threshold between those flagged and the rest."""
+        data, rows = self.plane.data, []
+        longest = max(float(self.scores.max()), state.threshold or 0) or 1
+        for rank, i in enumerate(self.ranking[:LISTED].tolist()):
+            j, score = int(state.clustering.labels[i]), float(self.scores[i])
+            depth = 0.85 if rank < state.flagged else 0.25
+            bar = Cell(num(score, digits), bar=score / longest, tint=j, depth=depth)
+            rows.append(TableRow([Cell(self.names[rank], group=j), bar], id=int(data.rows[i]) + 1))
+        if state.flagged > LISTED:
+            more = f"and {state.flagged - LISTED:,} more"
+            rows.append(TableRow([Cell(more, muted=True, span=2)]))
+        if state.threshold is None:
+            return [table(HEAD, rows, panel=RANKING)]
+        cut = min(state.flagged, len(rows))
+        level = Cell(num(state.threshold, digits), bar=state.threshold / longest)
+        rows.insert(cut, TableRow(["threshold", level], strong=True))
+        return [table(HEAD, rows, panel=RANKING), highlight([cut], panel=RANKING)]
 
     def fences(self, state: Screening) -> list[Mark]:
-        """The threshold on the ranking and, unless features are hidden, round each centroid."""
+        """The threshold round each centroid, which is true only if no feature is hidden."""
         assert state.threshold is not None
         assert state.units is not None
-        level, plane = state.threshold, self.plane
-        drawn = [marks.line([level] * 2, [0, LISTED + 1], dashed=True, panel=RANKING, uid="level")]
-        if plane.d > 2:
-            return drawn
+        level, plane, drawn = state.threshold, self.plane, []
         for j, centre in enumerate(plane.project(state.clustering.centroids)):
             reach = level * state.units[j]
             if plane.d == 1:

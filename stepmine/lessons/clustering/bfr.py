@@ -159,7 +159,7 @@ class BFR(Lesson[Seen, Memory]):
         return tracked(bfr(self.data.X, rng, **self.params), len(self.data.X))
 
     def panels(self) -> Panels:
-        return self.picture.panels(self.k, self.params["regroup"])
+        return self.picture.panels()
 
     def frames(self) -> Iterator[Frame]:
         for step in self.recording.steps:

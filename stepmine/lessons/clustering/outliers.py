@@ -16,14 +16,14 @@ from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.clustering._centroids import small_centres, with_search_note
-from stepmine.lessons.clustering._ranking import LISTED, RANKING, Ranking
+from stepmine.lessons.clustering._ranking import RANKING, UNSCORED, Ranking
 from stepmine.lessons.clusters import cluster_counts, clustered, letters
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.tables import by_feature, numbers_table
 from viz import marks, theme
-from viz.layout import named
-from viz.scene import Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
+from viz.scene import Curve, Frame, Key, Line, Panels, Question, Row, Series, Working
+from viz.table import table_panel
 from viz.text import bold, letter, num, percent
 
 SMALL = 0.03  # a cluster with no more than this share of the rows may itself be outliers
@@ -103,10 +103,8 @@ class Outliers(Lesson[Screening, Screening]):
         return self.recording.result.ranking
 
     def panels(self) -> Panels:
-        most = 1.08 * max(float(self.scores.max()), self.params["threshold"])
-        rows = (min(LISTED, len(self.scores)) + 0.6, 0.4)
-        ranking = Panel((0, most), rows, "score", title="Rows by score", name=RANKING, ticks="x")
-        return Row(self.plane.panel(equal=True), ranking, shares=(3, 1))
+        ranking = table_panel(RANKING, "Rows by score")
+        return Row(self.plane.panel(equal=True), ranking, shares=(7, 3))
 
     def frames(self) -> Iterator[Frame]:
         plane, found = self.plane, self.recording.result.clustering
@@ -122,21 +120,22 @@ class Outliers(Lesson[Screening, Screening]):
         # One shape for all clusters, so that sizes can be compared.
         rgb = theme.palette(self.k).T.astype(np.uint8)[:, found.labels[plane.shown]]
         circles = plane.points(size=size, rgb=rgb)
-        view, ranked = Ranking(plane, self.scores, self.ranking), named(self.panels())[RANKING]
-        x, y = sum(ranked.x) / 2, sum(ranked.y) / 2
-        waiting = marks.labels([x], [y], ["not scored\nyet"], color=theme.MUTED, panel=RANKING)
+        view = Ranking(plane, self.scores, self.ranking)
         for before, step in self.pairs():
             state, legend = step.state, list(keys)
-            scene = [plain, waiting] if state.scores is None else [circles, *view.bars(state)]
-            scene += (
-                row_labels if state.scores is None else view.named(state, radius * size / 32, ranks)
-            )
+            if state.scores is None:
+                scene = [plain, UNSCORED, *row_labels]
+            else:
+                scene = [circles, *view.listed(state, self.digits(state))]
+                scene += view.named(state, radius * size / 32, ranks)
             if state.threshold is not None:
                 scene[0] = circles | {
                     "ringed": np.flatnonzero(ranks < state.flagged).astype(np.uint32)
                 }
-                scene += view.fences(state)
-                legend += [Key("flagged", swatch="ring"), Key("threshold", swatch="dashed")]
+                legend.append(Key("flagged", swatch="ring"))
+                if plane.d <= 2:
+                    scene += view.fences(state)
+                    legend.append(Key("threshold", swatch="dashed"))
             centres, crosses = plane.project(found.centroids), []
             if state.refitted is not None:
                 old, centres = centres, plane.project(state.refitted)
