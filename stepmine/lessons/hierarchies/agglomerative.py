@@ -37,7 +37,7 @@ from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.cluster_keys import cluster_keys
 from stepmine.lessons.clusters import clustered
 from stepmine.lessons.hierarchies._linkage import FORMULAS, Gap, Ruler
-from stepmine.lessons.hierarchies._matrix import MAX_TABLED, PANEL, matrix_marks
+from stepmine.lessons.hierarchies._matrix import MAX_TABLED, PANEL, distance_table
 from stepmine.lessons.hierarchies._presets import MERGING
 from stepmine.lessons.hierarchies._tree import TreeView
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
@@ -177,7 +177,7 @@ class Agglomerative(Lesson[State, Cut]):
             if step.label == "merge":
                 legend.insert(0, Key(counted(k, "cluster"), swatch="none"))
             if n <= MAX_TABLED:
-                scene += matrix_marks(self.ruler, tree, k, newest)
+                scene.append(distance_table(self.ruler, tree, k, newest))
             heading = {"start": "Start", "cut": "Cut"}.get(
                 step.label, f"Merge {n - k:,} of {n - 1:,}"
             )
