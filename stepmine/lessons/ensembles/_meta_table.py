@@ -84,17 +84,14 @@ class MetaTable:
         ]
 
 
-def score_bars(table: list[float], test: list[float]) -> list[Mark]:
-    """Accuracy in the table beside accuracy on the test rows, for A, B, C and the stack."""
-    scene = [marks.labels(range(4), [-0.1] * 4, ["A", "B", "C", "stack"], size=14, panel="scores")]
-    for shares, left, group in ((table, -0.44, -1), (test, 0.0, 2)):
-        x = left + np.arange(len(shares))
-        boxes = [
-            [(a, 0), (a, h), (a + 0.44, h), (a + 0.44, 0)] for a, h in zip(x, shares, strict=True)
-        ]
-        texts = [f"{100 * share:.0f}" for share in shares]
-        scene += [
-            marks.areas(boxes, [group] * len(boxes), opacity=0.7, panel="scores"),
-            marks.labels(x + 0.22, np.array(shares) + 0.09, texts, size=14, panel="scores"),
-        ]
-    return scene
+def accuracies(filled: list[float], test: list[float]) -> Mark:
+    """Accuracy in the table beside accuracy on the test rows, as far as each is known."""
+
+    def bar(shares: list[float], m: int, group: int) -> Cell:
+        if m >= len(shares):
+            return Cell()
+        return Cell(f"{100 * shares[m]:.0f}", bar=shares[m], tint=group, depth=0.7)
+
+    names = [*LETTERS, "stack"]
+    rows = [TableRow([name, bar(filled, m, -1), bar(test, m, 2)]) for m, name in enumerate(names)]
+    return table(["% right", "table", "test rows"], rows, panel="scores")

@@ -17,7 +17,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.ensembles._meta_table import ROWS, MetaTable, score_bars, table_panels
+from stepmine.lessons.ensembles._meta_table import ROWS, MetaTable, accuracies, table_panels
 from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right, weighted_sum
 from stepmine.lessons.ensembles._stacking_text import ABOUT, FORMULAS
 from stepmine.lessons.lesson import Outcome, Preset, Rows
@@ -25,7 +25,8 @@ from stepmine.lessons.models import joined, without_folds
 from stepmine.lessons.networks._tables import network_tables, unit_names
 from stepmine.lessons.tables import in_parts
 from viz import theme
-from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
+from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Row, Series, Working
+from viz.table import table_panel
 from viz.text import bold, num, percent
 
 DATA = "data=moons&rows=300&data.flip=0.15&data.seed=0&folds=3&model2.k=15&model3.max_depth=12"
@@ -118,8 +119,7 @@ class Stacking(PanelLesson[Filling, Stack]):
         return right(stack.table[m, rows], self.classes.y[rows]) if rows.any() else None
 
     def panels(self) -> Panels:
-        title = "% right: table (grey), test rows (green)"
-        scores = Panel((-0.55, 3.55), (-0.2, 1.2), title=title, name="scores", ticks="")
+        scores = table_panel("scores")
         side = Column(replace(self.plane.panel(False), ticks=""), scores, shares=(2, 1))
         return Row(table_panels(), side, shares=(6, 5))
 
@@ -145,10 +145,10 @@ class Stacking(PanelLesson[Filling, Stack]):
                 scene += [final, tested, cloud] if step.label == "done" else [cloud]
             if step.label in FILLING:
                 shares = (self.so_far(now, m) for m in range(3))
-                scene += score_bars([share for share in shares if share is not None], [])
+                scene.append(accuracies([share for share in shares if share is not None], []))
             else:
                 shown = {"learn": 0, "refit": 3, "done": 4}[step.label]
-                scene += [*wiring, *score_bars(table, test[:shown])]
+                scene += [*wiring, accuracies(table, test[:shown])]
             headings = {"deal": "Start", "learn": "Meta-learner", "refit": "Final models"}
             headings |= {"predict": f"Fold {now.fold + 1} · model {LETTERS[now.model]}"}
             headings |= {"leak": f"Model {LETTERS[now.model]}", "done": "Result"}

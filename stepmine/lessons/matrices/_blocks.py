@@ -11,8 +11,8 @@ from algos.coclustering import CoClustering, lift
 from stepmine.lessons.matrices._counts import NAMED, Counted, changed, cluster_name, is_one_way
 from viz import marks, theme
 from viz.marks import MAIN, Mark
-from viz.names import short
 from viz.scene import Column, Panel, Panels, Row
+from viz.table import Cell, table, table_panel
 from viz.text import fixed, letter, num
 
 EXACT, BINS = 150, 100  # more rows or columns than the first are pooled into the second
@@ -57,15 +57,15 @@ class Blocks:
         """p has margins for names on both sides, and is given room to come out as wide as q."""
         x, y = (-0.06 - self.indent * self.row_tiers, 1.1), (1.075, -0.05 - 0.052 * self.tiers)
         bare = partial(Panel, ticks="")
-        words = bare((0, 1), (TOPICS, 0), title="Top columns", name=WORDS)
+        words = table_panel(WORDS, "Top columns")
         if sweeping:
             title = "By number of column clusters"
             words = bare((-0.22, 1.07), (-0.2, 1.08), title=title, name=WORDS)
         p = bare(x, y, title="p(x, y): the data")
         q = bare((-0.01, 1.01), y, title="q(x, y): rebuilt from the clusters", name=Q)
-        table = bare((-0.11, 1.01), (1.19, -0.01), title="Compressed table", name=TABLE)
+        compressed = bare((-0.11, 1.01), (1.19, -0.01), title="Compressed table", name=TABLE)
         upper = Row(p, q, shares=(x[1] - x[0], 1.02))
-        return Column(upper, Row(table, words, shares=(3, 4)), shares=(7, 3))
+        return Column(upper, Row(compressed, words, shares=(3, 4)), shares=(7, 3))
 
     def axes(self, state: CoClustering, final: CoClustering) -> tuple[Axis, Axis]:
         """Many column clusters are drawn by the row cluster that favours them in `final`."""
@@ -208,18 +208,11 @@ class Blocks:
         return [*scene, marks.segments(box, color=theme.MUTED, panel=TABLE)]
 
     def top_columns(self, state: CoClustering) -> list[Mark]:
-        topics = self.counted.topics(state, TOPICS, 6)
-        y, texts = (np.arange(len(topics)) + 0.5) * TOPICS / max(len(topics), 4), []
-        for topic in topics:
-            words = [short(word, 20, self.counted.names[1]) for word in topic.columns]
-            while len(", ".join(words)) > 38:
-                words.pop()
-            texts.append(f"{topic.name}: {', '.join(words) or '–'}")
-        x, groups = np.full(len(y), 0.025), [topic.row_cluster for topic in topics]
-        return [
-            marks.points(x, y, groups, radius=5, panel=WORDS),
-            marks.labels(x + 0.03, y, texts, size=14, position="middle right", panel=WORDS),
+        rows = [
+            [Cell(topic.name, group=topic.row_cluster), Cell(", ".join(topic.columns) or "–")]
+            for topic in self.counted.topics(state, TOPICS, 6)
         ]
+        return [table([], rows, align="l", panel=WORDS)]
 
     def outlined(self, state: CoClustering, final: CoClustering, side: int, i: int) -> list[Mark]:
         """A frame round one row or column, in p and in q."""

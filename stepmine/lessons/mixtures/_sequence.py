@@ -9,6 +9,7 @@ from stepmine.lessons.plane import padded
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row
+from viz.table import Cell, table, table_panel
 from viz.text import fixed, round_ticks
 
 MATRIX, PAIRS = "transitions", "pairs"  # the panels under the sequence
@@ -33,13 +34,12 @@ class Sequence:
         )
 
     def panels(self) -> Panels:
-        k, name = self.k, self.name
+        name = self.name
         across, up = (self.edges[0], self.edges[-1]), (self.span[0], self.lanes[-1])
         time = "place after shuffling" if self.shuffled else "row"
         title = f"Each state's probability, above the values of {name}"
         values = Panel(across, up, time, title=title, y_names=self.scale())
-        title = "Transitions, from row to column"
-        matrix = Panel((-0.7, k), (k, -0.7), title=title, name=MATRIX, ticks="")
+        matrix = table_panel(MATRIX, "Transitions, from row to column")
         titles = name, "the next value", "Each value and the next"
         pairs = Panel(self.span, self.span, *titles, name=PAIRS)
         return Column(values, Row(matrix, pairs), shares=(4, 3))
@@ -83,22 +83,13 @@ class Sequence:
         lines = np.column_stack(
             [np.full(k, self.edges[0]), means, np.full(k, self.edges[-1]), means]
         )
-        depth = (chain.transitions * 0.6 * (LEVELS - 1)).astype(int) + LEVELS * np.arange(k)
-        middles, margin = np.arange(k) + 0.5, np.full(k, -0.35)
-        across, down = np.meshgrid(middles, middles)
-        texts = [fixed(p, 2) for p in chain.transitions.ravel()]
-        size = int(np.clip(70 / k, 10, 22))
+        head, rows = [Cell(name, group=j) for j, name in enumerate(names)], []
+        for state, onward in zip(head, chain.transitions.tolist(), strict=True):
+            cells = (Cell(fixed(p, 2), tint=j, depth=0.8 * p) for j, p in enumerate(onward))
+            rows.append([state, *cells])
         return [
             marks.segments(lines, np.arange(k), width=2, uid="means"),
-            marks.field(depth, np.arange(k + 1), np.arange(k + 1), self.tints, panel=MATRIX),
-            marks.labels(across.ravel(), down.ravel(), texts, size=size, panel=MATRIX),
-            marks.labels(
-                [*middles, *margin],
-                [*margin, *middles],
-                names * 2,
-                size=min(size, 17),
-                panel=MATRIX,
-            ),
+            table(["", *head], rows, align="lc", panel=MATRIX),
         ]
 
     def path(self, path: Ints, chain: Chain, marked: Ints) -> list[Mark]:

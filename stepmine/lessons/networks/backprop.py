@@ -40,6 +40,7 @@ from stepmine.lessons.networks._working import TERMS, Writer, written
 from stepmine.lessons.tables import in_parts, scaling
 from viz import marks, theme
 from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Series, Working
+from viz.table import table, table_panel
 from viz.text import bold, num
 
 STAGES = ("start", "forward", "loss", "output", "back", "gradient", "update")
@@ -204,7 +205,7 @@ class Backprop(Lesson[Pass, Perceptron]):
         span = self.board.span
         return Column(
             Panel(span, (-0.02, 1.04), ticks=""),
-            Panel((0, 1), (0, 1), name="sums", ticks=""),
+            table_panel("sums"),
             Panel(span, (-3, units.DECADES + 1), name="gradients", ticks=""),
             shares=(14, 2, 3),
         )
@@ -224,13 +225,13 @@ class Backprop(Lesson[Pass, Perceptron]):
             now, (valued, blamed) = step.state, self.known(step)
             network, (active, edges) = now.moved or now.network, self.lit(step)
             slopes = now.gradient if step.label == "gradient" else None
-            texts = [written(line) for line in self.lines(step)]
+            sums = [[written(line)] for line in self.lines(step)]
             scene = [
                 *board.wiring(network, edges, slopes),
                 *board.numbers(now, network, valued, blamed),
                 board.circles(active, theme.colour(4), grow=4),
                 *board.discs,
-                marks.labels([0.5], [0.5], ["\n".join(texts)], size=17, clip=False, panel="sums"),
+                table([], sums, align="c", panel="sums"),
             ]
             if step.label in ("gradient", "update"):
                 first = now.layer if slopes else 0
