@@ -68,7 +68,8 @@ def points(
 
     `size` (n,) bytes scale the radius, 32 meaning 1; `rgb` (3, n) bytes or `color` replace the
     group's colour; `ringed` lists indices to outline. With `ids` (n,), a click follows that item.
-    `tips` (n,) replaces the hover text. `span` draws only that slice.
+    `tips` (n,) replaces the hover text. `span` draws only that slice. Hovering reads a mark's
+    `true_x` and `true_y` (n,), if it is given them, in place of where the points are drawn.
     """
     return _mark(
         "points",
@@ -88,6 +89,11 @@ def points(
         panel=panel,
         uid=uid,
     )
+
+
+def moved(mark: Mark, x: Array, y: Array) -> Mark:
+    """The same points at other places, which are what hovering then reads."""
+    return {k: v for k, v in mark.items() if k not in ("true_x", "true_y")} | {"x": x, "y": y}
 
 
 def segments(

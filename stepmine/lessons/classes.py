@@ -10,8 +10,9 @@ from algos.metrics import accuracy
 from algos.model import Classifier
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import counted
+from stepmine.lessons.axes import best_axes
 from stepmine.lessons.lesson import Outcome
-from stepmine.lessons.plane import Plane, measured
+from stepmine.lessons.plane import Cuts, Plane
 from viz import marks
 from viz.marks import Mark
 from viz.scene import Key
@@ -28,16 +29,19 @@ class Classes:
         # Trees read one feature at a time, so each feature is kept together in memory.
         self.X, self.test_X = (data.X.T.take(rows, axis=1).T for rows in (self.train, self.test))
         self.y, self.test_y = data.y[self.train], data.y[self.test]
-        numbers = measured(data)
-        if 2 <= len(numbers) < len(data.names):  # on a category's axis, points hide one another
-            telling = np.array(numbers)[most_telling(self.X[:, numbers], self.y)]
-        else:
-            telling = most_telling(self.X, self.y)
-        self.plane = Plane(data, axes, rng, telling)
-        drawn = np.zeros(len(data.y), bool)
+        self.view(axes, rng, best_axes(data, 2))
+
+    def view(self, axes: tuple[str, ...], rng: Generator, preferred: Ints) -> None:
+        """Draw on `axes`, or else on the `preferred` features."""
+        self.plane = Plane(self.data, axes, rng, preferred)
+        drawn = np.zeros(len(self.all_y), bool)
         drawn[self.plane.shown] = True
         self.drawn, self.drawn_test = drawn[self.train], self.test[drawn[self.test]]
         self.radius = marks.point_radius(len(self.plane.ids))
+        self.spread()
+
+    def spread(self, cuts: Cuts = ()) -> None:
+        self.plane.spread(cuts)
         self.training = self.points(self.train[self.drawn], "")
 
     def name(self, c: int) -> str:
@@ -62,7 +66,8 @@ class Classes:
         names = [self.name(c) + suffix for c in range(len(self.data.classes))]
         ids = (self.data.rows[rows] + 1).astype(np.uint32)
         options = {"radius": self.radius} | options
-        return marks.points(x, y, self.all_y[rows], ids=ids, names=names, **options)
+        mark = marks.points(x, y, self.all_y[rows], ids=ids, names=names, **options)
+        return mark | self.plane.true(rows)
 
     def train_points(self, weights: Floats | None = None, uid: str | None = None) -> Mark:
         """With `weights`, a point's area follows its weight, within what can be seen."""
@@ -106,13 +111,3 @@ class Classes:
         columns = {"prediction": named, "split": np.where(self.data.train, "train", "test")}
         scores["baseline_accuracy"] = self.baseline()
         return Outcome(converged, scores | metrics, named, columns)
-
-
-def most_telling(X: Floats, y: Ints) -> Ints:
-    """The two features whose class means differ most, relative to their spread."""
-    sizes = np.maximum(np.bincount(y), 1)
-    shares = []
-    for values in X.T:
-        centred = values - values.mean()
-        shares.append((np.bincount(y, centred) ** 2 / sizes).sum() / max(centred @ centred, 1e-300))
-    return np.sort(np.argsort(shares, kind="stable")[-2:])

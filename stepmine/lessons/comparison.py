@@ -83,6 +83,10 @@ class Comparison:
     page = "compare"
     presets = PRESETS
 
+    def __post_init__(self) -> None:
+        panes = tuple(replace(experiment, compared=True) for experiment in self.experiments)
+        object.__setattr__(self, "experiments", panes)
+
     @classmethod
     def parse(
         cls, link: Mapping[str, str], file: File | None = None

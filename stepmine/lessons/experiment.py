@@ -3,7 +3,7 @@
 import contextlib
 import hashlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
@@ -106,6 +106,7 @@ class Experiment:
     lesson: str
     settings: Settings  # a checked value for every declared key
     file: File | None = None
+    compared: bool = field(default=False, compare=False)  # it shares its axes with other panes
 
     @classmethod
     def parse(
@@ -245,6 +246,7 @@ class Experiment:
         if texts["scale"] == "auto" and texts["data"] != "upload":
             texts["scale"] = "none"  # only a file is ever scaled unasked
         link = [item for item in texts.items() if item[0] not in (*ASIDE, *ignoring)]
+        link += [("compared", "")] * (self.compared and lesson_named(self.lesson).turns_view)
         return hashlib.sha256(repr((link, self.file and self.file.digest)).encode()).hexdigest()[
             :32
         ]

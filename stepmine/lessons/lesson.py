@@ -79,6 +79,7 @@ class Lesson(ABC, Generic[S, R]):
     pseudocode: str
     actions: ClassVar[Mapping[str, str]]  # each label's step, as the main button names it
     hint: ClassVar[str] = "Click a point to follow it"
+    turns_view = False  # whether `recorded` may choose other axes; never beside other panes
     item: ClassVar[str] = "row"  # what can be followed
 
     recording: Recording[S, R]
@@ -139,6 +140,9 @@ class Lesson(ABC, Generic[S, R]):
     @abstractmethod
     def prepare(self) -> None:
         """Settle the view, and sample the data if it is too large."""
+
+    def recorded(self) -> None:
+        """Fit the view to the result, before anything is drawn."""
 
     def steps(self, rng: Generator) -> Steps[S, R]:
         steps: Steps[S, R] = self.functions[0](self.data.X, rng, **self.params)

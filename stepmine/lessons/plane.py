@@ -1,7 +1,7 @@
 """The plane on which data with any number of features is drawn."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.options import Names
 from stepmine.data.table import find
 from stepmine.lessons.arithmetic import MAX_TERMS, operand, remark
+from stepmine.lessons.axes import jitter
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Line, Panel, Range
@@ -26,11 +27,14 @@ PRINCIPAL = ("principal",)
 MAX_DRAWN = 100_000
 LABELLED, MAX_NAMED = 20, 100  # so few points carry their row's number, or its own name
 
+Cuts = Sequence[tuple[int, float]]  # (feature, threshold)
+
 
 class Plane:
     """Two features, the principal plane, or for a single feature a strip.
 
-    Screen coordinates are `(x - origin) @ basis.T`.
+    Screen coordinates are `(x - origin) @ basis.T`. The rows lie at `exact` (2, n) and are drawn
+    at `xy`, which differs after `spread`: point at a row with `xy`, and calculate with `exact`.
     """
 
     def __init__(
@@ -55,7 +59,7 @@ class Plane:
             self.titles = [*(axis_title(data, j) for j in self.features), ""][:2]
             if self.d > 2:
                 self.notes.append(f"All {self.d} features are used. The view shows two of them.")
-        self.xy = self.basis @ (X - self.origin).T  # (2, n)
+        self.exact = self.xy = self.basis @ (X - self.origin).T  # (2, n)
         if self.d == 1 and n > LABELLED:
             self.xy[1] = rng.uniform(-1, 1, n)
             self.notes.append("There is one feature; points are spread upward only to be seen.")
@@ -65,6 +69,7 @@ class Plane:
             self.shown = np.sort(rng.choice(n, MAX_DRAWN, replace=False))
             self.notes.append(f"All {n:,} rows are used; a random {MAX_DRAWN:,} are drawn.")
         self.x, self.y = self.xy[:, self.shown]
+        self.jittered, self.true_shown = "", dict[str, Floats]()
         self.ids = (data.rows[self.shown] + 1).astype(np.uint32)
         self.ranges = [padded(self.xy[0]), padded(self.xy[1]) if self.d > 1 else (-1.6, 1.6)]
         self.decimals = [decimals(values) for values in X[:: max(1, n // 2000)].T]
@@ -77,6 +82,32 @@ class Plane:
         if len(axes) != 2:
             raise BadInput("axes must name two different features, or be principal.")
         return [self.data.names.index(find(name, self.data.names, "feature")) for name in axes]
+
+    def spread(self, cuts: Cuts = (), axes: str = "xy") -> None:
+        """Jitter the rows along those of `axes` on which they pile up, but across no cut."""
+        xy, again = self.exact.copy(), bool(self.jittered)
+        self.jittered = ""
+        for a, axis in enumerate(axes[: self.d]):
+            own = [t for f, t in cuts if self.features and f == self.features[a]]
+            # With a generator of its own, so that the lesson's samples do not depend on the view.
+            if (drawn := jitter(xy[a], np.array(own), np.random.default_rng(a))) is not None:
+                xy[a], self.jittered = drawn, self.jittered + axis
+                if not again:
+                    self.ranges[a] = padded(np.append(drawn, self.exact[a]))
+        if not self.jittered:
+            return
+        self.xy, (self.x, self.y) = xy, xy[:, self.shown]
+        self.true_shown = self.true(self.shown)
+        if not again:
+            way = {"x": "sideways", "y": "up and down", "xy": "both ways"}[self.jittered]
+            self.notes.append(
+                f"Rows with equal values are jittered {way}, only to be seen. Hovering and all "
+                "results use the true values."
+            )
+
+    def true(self, rows: Ints | slice) -> dict[str, Floats]:
+        """To add to a mark of these rows, so that hovering reads where they really lie."""
+        return {f"true_{axis}": self.exact["xy".index(axis), rows] for axis in self.jittered}
 
     def include(self, points: Floats) -> None:
         """Widen the view to hold a typed start."""
@@ -124,7 +155,7 @@ class Plane:
 
     def points(self, labels: NDArray[Any] | None = None, **options: Any) -> Mark:
         group = None if labels is None else labels[self.shown]
-        return marks.points(self.x, self.y, group, ids=self.ids, **options)
+        return marks.points(self.x, self.y, group, ids=self.ids, **options) | self.true_shown
 
     def row_labels(self, y: Floats | None = None) -> list[Mark]:
         if len(self.ids) > (MAX_NAMED if self.data.table.label else LABELLED):
@@ -205,14 +236,6 @@ class Plane:
     def footnote(self) -> list[Line]:
         more = self.d - MAX_TERMS
         return [remark(f"The largest terms, then the other {more} summed.")] if more > 0 else []
-
-
-def measured(data: Dataset) -> list[int]:
-    """The features that are numbers in the table, and not categories or bins."""
-    if data.encoding is None or data.encoding.names() != data.names:
-        return list(range(len(data.names)))
-    levels, features = data.encoding.levels, data.encoding.how.features
-    return [j for j, feature in enumerate(features) if levels[feature.column] is None]
 
 
 def axis_title(data: Dataset, j: int) -> str:

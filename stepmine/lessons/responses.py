@@ -11,9 +11,10 @@ from algos.fit_scores import mean_squared_error, r_squared
 from algos.model import Regressor
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import counted, find
+from stepmine.lessons.axes import best_axes
 from stepmine.lessons.case import Case
 from stepmine.lessons.lesson import Outcome
-from stepmine.lessons.plane import PRINCIPAL, Plane, decimals, measured, padded
+from stepmine.lessons.plane import PRINCIPAL, Cuts, Plane, decimals, padded
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel
@@ -56,7 +57,7 @@ class ResponsePlane(Plane):
 class Responses:
     """`X` and `y` are the training rows. Training points are filled, test points hollow.
 
-    The first of `axes` is drawn across; without one, the number most correlated with `y`.
+    The first of `axes` is drawn across; without one, the best for `y`.
     """
 
     def __init__(self, data: Dataset, axes: tuple[str, ...], rng: Generator) -> None:
@@ -66,14 +67,20 @@ class Responses:
         # Trees read one feature at a time, so each feature is kept together in memory.
         self.X, self.test_X = (data.X.T.take(rows, axis=1).T for rows in (self.train, self.test))
         self.y, self.test_y = self.all_y[self.train], self.all_y[self.test]
-        ranked = most_correlated(self.X, self.y)
-        numbers = ranked[np.isin(ranked, measured(data))]
-        self.plane = ResponsePlane(data, axes, rng, (numbers if len(numbers) else ranked)[:1])
+        self.decimals = decimals(self.y)
+        self.view(axes, rng, best_axes(data, 1))
+
+    def view(self, axes: tuple[str, ...], rng: Generator, preferred: Ints) -> None:
+        """Draw on `axes`, or else on the `preferred` feature."""
+        self.plane = ResponsePlane(self.data, axes, rng, preferred)
         drawn = np.zeros(len(self.all_y), bool)
         drawn[self.plane.shown] = True
         self.drawn, self.drawn_test = drawn[self.train], self.test[drawn[self.test]]
         self.radius = marks.point_radius(len(self.plane.ids))
-        self.decimals = decimals(self.y)
+        self.spread()
+
+    def spread(self, cuts: Cuts = ()) -> None:
+        self.plane.spread(cuts, "x")  # never upward, where a residual is read
         self.training = self.points(self.train[self.drawn], color=theme.colour(TRAIN))
 
     def of(self, i: int) -> float:
@@ -106,7 +113,8 @@ class Responses:
         x, y = self.plane.xy.take(rows, axis=1)
         ids = (self.data.rows[rows] + 1).astype(np.uint32)
         options = {"radius": self.radius} | options
-        return marks.points(x, y if heights is None else heights, ids=ids, **options)
+        mark = marks.points(x, y if heights is None else heights, ids=ids, **options)
+        return mark | self.plane.true(rows)
 
     def train_points(self) -> Mark:
         return self.training
@@ -184,12 +192,3 @@ class Responses:
         scores["baseline_mse"] = self.baseline()
         columns = {"prediction": predicted, "split": np.where(self.data.train, "train", "test")}
         return Outcome(converged, scores | metrics, predicted, columns)
-
-
-def most_correlated(X: Floats, y: Floats) -> Ints:
-    """The features, from the most correlated with y to the least."""
-    centred = X - X.mean(axis=0)
-    lengths = np.sqrt(np.einsum("ij,ij->j", centred, centred))
-    return np.argsort(
-        -np.abs((y - y.mean()) @ centred) / np.maximum(lengths, 1e-300), kind="stable"
-    )

@@ -6,9 +6,9 @@ import numpy as np
 
 from algos.arrays import Floats, Ints
 from algos.posteriors import softmax
+from stepmine.lessons.axes import measured
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
-from stepmine.lessons.plane import measured
 from stepmine.lessons.responses import Responses
 from viz.marks import MAIN, Mark
 from viz.table import Cell, TableRow, table

@@ -77,7 +77,10 @@ class Run:
         if max(edits, default=0) > (total := lesson.recording.total):
             raise BadInput(f"edits moves something at step {max(edits)}, but the run has {total}.")
         ran = [tracer.steps[step.number - 1] for step in lesson.recording.steps if traced]
-        return cls(experiment, lesson, keep, time.perf_counter() - began, ran)
+        seconds = time.perf_counter() - began
+        lesson.turns_view &= not experiment.compared
+        lesson.recorded()
+        return cls(experiment, lesson, keep, seconds, ran)
 
     @cached_property
     def outcome(self) -> Outcome:

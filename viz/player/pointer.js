@@ -115,7 +115,7 @@ export class Pointer {
     if (mark.tips) return { id, lines: mark.tips[index].split("\n") };
     const where = /** @type {const} */ ([["x", box.sx], ["y", box.sy]]).flatMap(([axis, unit]) => {
       const { title, showticklabels } = this.scene.home[this.scene.axis(axis, mark.panel)];
-      return showticklabels && title.text.trim() ? [`${unescaped(title.text)}: ${readable(mark[axis][index], 1 / unit)}`] : [];
+      return showticklabels && title.text.trim() ? [`${unescaped(title.text)}: ${readable((mark[`true_${axis}`] ?? mark[axis])[index], 1 / unit)}`] : [];
     });
     const group = mark.names?.[mark.group?.[index]];
     return { id, lines: [this.name(id), ...where, ...(group ? [group] : [])] };

@@ -13,12 +13,12 @@ from algos.arrays import Floats
 from algos.posteriors import Scored, highest, softmax
 from stepmine.data.roles import Needs
 from stepmine.lessons.arithmetic import remark
+from stepmine.lessons.axes import measured
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.classifiers._contours import boundaries
 from stepmine.lessons.classifiers._sums import SHOWN, WRITABLE, likeliest, normalised, product_terms
 from stepmine.lessons.lesson import Lesson
-from stepmine.lessons.plane import measured
 from stepmine.lessons.regions import CELLS, Grid, slice_note
 from stepmine.lessons.row_table import table_for
 from viz import marks, theme
@@ -58,15 +58,11 @@ class ClassifierLesson(Lesson[S, R]):
     def prepare(self) -> None:
         assert self.case
         self.new = self.case
-        self.classes = Classes(self.data, self.axes(), self.sampler)
+        self.classes = Classes(self.data, self.settings["axes"], self.sampler)
         self.plane, self.K = self.classes.plane, int(self.classes.y.max()) + 1
         self.plane.include(self.new.x[None])
         self.all_numbers = len(measured(self.data)) == self.plane.d
         self.table = table_for(self.classes, self.new)
-
-    def axes(self) -> tuple[str, ...]:
-        names: tuple[str, ...] = self.settings["axes"]
-        return names
 
     def square_up(self, aspect: float) -> None:
         """Widen the view so that a panel of this shape shows right angles, if units allow."""

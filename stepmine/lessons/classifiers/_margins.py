@@ -105,7 +105,7 @@ class Conditions:
         return [
             self.rule,
             self.caption,
-            points | {"x": state.margins[some].clip(*MARGINS), "y": state.alpha[some]},
+            marks.moved(points, state.margins[some].clip(*MARGINS), state.alpha[some]),
         ]
 
     def rings(self, state: Dual, places: list[int], color: str) -> Mark:

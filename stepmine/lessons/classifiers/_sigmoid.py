@@ -97,7 +97,7 @@ class Sigmoid:
 
     def scene(self, model: Logistic) -> list[Mark]:
         x, y = self.places(model, self.rows)
-        return [self.curve, self.points | {"x": x, "y": y}]
+        return [self.curve, marks.moved(self.points, x, y)]
 
     def ring(self, model: Logistic, i: int) -> Mark:
         x, y = self.places(model, np.array([i]))

@@ -31,7 +31,6 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.arithmetic import remark
-from stepmine.lessons.classes import most_telling
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
 from stepmine.lessons.classifiers._bells import Bells
 from stepmine.lessons.classifiers._naive_bayes_text import ABOUT, PRESETS
@@ -96,14 +95,6 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         super().prepare()
         self.table = None  # the count tables are the picture
         self.mapped = len(self.numeric) >= min(2, self.plane.d)
-
-    def axes(self) -> tuple[str, ...]:
-        """Category codes make poor axes, so numbers come first."""
-        data = self.data
-        if self.settings["axes"] or not data.levels or len(self.numeric) < 2 or data.y is None:
-            return super().axes()
-        best = most_telling(data.X[data.train][:, self.numeric], data.y[data.train])
-        return tuple(data.names[self.numeric[j]] for j in best)
 
     def steps(self, rng: Generator) -> Steps[Progress, NaiveBayes]:
         c = self.classes

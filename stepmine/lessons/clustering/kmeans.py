@@ -170,6 +170,8 @@ class KMeans(Lesson[Clustering, Clustering]):
 
     def prepare(self) -> None:
         self.plane = Plane(self.data, self.settings["axes"], self.sampler)
+        if self.plane.d > 2:  # with fewer, regions are drawn, and a point must stay in its own
+            self.plane.spread()
         self.k: int = self.params["k"]
         self.metric = COST[self.params["distance"]]
         self.medians = self.metric == "manhattan"
@@ -217,6 +219,7 @@ class KMeans(Lesson[Clustering, Clustering]):
                 ringed=switched,
                 names=[f"cluster {name}" for name in names],
             )
+            cloud |= plane.true_shown
             ring = [Key("changed cluster", swatch="ring")] * (
                 switched is not None and len(switched) > 0
             )

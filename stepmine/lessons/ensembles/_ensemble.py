@@ -30,6 +30,7 @@ from stepmine.lessons.responses import Responses
 from stepmine.lessons.row_sample import at_most
 from stepmine.lessons.rules import Wording
 from stepmine.lessons.tables import OnDemand
+from stepmine.lessons.tree_plane import keep_sides
 from viz import marks, theme
 from viz.marks import MAIN, Mark
 from viz.scene import Line, Panel, Working
@@ -91,6 +92,9 @@ class TreeEnsemble(Lesson[S, R]):
         self.rows: Responses | Classes = kind(data, self.settings["axes"], self.sampler)
         self.plane, self.K, self.words = self.rows.plane, len(data.classes), Wording(data)
         self.beside = np.arange(0, len(self.rows.y), 1 + len(self.rows.y) // MAX_BESIDE)
+
+    def recorded(self) -> None:
+        keep_sides(self.rows, self.trees())
 
     def steps(self, rng: Generator) -> Steps[S, R]:
         steps: Steps[S, R] = self.functions[0](self.rows.X, self.rows.y, rng, **self.params)

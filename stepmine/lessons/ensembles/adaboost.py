@@ -36,7 +36,7 @@ from stepmine.lessons.regions import slice_note
 from stepmine.lessons.row_table import table_for
 from stepmine.lessons.rules import Rules, Wording
 from stepmine.lessons.tables import OnDemand
-from stepmine.lessons.tree_plane import tree_classes
+from stepmine.lessons.tree_plane import keep_sides, tree_classes
 from viz import theme
 from viz.scene import Curve, Frame, Panels, Question, Series, Working
 from viz.text import bold, num, percent, settled
@@ -83,6 +83,9 @@ class AdaBoost(Lesson[Round, Ensemble]):
         self.plane, self.K = self.classes.plane, len(self.data.classes)
         self.real = self.params["variant"] == "real"
         self.weak = "stump" if self.params["max_depth"] == 1 else "tree"
+
+    def recorded(self) -> None:
+        keep_sides(self.classes, (member.tree for member in self.recording.result.members))
 
     def steps(self, rng: Generator) -> Steps[Round, Ensemble]:
         return adaboost(self.classes.X, self.classes.y, rng, set(self.data.levels), **self.params)

@@ -175,7 +175,7 @@ class XGBoost(Boosters):
         across = np.where(now.used[self.beside], across, np.nan)
         cloud = self.small | {"panel": "gains", "radius": 4}
         places = plotted(self.axes, across, g, h, self.levels)
-        return self.guides + [cloud | {"x": x, "y": y} for x, y in places]
+        return self.guides + [marks.moved(cloud, x, y) for x, y in places]
 
     def sentence(self, step: Step[Round]) -> str:
         now, gamma = step.state, num(self.params["gamma"])

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from algos.arrays import Floats, Ints
 from algos.cross_validation import Validation
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.classes import most_telling
+from stepmine.lessons.axes import best_axes
 from stepmine.lessons.evaluation._shared import is_drawable, unscaled
 from stepmine.lessons.plane import padded
 from viz import marks, shapes, theme
@@ -25,16 +25,13 @@ class Scatter:
 
     def __init__(self, data: Dataset, y: NDArray[Any]) -> None:
         self.data, self.classify = data, data.response is None
-        X, known = data.X[data.train], y[data.train]
         if self.classify:
-            shown = most_telling(X, known)
+            shown = best_axes(data, 2)
             self.x, self.titles = unscaled(data, shown[0]), [data.names[j] for j in shown]
             spread: Floats = np.arange(0.0, len(y)) * 0.618 % 1
             self.y = unscaled(data, shown[1]) if len(shown) > 1 else spread
         else:
-            centred = X - X.mean(axis=0)
-            spreads = np.maximum(centred.std(axis=0), 1e-300)
-            j = int((np.abs((known - known.mean()) @ centred) / spreads).argmax())
+            j = int(best_axes(data, 1)[0])
             self.x, self.y, self.titles = unscaled(data, j), y, [data.names[j], str(data.target)]
         self.groups = y if self.classify else np.zeros(len(y), int)
         self.ranges = padded(self.x), padded(self.y)

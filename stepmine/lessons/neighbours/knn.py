@@ -30,6 +30,7 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import remark, worked
+from stepmine.lessons.axes import measured
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
@@ -39,7 +40,6 @@ from stepmine.lessons.neighbours._measure import distance_line, listed
 from stepmine.lessons.neighbours._scatter import Scatter
 from stepmine.lessons.neighbours._survey import Survey
 from stepmine.lessons.neighbours._table import DistanceTable
-from stepmine.lessons.plane import measured
 from stepmine.lessons.responses import Responses
 from viz import theme
 from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working

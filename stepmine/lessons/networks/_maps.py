@@ -8,12 +8,13 @@ from algos.mlp import Perceptron
 from algos.network import forward
 from algos.network_inputs import Inputs
 from stepmine.data.dataset import Dataset
+from stepmine.lessons.axes import best_axes
 from stepmine.lessons.case import Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.networks._diagram import LEVELS, SHADES, as_bytes, diverging
 from stepmine.lessons.plane import Plane
 from stepmine.lessons.regions import Grid, slice_note
-from stepmine.lessons.responses import Responses, most_correlated
+from stepmine.lessons.responses import Responses
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Key
@@ -34,7 +35,7 @@ class Maps:
         self.plane, rows = self.rows.plane, self.rows
         self.curved = isinstance(rows, Responses) and self.plane.d == 1
         if isinstance(rows, Responses) and not self.curved:
-            self.plane = Plane(data, axes, rng, np.sort(most_correlated(rows.X, rows.y)[:2]))
+            self.plane = Plane(data, axes, rng, best_axes(data, 2))
         self.inputs = inputs
         self.spans = [np.array(span) for span in self.plane.ranges]
 

@@ -146,7 +146,7 @@ def widened(span: Range, times: float) -> Range:
 
 
 def observed(rows: Responses) -> Range:
-    across = rows.plane.xy[0, rows.train]
+    across = rows.plane.exact[0, rows.train]
     return float(across.min()), float(across.max())
 
 

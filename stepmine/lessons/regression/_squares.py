@@ -73,7 +73,7 @@ class Squares:
 
     def means(self) -> Mark:
         """Cross-hairs, because the new case often covers the point itself."""
-        x, y = self.rows.plane.xy[0, self.rows.train].mean(), self.rows.y.mean()
+        x, y = self.rows.plane.exact[0, self.rows.train].mean(), self.rows.y.mean()
         (left, right), (bottom, top) = self.rows.plane.ranges
         ends = np.array([[left, y, right, y], [x, bottom, x, top]])
         return marks.segments(ends, color=theme.colour(GOOD), width=2, dashed=True)
@@ -109,7 +109,8 @@ class Squares:
                 ids=(rows.data.rows[self.plotted] + 1).astype(np.uint32),
                 panel="residuals",
                 uid="residuals",
-            ),
+            )
+            | (rows.plane.true(self.plotted) if self.single else {}),
             *self.overflow(int(beyond.sum())),
             self.bars(self.explained(line), residual),
         ]

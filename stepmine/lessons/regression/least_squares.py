@@ -15,10 +15,10 @@ from algos.residuals import patterns
 from stepmine.data.roles import Needs
 from stepmine.data.table import quoted
 from stepmine.lessons.arithmetic import remark, worked
+from stepmine.lessons.axes import measured
 from stepmine.lessons.case import Case
 from stepmine.lessons.digits import difference
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.plane import measured
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._least_squares_text import ABOUT, PRESETS, formulas
 from stepmine.lessons.regression._squares import Squares

@@ -15,11 +15,12 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, find
+from stepmine.lessons.axes import correlations
 from stepmine.lessons.case import Case
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._paths import MAX_PATHS, NAMED, Constraint, Paths
-from stepmine.lessons.responses import Responses, most_correlated
+from stepmine.lessons.responses import Responses
 from stepmine.lessons.tables import numbers_table
 from viz import theme
 from viz.names import short
@@ -106,7 +107,7 @@ class Regularisation(Lesson[Penalised, Penalised]):
     def constraint(self) -> Constraint:
         """For the two features in `axes`, or else a strong one and a weak one."""
         rows, names, axes = self.rows, self.data.names, self.settings["axes"]
-        pair = most_correlated(rows.X, rows.y)[[0, -1]].tolist()
+        pair = np.argsort(-correlations(rows.X, rows.y), kind="stable")[[0, -1]].tolist()
         if len(axes) == 2 and len(names) > 1:
             pair = [names.index(find(name, names, "feature")) for name in axes]
         problem = Problem.of(rows.X, rows.y, self.params["standardise"])

@@ -20,6 +20,7 @@ from stepmine.data.table import counted, plain, quoted
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.rules import Rules, Wording, in_full
 from stepmine.lessons.tables import OnDemand
+from stepmine.lessons.tree_plane import face, keep_sides
 from stepmine.lessons.trees._drawing import Drawing
 from stepmine.lessons.trees._rows import View, scored_rows, view_of
 from viz.scene import Line
@@ -50,9 +51,17 @@ class TreeLesson(Lesson[S, R]):
             data = replace(data, notes=guesses + data.notes)
         super().__init__(data, settings)
 
+    turns_view = True
+
     def prepare(self) -> None:
         self.rows = scored_rows(self.data, self.settings["axes"], self.sampler)
         self.plane, self.words = self.rows.plane, Wording(self.data)
+
+    def recorded(self) -> None:
+        if self.turns_view and not self.settings["axes"]:
+            face(self.rows, self.tree, self.sampler)
+        keep_sides(self.rows, [self.tree])
+        self.plane = self.rows.plane
 
     @property
     @abstractmethod

@@ -13,7 +13,7 @@ from stepmine.data.table import quoted
 from stepmine.lessons.case import CASE, Case
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.regions import slice_note
-from stepmine.lessons.responses import Responses, most_correlated
+from stepmine.lessons.responses import Responses
 from stepmine.lessons.row_table import data_row, target_of
 from stepmine.lessons.rules import Rules, Wording
 from stepmine.lessons.tree_plane import numeric, tree_classes, tree_grid
@@ -29,9 +29,6 @@ MAX_PICKED_OUT = 20_000  # among more points, sizes would cost much and show lit
 def scored_rows(data: Dataset, axes: tuple[str, ...], rng: Generator) -> Classes | Responses:
     if data.response is None:
         return tree_classes(data, axes, rng)
-    if data.levels and not axes and (numbers := numeric(data)):
-        best = most_correlated(data.X[data.train][:, numbers], data.response[data.train])[0]
-        axes = (data.names[numbers[best]],)
     return Responses(data, axes, rng)
 
 
