@@ -93,4 +93,5 @@ def jitter(values: Floats, cuts: Floats, rng: Generator) -> Floats | None:
     above = np.searchsorted(walls, piles)  # a value on a cut belongs below it
     down = np.minimum(reach, 2 * REACH * (piles - walls[above - 1]))
     up = np.minimum(reach, 2 * REACH * (walls[above] - piles))
-    return values + rng.uniform(-down[pile], up[pile])
+    drawn: Floats = values + rng.uniform(-down[pile], up[pile])
+    return drawn

@@ -153,7 +153,8 @@ def observed(rows: Responses) -> Range:
 def unobserved(rows: Responses) -> Mark:
     """Grey on both sides of the training rows."""
     (left, right), up = (widened(span, 20) for span in rows.plane.ranges)
-    low, high = observed(rows)
+    drawn = rows.plane.xy[0, rows.train]
+    low, high = drawn.min(), drawn.max()
     return shapes.rectangles(([left, high], [low, right]), up, opacity=0.14)
 
 
