@@ -89,7 +89,7 @@ def accuracies(filled: list[float], test: list[float]) -> Mark:
 
     def bar(shares: list[float], m: int, group: int) -> Cell:
         if m >= len(shares):
-            return Cell()
+            return Cell(bar=0)  # so that its column keeps its width
         return Cell(f"{100 * shares[m]:.0f}", bar=shares[m], tint=group, depth=0.7)
 
     names = [*LETTERS, "stack"]

@@ -12,6 +12,7 @@ from viz.table import Cell, TableRow, highlight, table
 
 MAX_SHOWN = 20
 MAX_PRECISE = 5  # rounds whose scores have room for a decimal
+MAX_WRITTEN = 12  # earlier rounds keep only their colour, so that the names stay in view
 BLUE, GREEN, RED = 0, 2, 5
 MISTAKE = "Mistake, outside"
 PENDING = Cell(tint=-1, depth=0.1)
@@ -81,7 +82,9 @@ class Board:
         if self.filters:
             return [PENDING]
         done, rounds = len(now.trials), len(self.last.trials)
-        return self.scores.get(j, [])[:done] + [PENDING] * (rounds - done)
+        cells = self.scores.get(j, [])[:done]
+        early = [cell._replace(text="") for cell in cells[:-MAX_WRITTEN]]
+        return [*early, *cells[-MAX_WRITTEN:], *[PENDING] * (rounds - done)]
 
     def picks(self, now: Choosing, j: int) -> list[Cell]:
         """A dot for each fold so far, filled if the selection without that fold took feature j."""
