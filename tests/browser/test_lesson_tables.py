@@ -37,3 +37,10 @@ def test_a_click_on_a_listed_row_answers_predict(tab, tmp_path):
     nearest = next(filter(None, done.questions)).answer[0]
     tab.get_by_role("cell", name=str(nearest), exact=True).first.click()
     tab.wait_for_selector("[data-verdict=right]")
+
+
+def test_a_click_on_a_features_row_follows_it(tab):
+    tab.open("features?lesson=feature-selection&preset=backward")
+    tab.locator(".sm-rows tbody tr").filter(has_text="bill_depth_mm").click()
+    tab.has(follow=3)
+    assert "bill_depth_mm" in tab.locator(".sm-rows tr[aria-current]").inner_text()

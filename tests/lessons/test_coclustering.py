@@ -52,7 +52,7 @@ def test_the_textbook_run_and_its_rebuilt_table():
     lesson = preset("textbook").lesson
     losses = [round(step.state.loss, 3) for step in lesson.recording.steps]
     assert (losses[0], losses[3], losses[-1]) == (0.656, 0.096, 0.096)
-    cells = next(m for m in list(lesson.frames())[-1].marks if m.get("uid") == "cells2")["text"]
+    cells = next(m for m in list(lesson.frames())[-1].marks if m.get("uid") == "cellsq")["text"]
     assert cells[:6] == [".054", ".054", ".042", "0", "0", "0"]
     assert cells[-6:] == [".036", ".036", ".028", ".028", ".036", ".036"]
 
