@@ -3,7 +3,7 @@
 import { colourOf, el, same, swatch } from "./dom.js";
 
 /** Rows are made this many at a time, as scrolling nears them. */
-const BATCH = 40;
+const BATCH = 32;
 /** @type {Record<string, string>} */
 const ALIGN = { l: "left", c: "center", r: "right" };
 
@@ -47,6 +47,15 @@ function cellsOf(cells, tag, align, theme) {
       ...(below ? [el("small", {}, below)] : []));
     return node;
   });
+}
+
+/** Makes a node like another by changing only what differs, since styling new elements is most of a step's cost.
+ * @param {ChildNode} old @param {ChildNode} fresh */
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  if (old instanceof Text && fresh instanceof Text) return void (old.data = fresh.data);
+  if (!(old instanceof Element && fresh instanceof Element) || !old.cloneNode().isEqualNode(fresh.cloneNode()) || old.childNodes.length !== fresh.childNodes.length) return old.replaceWith(fresh);
+  [...fresh.childNodes].forEach((child, i) => patch(old.childNodes[i], child));
 }
 
 export class Table {
@@ -113,7 +122,7 @@ export class Table {
 
   /** @param {Rect} rect @param {number} em */
   place({ left, top, width, height }, em) {
-    Object.assign(this.root.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px`, fontSize: `${1.08 * em}px` });
+    Object.assign(this.root.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px`, fontSize: `${Math.max(1.08 * em, 12.5)}px` });
     this.sought = "";
   }
 
@@ -166,7 +175,9 @@ export class Table {
           node.className = `${acts(row) ? "sm-acts" : ""} ${row.rule ? "sm-ruled" : ""} ${row.strong ? "sm-strong" : ""}`;
           node.title = row.tip ?? "";
           node.style.setProperty("--row", row.tint === undefined ? "transparent" : tinted(theme, row.tint, 0.18));
-          node.replaceChildren(...cellsOf(row.cells, "td", align, theme));
+          const fresh = cellsOf(row.cells, "td", align, theme);
+          while (node.cells.length > fresh.length) node.deleteCell(-1);
+          fresh.forEach((cell, c) => (node.cells[c] ? patch(node.cells[c], cell) : node.append(cell)));
         });
       });
     });
