@@ -13,7 +13,7 @@ from stepmine.lessons.networks._tiles import (
     Tile,
     captions,
     outlines,
-    probability_bars,
+    probabilities,
     targets,
 )
 from viz import marks, shapes, theme
@@ -126,8 +126,7 @@ class Layers:
                 )
             )
         if stage >= 4:
-            room = Tile(472, 272, 110, 256)
-            scene += probability_bars(room, softmax(seen.scores)[0], self.names, self.truth)
+            scene.append(probabilities(softmax(seen.scores)[0], self.names, self.truth))
         lit = [self.image.part(row, column, *self.window), self.map.part(row, column), self.patch]
         return [*scene, *self.over, outlines(lit, theme.INK, 2.5) | {"uid": "window"}]
 

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from algos.arrays import Floats
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Key, Panel
+from viz.scene import Key, Panel, Row
+from viz.table import Cell, TableRow, table, table_panel
 from viz.text import fixed
 
-SHEET = Panel((-4, 584), (0, 490), equal=True, ticks="")
 POSITIVE, NEGATIVE, RIGHT = 0, 5, 2  # colour groups
 FOLLOWED = theme.colour(7)
 SIGNS = [Key("positive", POSITIVE, "line"), Key("negative", NEGATIVE, "line")]
@@ -87,6 +87,12 @@ def outlines(tiles: Iterable[Tile], color: str = theme.GREY, width: float = 1) -
     return shapes.frames((left, left + wide), (top - tall, top), color=color, width=width)
 
 
+def sheet(equal: bool) -> Row:
+    """The tiles, with the classes' probabilities beside them."""
+    tiles = Panel((-4, 584), (0, 490), equal=equal, ticks="")
+    return Row(tiles, table_panel("classes"), shares=(3, 1))
+
+
 def captions(texts: Sequence[tuple[float, float, str]]) -> Mark:
     """Each text starts at its x and y."""
     x, y, words = zip(*texts, strict=True)
@@ -101,24 +107,10 @@ def targets(tiles: Sequence[Tile], ids: Sequence[int], tips: Sequence[str]) -> M
     return marks.points(x, y, radius=21, size=specks, color=theme.PAPER, ids=numbers, tips=tips)
 
 
-def probability_bars(room: Tile, p: Floats, names: Sequence[str], truth: int) -> list[Mark]:
+def probabilities(p: Floats, names: Sequence[str], truth: int) -> Mark:
     """A bar for each class, or for the true class and the nine others that are most probable."""
-    shown = sorted(sorted(range(len(p)), key=lambda c: (c != truth, -p[c]))[:10])
-    pitch = min(room.height / len(shown), 46)
-    y, right = room.top - pitch * (np.arange(len(shown)) + 0.42), room.left + room.width
-    x, up = (room.left, room.left + room.width * p[shown]), (y - 0.42 * pitch, y + 0.42 * pitch)
-    words = [names[c] for c in shown]
-    return [
-        shapes.rectangles(x, up, [RIGHT if c == truth else -1 for c in shown], opacity=0.6),
-        shapes.frames((room.left, right), up, color=theme.FAINT, width=1),
-        captions([(room.left, room.top + 14, "Probabilities")]),
-        marks.names(
-            [room.left + 4] * len(y), y, words, position="middle right", room=(0.65 * room.width, 0)
-        ),
-        marks.labels(
-            [right - 4] * len(y),
-            y,
-            [fixed(p[c], 2) for c in shown],
-            position="middle left",
-        ),
-    ]
+    rows = []
+    for c in sorted(sorted(range(len(p)), key=lambda c: (c != truth, -p[c]))[:10]):
+        bar = Cell(fixed(p[c], 2), bar=float(p[c]), tint=RIGHT if c == truth else -1, depth=0.8)
+        rows.append(TableRow([names[c], bar]))
+    return table([], rows, caption="Probabilities", panel="classes")

@@ -15,7 +15,7 @@ from stepmine.lessons.networks._tiles import (
     Tile,
     captions,
     outlines,
-    probability_bars,
+    probabilities,
     targets,
 )
 from viz import marks, shapes, theme
@@ -94,6 +94,7 @@ class Unrolled:
                     (LEFT, 476, f"{title}, read from left to right"),
                     (LEFT, 190, "Gradient reaching each state, over the last one's (log scale)"),
                     (LEFT + WIDTH + 8, 14, "time t"),
+                    (LEFT + WIDTH + 20, 306, "output"),
                 ]
             ),
         ]
@@ -128,9 +129,7 @@ class Unrolled:
         else:
             scene = [*self.under, self.block.paint(reading.states.T * (np.arange(T) < known), 1)]
         if label not in ("start", "read"):
-            tall = min(46 * len(self.names), 240)
-            room = Tile(478, 310 + tall / 2 + 20 * (tall > 200), 104, tall)
-            scene += probability_bars(room, softmax(reading.scores)[0], self.names, self.truth)
+            scene.append(probabilities(softmax(reading.scores)[0], self.names, self.truth))
         tops, wide = self.height(reading.reach)[reached:], 0.9 * self.states[0].width
         scene.append(
             shapes.bars(self.middles[reached:], tops, GRADIENT, start=FLOOR, thickness=wide)

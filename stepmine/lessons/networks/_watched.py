@@ -25,7 +25,7 @@ from stepmine.data.table import counted
 from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.lesson import Lesson, Outcome
-from stepmine.lessons.networks._tiles import RIGHT, SHEET, SIGNS
+from stepmine.lessons.networks._tiles import RIGHT, SIGNS, sheet
 from stepmine.lessons.networks._units import added, further, raised, term
 from stepmine.lessons.row_sample import at_most
 from viz import theme
@@ -100,7 +100,7 @@ class ExampleLesson(Lesson[S, R]):
         self.class_names = [c.name(k).strip("“”") for k in range(len(self.data.classes))]
 
     def panels(self) -> Panels:
-        return SHEET
+        return sheet(equal=True)
 
     @staticmethod
     def epoch(step: Step[S]) -> int:

@@ -32,7 +32,7 @@ from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.classes import Classes
 from stepmine.lessons.lesson import About, Preset, Rows
 from stepmine.lessons.networks._tables import layer_table, unit_names
-from stepmine.lessons.networks._tiles import SHEET
+from stepmine.lessons.networks._tiles import sheet
 from stepmine.lessons.networks._units import term
 from stepmine.lessons.networks._unrolled import DECADES, GRADIENT, Reading, Unrolled
 from stepmine.lessons.networks._watched import (
@@ -157,7 +157,7 @@ class Rnn(ExampleLesson[State, Recurrent]):
         return Unrolled(self.example, readings, self.example_name, self.class_names, self.truth)
 
     def panels(self) -> Panels:
-        return replace(SHEET, equal=False)
+        return sheet(equal=False)
 
     def frames(self) -> Iterator[Frame]:
         legend = [*LEGEND, Key("gradient", GRADIENT, "line")]
