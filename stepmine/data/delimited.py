@@ -59,7 +59,7 @@ def read_delimited(text: str, separator: str) -> Grid:
 def guess_separator(head: str) -> str:
     """The separator that gives most lines the same number of cells, and most cells a number."""
     lines = [line for line in head.split("\n") if line.strip() and not line.startswith("# ")]
-    scores = {}
+    scores, shapes = {}, list[tuple[int, float]]()
     for name, mark in MARKS.items():
         if mark not in head and not (name == "space" and "\t" in head):
             continue
@@ -72,6 +72,10 @@ def guess_separator(head: str) -> str:
             last_name = next((row for row in rows[::-1] if not all(map(looks_numeric, row))), None)
             if last_name is not None and len(last_name) == 1:
                 continue
+        # Cutting at a decimal comma leaves a number too, beside a cell full of the true separator.
+        if name == "comma" and any(cut > width and even >= share for cut, even in shapes):
+            continue
+        shapes.append((width, share))
         cells = [cell.strip() for row in rows[-20:] for cell in row[:50]]
         clean = sum(not cell or looks_numeric(cell) for cell in cells) / len(cells)
         scores[name] = round(share + clean / 2, 6)

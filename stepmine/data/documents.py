@@ -59,6 +59,11 @@ def holds_documents(text: str, asked: bool) -> bool:
     )
 
 
+def is_unnamed_text(text: str) -> bool:
+    """Whether a typed table's first line is a document too. A single word is a column's name."""
+    return len(WORD.findall(text.lstrip().partition("\n")[0])) > 1 and holds_documents(text, True)
+
+
 def regular_rows(lines: list[str], separator: str) -> list[list[str]]:
     """The rows of the usual width, if most lines split into as many cells, as a table's do."""
     try:

@@ -33,6 +33,13 @@ DAY = (
 )
 DATE = rf"(?i)^(?:(?:[a-z]{{3,9}},? )?(?:{DAY})(?:,?[ t]{CLOCK})?|{CLOCK})$"
 DATE_NAME = r"(?i)(?:^|[\s_.])(?:date|datum|datetime|timestamp)(?:$|[\s_.])"
+# These may name a number too, so its values must be a spreadsheet's days from 1927 to 2050.
+EVENT_NAME = (
+    r"(?i:(?:^|[\s_.])(?:day|dob|birthday|born|joined|hired|created|updated|modified|registered"
+    r"|enrolled|start|started|end|ended|deadline|expires|expiry|when|fecha)$|ed[\s_.](?:at|on)$"
+    r"|(?:birth|start|end|hire|order|ship|due)date$|datum$)|[a-z]Date|^[dD]ate[A-Z]"
+)
+SERIAL_DAYS = (10_000, 55_000)
 ID_NAME = (
     r"(?i:(?:^|[\s_.-])(?:id|uuid)$|^id[\s_.-]|^(?:#|编号|序号|学号)$|^unnamed: ?0$)|[a-z]I[dD]$"
 )
@@ -120,6 +127,12 @@ class Column:
             return self.kind_of_words()
         known = self.values[self.numeric]
         if re.search(DATE_NAME, self.name):
+            return "date"
+        first, last = SERIAL_DAYS
+        if re.search(EVENT_NAME, self.name) and first <= known.min() and known.max() <= last:
+            text = f"{quoted([self.name])} is read as dates, which a spreadsheet wrote as days."
+            undo = retyping(self.options.kinds, {self.name: "number"})
+            self.grid.notes.append(Offer(text, "Read as numbers", undo))
             return "date"
         if (known[:1000] % 1 != 0).any():
             return "number"

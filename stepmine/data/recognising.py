@@ -25,11 +25,12 @@ def recognised(table: Table, grid: Grid, options: Options) -> Table:
         return table
     names = list(table.kinds)
     declared = {names[c] for c, kind in grid.kinds.items() if kind == "category"}
+    measured = {names[c] for c, kind in grid.kinds.items() if kind == "number"}
     told = {table.find(name) for name, _ in options.kinds}
     table = with_na_as_a_code(table, declared, options)
     table = without_gap_codes(table, options)
     if options.ticks == "auto":
-        table = with_ticks(table, options)
+        table = with_ticks(table, measured, options)
     return with_identifiers(table, declared | told | {table.target or ""}, options)
 
 
@@ -70,9 +71,13 @@ def without_gap_codes(table: Table, options: Options) -> Table:
     )
 
 
-def with_ticks(table: Table, options: Options) -> Table:
-    """A column of one value and blanks is ticked or not. The only number that ticks is 1."""
-    marks = {name: "1" for name, v in table.numbers.items() if np.fmin.reduce(v) == 1}
+def with_ticks(table: Table, measured: set[str], options: Options) -> Table:
+    """A column of one value and blanks is ticked or not.
+
+    The only number that ticks is 1, and not where the file declares that it is `measured`.
+    """
+    numbers = {name: v for name, v in table.numbers.items() if name not in measured}
+    marks = {name: "1" for name, v in numbers.items() if np.fmin.reduce(v) == 1}
     marks = {name: "1" for name in marks if np.fmax.reduce(table.numbers[name]) == 1}
     for name in table.of_kind("category"):
         if len(levels := table.frame[name].cat.categories) == 1:

@@ -10,6 +10,7 @@ from algos import BadInput
 from algos.params import Choice, Param, Whole
 from stepmine.data.cache import Cache
 from stepmine.data.classic import CLASSICS, classic_file
+from stepmine.data.documents import is_unnamed_text
 from stepmine.data.drawing import Drawing, drawn_file
 from stepmine.data.files import File, read
 from stepmine.data.generators import SHAPES
@@ -109,6 +110,8 @@ def _load(source: str, given: dict[str, Any], file: File | None) -> Table:
         raise BadInput(f"There is no {source} data here yet, or it was too large for the link.")
     options = Options("utf-8", "comma", header="1", totals="keep", cells="keep", **given)
     if source == "typed":
+        if options.layout == "documents" and is_unnamed_text(content):
+            options = options._replace(separator="auto")  # as if pasted
         table = read(File("typed", content.encode()), options)
         return replace(table, target=next((n for n in table.kinds if n.lower() == "class"), None))
     if source == "drawn":

@@ -154,3 +154,15 @@ def test_a_download_keeps_its_files_notation(own, mark):
     rows = download(f"x{own}n\n" + "".join(f"{x}{own}1\n" for x in values), ";")
     assert [row[0] for row in rows] == values
     assert {*"".join(row[-1] for row in rows)} & {*",."} == {mark}
+
+
+@pytest.mark.parametrize("mark", ";\t|")
+def test_one_column_of_decimal_commas_among_words_is_no_separator(mark):
+    rows = [f"Ann {i};2023-10-0{i + 1};Oslo;Norway;{700 + i},25" for i in range(9)]
+    got = table("\n".join(["name;joined;city;land;income", *rows]).replace(";", mark))
+    assert (len(got.kinds), got.numbers["income"][0]) == (5, 700.25)
+
+
+def test_semicolons_within_a_comma_separated_column_stay():
+    got = table("tags,price\n" + "".join(f"a;b;c{i % 2},{i}.5\n" for i in range(9)))
+    assert list(got.kinds) == ["tags", "price"]

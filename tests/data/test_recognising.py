@@ -219,3 +219,33 @@ def test_an_empty_column_is_never_the_target():
 )
 def test_a_closing_score_is_regressed_on_but_no_year_flag_or_day(last, target):
     assert guess(among_others(last, first=False), "regress") == target
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a\tb\ncontinuous\tcontinuous\n\t\n1\t5\n?\t6\n1\t7\n?\t8\n",
+        "@relation r\n@attribute a numeric\n@attribute b numeric\n@data\n1,5\n?,6\n1,7\n?,8\n",
+    ],
+)
+def test_a_declared_number_is_no_tick_box(text):
+    np.testing.assert_equal(table(text).numbers["a"], [1, np.nan, 1, np.nan])
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "kind"),
+    [
+        *((name, 45_100, "date") for name in ("joined", "OrderDate", "created_at", "DOB")),
+        *((name, 45_100, "number") for name in ("salary", "update", "spend", "visits per month")),
+        ("joined", 1990, "number"),
+        ("start", 70_000, "number"),
+    ],
+)
+def test_a_spreadsheet_s_days_under_a_date_like_name_are_dates(name, first, kind):
+    text = f"x,{name}\n" + "".join(f"{i % 3}.5,{first + i * 7 % 20}\n" for i in range(8))
+    got = table(text)
+    assert got.kinds[name] == kind
+    assert [note.changes for note in got.notes] == [{"data.kinds": f"{name}:number"}] * (
+        kind == "date"
+    )
+    assert table(text, kinds=((name, "number"),)).numbers[name][0] == first
