@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from algos import BadInput
-from algos.params import Choice, Param, Real, Switch, excerpt
+from algos.params import Choice, Param, Real, Switch, Typed, excerpt
 from stepmine.data.classic import CLASSICS
 from stepmine.data.files import File
 from stepmine.data.generators import SHAPES
@@ -13,9 +13,18 @@ from stepmine.data.sources import SOURCE, Settings
 from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named, lessons
 from stepmine.lessons.comparisons import PANES, PRESETS
-from stepmine.lessons.experiment import ASIDE, Control, Experiment, declared, is_about_data
+from stepmine.lessons.experiment import (
+    ASIDE,
+    VIEW,
+    WANTED,
+    WATCHING,
+    Control,
+    Experiment,
+    declared,
+    is_about_data,
+)
 from stepmine.lessons.links import NOT_OURS, Link, from_query, not_settings, to_query
-from stepmine.lessons.suiting import offered_sources, offered_values, runs
+from stepmine.lessons.suiting import for_task, offered_sources, offered_values, runs
 
 BUILT_IN = SHAPES | CLASSICS
 FOR_ALL = ("seed", "scale")  # without a pane's letter, these hold for each pane that sets no other
@@ -50,6 +59,26 @@ def twin(experiment: Experiment) -> Experiment:
     return experiment if deals_folds(experiment) else experiment.replaced({"seed": str(seed)})
 
 
+def with_defaults(experiment: Experiment) -> Experiment:
+    """The same method and task on the same source, with nothing tuned."""
+    lesson = lesson_named(experiment.lesson)
+    kept = {"lesson", "data", "data.seed", lesson.task_key, *lesson.steering}
+    return experiment.replaced(dict.fromkeys(experiment.link.keys() - kept, ""))
+
+
+def task_of(experiment: Experiment) -> str:
+    return lesson_named(experiment.lesson).needs_for(experiment.settings).task
+
+
+def on_task_of(lead: Experiment, other: Experiment) -> Experiment:
+    """`other`, classifying or regressing as `lead` does, or they might guess different targets."""
+    lesson, task = lesson_named(other.lesson), task_of(lead)
+    if not lesson.task_key or task in ("cluster", task_of(other)):
+        return other
+    alike = other.replaced(for_task(lesson, other.settings, task))
+    return alike.suited((), task=False) if runs(lesson, alike.settings, alike.file) else other
+
+
 def on_data_of(lead: Experiment, other: Experiment) -> Experiment:
     """`other`, with every shared setting that both have as `lead` has it."""
     offered = declared(other.lesson, lead.settings["data"])
@@ -74,7 +103,7 @@ def setting_text(experiment: Experiment, key: str) -> str:
 
 def is_own(key: str) -> bool:
     """Whether a pane's key, such as `a.k`, may differ between panes. A preset chooses data too."""
-    return not is_shared(key[2:]) and key[2:] not in ("preset", "step", *ASIDE)
+    return not is_shared(key[2:]) and key[2:] not in ("preset", "step", *WATCHING)
 
 
 @dataclass(frozen=True)
@@ -155,7 +184,7 @@ class Comparison:
     @cached_property
     def parameters(self) -> dict[str, Param]:
         first = self.experiments[0]
-        task = lesson_named(first.lesson).needs_for(first.settings).task
+        task = task_of(first)
         alike = [
             c.id
             for c in lessons()
@@ -205,7 +234,7 @@ class Comparison:
             key if is_shared(key) else f"{pane}.{key}": text
             for pane, experiment in zip(PANES, self.experiments, strict=False)
             for key, text in experiment.link.items()
-            if key not in ASIDE
+            if key not in WATCHING
         }
 
     @property
@@ -221,9 +250,14 @@ class Comparison:
     def changed(self, changes: Mapping[str, str], file: File | None = None) -> "Comparison":
         """The pane that was changed settles the data and the folds, and the others follow it."""
         experiments, leader = [], 0
+        new_data = self.experiments[0].changes_source(changes, file)
+        ready_made = new_data and self.preset
         for i, (pane, experiment) in enumerate(zip(PANES, self.experiments, strict=False)):
             own = {k[2:]: v for k, v in changes.items() if k[:2] == f"{pane}."}
             leader = i if own else leader
+            compared = self.compared(experiment) if new_data else {}
+            if ready_made:
+                experiment = with_defaults(experiment)
             if "lesson" in own:
                 experiment = self.with_lesson(i, own.pop("lesson"))
             common = {
@@ -232,16 +266,20 @@ class Comparison:
                 if (is_shared(k) or k in FOR_ALL)
                 and (k not in ("test_share", "axes") or k in experiment.settings)
             }
-            experiments.append(
-                experiment.changed(common | own, file) if common or own else experiment
-            )
+            if common or own:
+                experiment = experiment.changed(common | own, file)
+            if compared := {k: v for k, v in compared.items() if k in experiment.parameters}:
+                wanted = {k: v for k, v in experiment.wanted.items() if k not in compared}
+                compared["wanted"] = WANTED.write(wanted.items())
+                experiment = experiment.replaced(compared).suited(common | own, task=False)
+            experiments.append(experiment)
         lead = experiments[leader]
         latest, source = lead, lead.settings["data"]
         for i, other in enumerate(experiments):
             if i != leader and "data" not in changes and not takes(other.lesson, source):
                 experiments[i] = latest = twin(latest)
             elif i != leader:
-                experiments[i] = on_data_of(lead, other)
+                experiments[i] = on_task_of(lead, on_data_of(lead, other))
         if f"{PANES[leader]}.seed" in changes and deals_folds(lead):
             seed = {"seed": lead.link["seed"]}
             experiments = [e.replaced(seed) if deals_folds(e) else e for e in experiments]
@@ -252,7 +290,7 @@ class Comparison:
         source, old = self.settings["data"], self.experiments[i]
         offered = declared(lesson, source)
         kept = {k: v for k, v in (old.data_link | shared_link(self.link)).items() if k in offered}
-        new = Experiment.of(kept | {"lesson": lesson}, self.file)
+        new = on_task_of(old, Experiment.of(kept | {"lesson": lesson}, self.file))
         fits = takes(lesson, source) and runs(lesson_named(lesson), new.settings, new.file)
         if source in BUILT_IN and not fits:
             new = Experiment.of({"lesson": lesson})
@@ -264,15 +302,27 @@ class Comparison:
         kept = tuple(e for i, e in enumerate(self.experiments) if i != without)
         return replace(self, experiments=(*kept, twin(kept[-1])) if without is None else kept)
 
+    def differences(self, own: Experiment) -> list[str]:
+        """The settings in which a pane differs from another of its lesson."""
+        alike = [other.settings for other in self.experiments if other.lesson == own.lesson]
+        return [
+            key
+            for key, value in own.settings.items()
+            if key not in ASIDE and any(other.get(key, value) != value for other in alike)
+        ]
+
+    def compared(self, own: Experiment) -> Link:
+        """The differences that go to other data: they are what the viewer is comparing."""
+        link, task = own.link | own.wanted, lesson_named(own.lesson).task_key
+        return {
+            key: link.get(key, "")
+            for key in self.differences(own)
+            if key not in (*VIEW, task) and not isinstance(own.parameters[key], Typed)
+        }
+
     def titles(self) -> list[str]:
-        """Each pane's lesson, and the settings in which it differs from another of that lesson."""
         titles = []
         for pane, own in zip(PANES, self.experiments, strict=False):
-            alike = [other.settings for other in self.experiments if other.lesson == own.lesson]
-            differing = [
-                setting_text(own, key)
-                for key, value in own.settings.items()
-                if key not in ASIDE and any(other.get(key, value) != value for other in alike)
-            ]
+            differing = [setting_text(own, key) for key in self.differences(own)]
             titles.append(" · ".join([f"{pane}: {lesson_named(own.lesson).title}", *differing]))
         return titles

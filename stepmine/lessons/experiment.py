@@ -11,7 +11,7 @@ from algos import BadInput
 from algos.params import Param, Switch, Typed, Whole
 from stepmine.data.dataset import PREPARATION, TEST_SHARE
 from stepmine.data.files import File
-from stepmine.data.options import Text
+from stepmine.data.options import PerColumn, Text
 from stepmine.data.sources import SOURCE, Settings, is_hand_sized, source_parameters
 from stepmine.data.table import quoted
 from stepmine.lessons.case import CASE
@@ -38,9 +38,10 @@ from stepmine.lessons.suiting import (
     nearest_allowed,
     offered_sources,
     offered_values,
+    runs,
     task_following_data,
 )
-from stepmine.lessons.surviving import surviving_columns, surviving_view
+from stepmine.lessons.surviving import passing, surviving_columns, surviving_view
 
 SEED = Whole("Seed", "Decides the algorithm's random choices.", 0, 2**32, default=0)
 PREDICT = Switch("Predict", "Stop before steps and ask the viewer to foresee them.")
@@ -50,6 +51,12 @@ FROM = Text(
     "the task changes.",
     default="",
 )
+WANTED = PerColumn(
+    "Wanted",
+    "The settings that gave way to this data, as they were. They return when the data changes.",
+    example="k:3",
+    default=(),
+)
 VIEW: dict[str, Param] = {
     "axes": AXES,
     "case": CASE,
@@ -57,8 +64,10 @@ VIEW: dict[str, Param] = {
     "follow": FOLLOW,
     "from": FROM,
     "predict": PREDICT,
+    "wanted": WANTED,
 }
-ASIDE = ("follow", "from", "predict")  # these leave the run as it is
+WATCHING = ("follow", "predict")
+ASIDE = (*WATCHING, "from", "wanted")  # these leave the run as it is
 NAMES_COLUMNS = ("target", "features", "bins", "axes", "case", "data.kinds", "data.missing")
 OF_ONE_SHEET = ("data.header", "data.layout")
 
@@ -174,8 +183,13 @@ class Experiment:
         """From a query string or its values; any bad value is refused."""
         return unless_refused(*cls.parse(from_query(link) if isinstance(link, str) else link, file))
 
-    def suited(self, chosen: Collection[str], task: bool = True) -> "Experiment":
-        """With the task and the other settings fitted to the data, but for the `chosen` keys."""
+    def suited(
+        self, chosen: Collection[str], task: bool = True, for_good: bool = False
+    ) -> "Experiment":
+        """With the task and the other settings fitted to the data, but for the `chosen` keys.
+
+        Unless it is `for_good`, a value of the method's that gives way is noted as wanted.
+        """
         lesson, suited = lesson_named(self.lesson), self
         if task and lesson.task_key and lesson.task_key not in chosen:
             suited = self.replaced(task_following_data(lesson, self.settings, self.file))
@@ -185,8 +199,23 @@ class Experiment:
             if key in suited.settings and key not in chosen and suited.settings[key] not in allowed:
                 param = suited.parameters[key]
                 value = nearest_allowed(param, suited.settings[key], allowed)
-                suited = suited.replaced({key: param.write(value)})
+                wanted = dict(suited.settings["wanted"])
+                if not (
+                    for_good or is_about_data(key) or key in (lesson.task_key, *lesson.steering)
+                ):
+                    wanted.setdefault(key, suited.link.get(key, ""))
+                suited = suited.replaced(
+                    {key: param.write(value), "wanted": WANTED.write(wanted.items())}
+                )
         return suited
+
+    @property
+    def wanted(self) -> Link:
+        """The values that gave way, less any that a link made up."""
+        params = self.parameters
+        own = params.keys() - {*VIEW, *filter(is_about_data, params)}
+        pairs = [pair for pair in self.settings["wanted"] if pair[0] in own]
+        return dict(passing(pairs, lambda pair: params[pair[0]].parse(*pair)))
 
     def replaced(self, changes: Mapping[str, str]) -> "Experiment":
         if all(text == self.link.get(key, "") for key, text in changes.items()):
@@ -272,11 +301,11 @@ class Experiment:
             link["from"] = preset
         if new_task := self.changes_task(changes):
             changes = self.data_for_task(changes) | changes
-        named = file.fingerprint if file else changes.get("data.file")
-        other_file = named and link.get("data.file", named) != named
-        new_data = other_file or changes.get("data", link["data"]) != link["data"]
+        new_data = self.changes_source(changes, file)
+        if on_data := new_data or any(map(is_about_data, changes)):
+            link |= self.wanted | {"wanted": ""}
         if new_data or new_task:
-            link = without_preset(self.lesson, link, and_its_data=bool(new_data))
+            link = without_preset(self.lesson, link, and_its_data=new_data)
         link = unsteered(self.lesson, link, changes)
         if new_data:
             link = without_data(self.lesson, link, changes.get("data", link["data"]))
@@ -309,11 +338,26 @@ class Experiment:
             if experiment.settings[param.fits] != self.settings.get(param.fits)
         }
         experiment = experiment.replaced(outdated)
-        if not any(map(is_about_data, changes)):
-            return experiment.suited(changes, task=bool(new_data))
+        if not on_data:
+            experiment = experiment.suited(changes, task=False, for_good=True)
+            unmoved = (
+                (key, text)
+                for key, text in self.wanted.items()
+                if key not in changes and experiment.link.get(key) == self.link.get(key)
+            )
+            return experiment.replaced({"wanted": WANTED.write(unmoved)})
         columns = surviving_columns(experiment.settings, experiment.file)
         experiment = experiment.replaced({k: v for k, v in columns.items() if k not in changes})
-        return experiment.suited(changes).with_surviving_view()
+        task = new_data or not experiment.keeps_task_of(self)
+        return experiment.suited(changes, task).with_surviving_view()
+
+    def keeps_task_of(self, before: "Experiment") -> bool:
+        """A task that the viewer chose stays while it runs and the data suggests nothing new."""
+        lesson = lesson_named(self.lesson)
+        if not lesson.task_key:
+            return True
+        was, now = (task_following_data(lesson, e.settings, e.file) for e in (before, self))
+        return was == now and runs(lesson, self.settings, self.file)
 
     def with_surviving_view(self) -> "Experiment":
         if self.settings.get("case") or self.settings.get("axes"):
@@ -321,6 +365,11 @@ class Experiment:
                 data = dataset(lesson_named(self.lesson), self.settings, self.file)
                 return self.replaced(surviving_view(self.settings, data))
         return self
+
+    def changes_source(self, changes: Mapping[str, str], file: File | None) -> bool:
+        named = file.fingerprint if file else changes.get("data.file")
+        other_file = bool(named) and self.link.get("data.file", named) != named
+        return other_file or changes.get("data", self.link["data"]) != self.link["data"]
 
     def changes_task(self, changes: Mapping[str, str]) -> bool:
         lesson = lesson_named(self.lesson)

@@ -10,9 +10,11 @@ from algos.params import Real
 from stepmine.data.files import File
 from stepmine.data.sources import CONTENT, source_parameters
 from stepmine.lessons.catalogue import lesson_named
+from stepmine.lessons.comparison import Comparison
 from stepmine.lessons.experiment import VIEW, Experiment
 from stepmine.lessons.results import summaries
 from stepmine.lessons.run import Run
+from stepmine.lessons.suiting import for_task
 from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER
 from tests.helpers import LESSONS, PRESETS, brief, check_drawn
@@ -250,3 +252,83 @@ def test_built_in_and_typed_data_keep_their_units():
 def test_a_radius_read_off_scaled_axes_keeps_them():
     first = Experiment.of("lesson=dbscan&data=upload", wide_apart(100))
     assert first.changed({"eps": "0.4"}).prepared().data.scale == "standard"
+
+
+TWO_ROWS = {"data": "typed", "data.table": "x,y\n1,2\n3,5"}
+
+
+@pytest.mark.parametrize("k", [3, 7])
+def test_a_value_that_gave_way_to_one_data_set_returns_for_the_next(k):
+    tiny = Experiment.of(f"lesson=kmeans&data=blobs&k={k}").changed(TWO_ROWS).changed({"seed": "4"})
+    assert tiny.settings["k"] == 2
+    for experiment in (tiny, Experiment.of(tiny.query)):
+        for data in ({"data": "iris"}, {"data.table": STARTER}):
+            there = experiment.changed(data)
+            assert (there.settings["k"], there.settings["wanted"]) == (k, ())
+    assert tiny.changed({"k": "1"}).changed({"data": "iris"}).settings["k"] == 1
+    both = Comparison.parse(Comparison.beside(tiny).link)[0].changed({"data": "iris"})
+    assert (both.settings["a.k"], both.settings["b.k"]) == (k, k)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_tiny_table_leaves_no_mark_on_the_next_data(name):
+    first = Experiment.of({"lesson": name})
+    direct = first.changed(other := data_changes(first)[0])
+    by_way = first.changed({"data": "typed", "data.table": "x,y,class\n1,2,a\n3,5,b\n4,1,a"})
+    task = lesson_named(name).task_key
+    there = by_way.changed(other | ({task: direct.link[task]} if task else {}))
+    own = lesson_named(name).parameters_for(direct.settings)
+    assert {k: there.settings[k] for k in own} == {k: direct.settings[k] for k in own}
+
+
+def test_a_link_s_made_up_wishes_are_passed_over():
+    odd = Experiment.of("lesson=kmeans&data=blobs&k=4&wanted=k:many,data:wine,nothing:1")
+    assert odd.changed({"rows": "50"}) == Experiment.of("lesson=kmeans&data=blobs&k=4&rows=50")
+
+
+def test_a_preset_s_settings_do_not_linger_in_a_comparison():
+    both = Comparison.beside(preset_of("mlp", "works").changed({"seed": "9"}))
+    there = Comparison.parse(both.link)[0].changed({"data": "spirals"})
+    usual = Experiment.of("lesson=mlp&data=spirals").settings
+    for key in lesson_named("mlp").parameters():
+        assert there.settings[f"a.{key}"] == there.settings[f"b.{key}"] == usual[key]
+
+
+@pytest.mark.parametrize("heading", ["", "notes\n", "text\n"])
+def test_every_typed_document_is_read(heading):
+    lines = ["cats chase mice", "dogs chase cats, often", "mice fear cats", "dogs fear nothing"]
+    text = heading + "\n".join(f'"{line}"' if "," in line else line for line in lines)
+    link = {"lesson": "coclustering", "data": "typed", "data.layout": "documents"}
+    assert len(Experiment.of(link | {"data.table": text}).prepared().data.table) == 4
+
+
+@pytest.mark.parametrize("name", Comparison.presets)
+def test_a_ready_made_comparison_compares_the_same_on_a_file_and_brings_nothing_else(name):
+    first, file = Comparison.parse({"preset": name})[0], wide_apart(60)
+    there = first.changed({"data": "upload"}, file)
+    assert there.titles() == first.titles()
+    for pane in there.experiments:
+        own = {key: pane.link[key] for key in ("lesson", "data.seed", *there.differences(pane))}
+        assert pane == Experiment.of(own | {"data": "upload"}, file)
+
+
+def regressing(name):
+    """On a file whose last column is a category, so that the data suggests classifying."""
+    first = Experiment.of({"lesson": name, "data": "upload"}, wide_apart(60))
+    assert first.prepared().data.response is None
+    return first.changed(for_task(lesson_named(name), first.settings, "regress"))
+
+
+@pytest.mark.parametrize("name", TWO_TASKS)
+def test_a_chosen_task_outlasts_a_change_of_preparation_or_reading(name):
+    first = regressing(name)
+    for change in ({"scale": "none"}, {"data.ticks": "gaps"}, {"data.seed": "3"}):
+        assert first.changed(change).prepared().data.response is not None
+    assert first.changed({"target": "class"}).prepared().data.classes == ["a", "b"]
+
+
+def test_panes_predict_the_same_column():
+    both = Comparison.beside(regressing("knn")).changed({"b.lesson": "decision-tree"})
+    assert [pane.prepared().data.target for pane in both.experiments] == ["income"] * 2
+    both = both.changed({"a.task": "classify"})
+    assert [pane.prepared().data.target for pane in both.experiments] == ["class"] * 2

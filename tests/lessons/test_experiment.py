@@ -7,6 +7,7 @@ import pytest
 
 from algos import BadInput
 from stepmine.data.files import File
+from stepmine.data.notes import Ambiguous
 from stepmine.lessons import worker
 from stepmine.lessons.comparison import Comparison
 from stepmine.lessons.comparisons import PRESETS
@@ -203,6 +204,12 @@ def test_a_worker_gives_the_same_run_passes_on_refusals_and_can_be_stopped(monke
     )
     with pytest.raises(BadInput, match="distinct rows"):
         worker.run_apart(Experiment.of("lesson=em&data=blobs&rows=3&k=4"), (), lambda *_: None)
+    unclear = Experiment.of("lesson=em&data=upload", File("f", b"a;b\n1.234;1\n2.345;2\n3.456;4"))
+    with pytest.raises(Ambiguous) as here:
+        Run.of(unclear)
+    with pytest.raises(Ambiguous) as apart:
+        worker.run_apart(unclear, (), lambda *_: None)
+    assert (str(apart.value), apart.value.choices) == (str(here.value), here.value.choices)
     (process,) = worker._idle
     monkeypatch.setattr(worker, "MAX_SECONDS", 0)
     with pytest.raises(BadInput, match="passed the limit"):
