@@ -1,4 +1,4 @@
-"""A seeded random walk through sources, lessons, controls, reload and Back.
+"""A seeded random walk through sources, presets, lessons, Compare, controls, reload and Back.
 
 After every action the data on the screen is the data last chosen, the address gives the sentence
 on the screen when it is run afresh here, and there is no error. STEPMINE_WALKS=seed:length,…
@@ -13,12 +13,16 @@ from urllib.parse import urlsplit
 import pytest
 
 from stepmine.data import drawing
+from stepmine.data.classic import CLASSICS
 from stepmine.data.files import File
+from stepmine.data.generators import SHAPES
 from stepmine.data.sources import load
-from stepmine.lessons.catalogue import PAGES, lesson_named, page_of
+from stepmine.lessons.catalogue import PAGES, TOOLS, lesson_named, page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import from_query
 from stepmine.lessons.run import Run
+from stepmine.lessons.show import parse
+from stepmine.ui.memory import source_of
 from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER
 from tests.browser.test_keeping import table
@@ -29,6 +33,7 @@ FILES = {
     for file in (File("old.csv", table(40)), File("new.csv", table(34, "p,q,group")))
 }
 LESSONS = ("kmeans", "elbow", "knn", "decision-tree", "naive-bayes", "lda")
+BUILT_IN = {"Shapes": ("blobs", "moons", "rings"), "Classic": ("iris", "wine")}  # suit them all
 SCREEN = """() => {
   const all = (selector) => [...document.querySelectorAll(selector)];
   const text = (selector) => all(selector).map((node) => node.textContent).join(" ");
@@ -37,13 +42,19 @@ SCREEN = """() => {
     resting: all(`body:not(.app-restoring) [data-test-script-state=notRunning]`).length > 0
       && !all(".app-waiting, .app-opening").length && history.state?.stepmine,
     errors: text(".app-alert, [data-testid=stException]"),
-    said: text(".sm-say"),
+    said: text(".sm-say, .sm-caption"),
     title: text(".app-title"),
     file: text(".app-file"),
     pad: text(".stepmine-pad [role=status]"),
     sheet: all(".sm-sheet tr").map((row) => [...row.cells].map((c) => c.firstChild.value).join()),
   };
 }"""
+
+
+def sentence(experiment, step):
+    frames = Run.of(experiment, (step,)).described["frames"]
+    said = next((frame["sentence"] for frame in frames if frame["step"] == step), "No such step")
+    return re.sub("[\x02\x03]", "", said)
 
 
 class Walk:
@@ -61,11 +72,14 @@ class Walk:
         self.first_entry = tab.evaluate("navigation.currentEntry.index")
 
     def actions(self):
-        source, in_lesson = self.link["data"], self.page != "data"
+        source, single = self.link["data"], self.page not in TOOLS
         entry = self.tab.evaluate("navigation.currentEntry.index")
         possible = {
             self.upload: 2,
             self.switch: 3,
+            self.built_in: 3,
+            self.preset: 2 * single,
+            self.compare: 2 * (single and not self.looking),
             self.visit: 4,
             self.reload: 2,
             self.back: 4 * (entry > self.first_entry),
@@ -74,9 +88,10 @@ class Walk:
             self.draw: 5 * (source == "drawn" and not self.looking),
             self.target: 3 * (source == "upload"),
             self.remove: source == "upload",
-            self.case: 3 * (bool(self.chosen) and self.link.get("lesson") == "knn"),
+            self.case: 3
+            * (self.chosen in (*FILES, "typed", "drawn") and self.link.get("lesson") == "knn"),
             self.seed: 2 * (self.link.get("lesson") in ("kmeans", "elbow")),
-            self.step: in_lesson,
+            self.step: single,
         }
         return self.random.choices(list(possible), list(possible.values()))[0]
 
@@ -107,6 +122,39 @@ class Walk:
             return self.upload()
         self.tab.source(name)
         self.choose(self.uploaded[-1] if name == "File" else tabs[name])
+
+    def built_in(self):
+        tab = self.random.choice(list(BUILT_IN))
+        key = tab.lower()
+        if self.looking or source_of(self.link) != key:
+            self.tab.source(tab)
+            self.tab.has(data="|".join(SHAPES if tab == "Shapes" else CLASSICS))
+            self.tab.rests()
+        name = self.random.choice([n for n in BUILT_IN[tab] if n != self.tab.has()["data"]])
+        if tab == "Shapes":
+            self.tab.locator(f".st-key-shape-{name} button").click()
+        else:
+            self.tab.choose("Classic set", CLASSICS[name].title)
+        self.sources[key] = {"data": name}
+        self.choose(key)
+
+    def preset(self):
+        now = Experiment.of(self.link, FILES.get(source_of(self.link)))
+        others = {
+            name: Experiment.of({"lesson": now.lesson, "preset": name}) for name in now.presets
+        }
+        # An edit would make a preset's table the visitor's own, which `type` does not expect.
+        name = self.random.choice(
+            [n for n, other in others.items() if n != now.preset and "rows" in other.link]
+        )
+        self.tab.choose("Try this", now.presets[name].title)
+        self.chosen, self.looking, self.expected = None, False, others[name].link
+
+    def compare(self):
+        self.tab.button("Compare").click()
+        self.page = "compare"
+        self.expected = dict.fromkeys(("a.lesson", "b.lesson"), self.link["lesson"])
+        self.expected["data"] = self.link["data"]
 
     def remove(self):
         key = self.link["data.file"]
@@ -157,15 +205,14 @@ class Walk:
         self.expected = {"step": self.tab.player.get_attribute("data-steps")}
 
     def visit(self):
-        lesson = self.random.choice(
-            [name for name in (*LESSONS, "data") if name != self.link.get("lesson", "data")]
-        )
-        page, self.looking = page_of().get(lesson, "data"), False
+        places = (*LESSONS, "data", "compare")
+        lesson = self.random.choice([n for n in places if n != self.link.get("lesson", self.page)])
+        page, self.looking = page_of().get(lesson, lesson), False
         if page != self.page:
-            self.tab.visit(*PAGES.get(page, (None, "Data")))
+            self.tab.visit(*PAGES.get(page) or (None, TOOLS[page]))
             self.page = page
             self.check()
-        if lesson != self.link.get("lesson", "data"):
+        if lesson != self.link.get("lesson", page):
             pills = self.tab.locator(".st-key-control-lesson")
             pills.get_by_text(lesson_named(lesson).title, exact=True).click()
             self.expected = {"lesson": lesson}
@@ -200,7 +247,7 @@ class Walk:
             return screen["errors"]
         source = link.get("data.file", link["data"])
         theirs = link.get("data.table", STARTER.strip()).startswith(STARTER.strip())
-        if not self.chosen and source in self.sources and theirs:
+        if not self.chosen and "data" not in self.expected and source in self.sources and theirs:
             self.choose(source)  # one of their earlier pages
         wanted = self.sources.get(self.chosen, {}) | self.expected
         if link.get("lesson") in (None, "kmeans", "elbow"):
@@ -208,7 +255,10 @@ class Walk:
         if wrong := {k: (v, link.get(k)) for k, v in wanted.items() if link.get(k, "") != v}:
             return f"Wanted and found: {wrong}"
         file = FILES.get(source)
-        experiment = Experiment.of({"lesson": "kmeans"} | link, file)
+        holder = {"lesson": "kmeans"} if self.page == "data" else {}
+        setup, problems = parse(self.page, holder | link, file)
+        if problems:
+            return f"The address is at fault: {problems}"
         shown = {"file": f"Using {file.name}" if file else ""}
         if source == "typed" and not self.looking:
             shown["sheet"] = link["data.table"].splitlines()
@@ -216,12 +266,11 @@ class Walk:
         if source == "drawn" and not self.looking:
             shown["pad"] = f"{len(drawing.points(link['data.points']))} points"
         if self.page == "data":
-            shown["title"] = f": {len(load(experiment.settings, file))} rows"
+            shown["title"] = f": {len(load(setup.settings, file))} rows"
         else:
-            step = int(link.get("step", 0))
-            frames = Run.of(experiment, (step,)).described["frames"]
-            said = next((frame["sentence"] for frame in frames if frame["step"] == step), "?")
-            shown["said"] = re.sub("[\x02\x03]", "", said)
+            for pane, experiment in enumerate(setup.experiments):
+                shown[f"said {pane}"] = sentence(experiment, int(link.get("step", 0)))
+                screen[f"said {pane}"] = screen["said"]
         for part, value in shown.items():
             if screen[part] != value and not (
                 value and isinstance(value, str) and value in screen[part]
