@@ -108,6 +108,18 @@ def guess_class(table: Table, free: list[str]) -> str | None:
     )
 
 
+def suggests_regression(table: Table) -> bool:
+    """A measurement comes last, and the best guess at classes is a count somewhere before it."""
+    names = list(table.kinds)
+    first, last = names[0], names[-1]
+    if table.kinds[last] != "number" or holds_classes(table, last):
+        return False
+    guess = guess_class(table, names)
+    return guess is None or not (
+        guess == first or table.kinds[guess] == "category" or is_named_as_target(guess)
+    )
+
+
 def are_labels(numbers: "pd.Series[float]", rival: "pd.Series[str]") -> bool:
     """Classes are numbered from 0 or 1, and few; and a file is often sorted by them."""
 

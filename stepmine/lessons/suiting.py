@@ -15,7 +15,7 @@ from stepmine.data.dataset import PREPARATION, TEST_SHARE, Dataset, prepare
 from stepmine.data.files import File
 from stepmine.data.generators import SHAPES
 from stepmine.data.notes import Offer
-from stepmine.data.roles import holds_classes
+from stepmine.data.roles import holds_classes, suggests_regression
 from stepmine.data.sources import Settings, load, source_parameters
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.links import Link
@@ -80,7 +80,9 @@ def task_following_data(lesson: type[AnyLesson], settings: Settings, file: File 
         target = table.find(named or list(table.kinds)[-1])
         if table.kinds[target] == "category" or target in map(table.find, dict(settings["bins"])):
             now = "classify"
-        elif named and not holds_classes(table, target) and table.frame[target].nunique() > 10:
+        elif not named:
+            now = "regress" if not settings["bins"] and suggests_regression(table) else now
+        elif not holds_classes(table, target) and table.frame[target].nunique() > 10:
             now = "regress"
         for task in dict.fromkeys((now, "classify", "regress")):
             if runs(lesson, {**settings, **(changes := for_task(lesson, settings, task))}, file):

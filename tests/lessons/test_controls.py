@@ -332,3 +332,17 @@ def test_panes_predict_the_same_column():
     assert [pane.prepared().data.target for pane in both.experiments] == ["income"] * 2
     both = both.changed({"a.task": "classify"})
     assert [pane.prepared().data.target for pane in both.experiments] == ["class"] * 2
+
+
+@pytest.mark.parametrize(
+    ("names", "target"),
+    [("area,rooms,price", "price"), ("area,class,price", "class"), ("rooms,area,price", "rooms")],
+)
+def test_a_closing_measurement_is_regressed_on_unless_something_suggests_classes(names, target):
+    rows = ({"area": 40.5 + 7 * i % 90, "price": 1000.5 + 37 * (i * 11 % 80)} for i in range(80))
+    lines = (
+        ",".join(str(row.get(name, 1 + i % 3)) for name in names.split(","))
+        for i, row in enumerate(rows)
+    )
+    file = File("f.csv", "\n".join([names, *lines]).encode())
+    assert Experiment.of("lesson=decision-tree&data=upload", file).prepared().data.target == target
