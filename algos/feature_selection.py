@@ -1,6 +1,6 @@
 """Choosing columns: by a filter that scores each alone, or by a search that asks the model.
 
-Rows are raw, as `algos.prepare` describes them, and the learner prepares them itself.
+Rows are raw, with gaps and category codes, and the learner prepares them itself.
 """
 
 from collections.abc import Sequence

@@ -52,7 +52,7 @@ class Fitted:
 
 @dataclass(frozen=True)
 class Pipeline:
-    """A `Learner` or `RegressionLearner` of raw rows, as `algos.prepare` describes them."""
+    """A `Learner` or `RegressionLearner` of raw rows, as `prepare.py` describes them."""
 
     algorithm: Callable[..., Steps[Any, Any]]
     params: Mapping[str, Any]
