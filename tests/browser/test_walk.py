@@ -27,7 +27,8 @@ from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER
 from tests.browser.test_keeping import table
 
-WALKS = [tuple(map(int, w.split(":"))) for w in os.getenv("STEPMINE_WALKS", "1:30").split(",")]
+ASKED = os.getenv("STEPMINE_WALKS", "4:30,5:20")
+WALKS = [tuple(map(int, walk.split(":"))) for walk in ASKED.split(",")]
 FILES = {
     file.fingerprint: file
     for file in (File("old.csv", table(40)), File("new.csv", table(34, "p,q,group")))
@@ -229,6 +230,10 @@ class Walk:
         link = from_query(urlsplit(entry).query)
         self.page, self.looking = urlsplit(entry).path[1:], False
         self.expected = {key: link[key] for key in ("lesson", "seed") if key in link}
+        if "lesson" in link and (name := link.get("from") or Experiment.parse(link)[0].origin):
+            preset = Experiment.of({"lesson": link["lesson"], "preset": name})
+            if self.chosen and link["seed"] == preset.link["seed"]:
+                del self.expected["seed"]  # a preset's own does not go to other data
         if not self.chosen and link.get("data.file", "") in FILES.keys() - set(self.uploaded):
             self.tab.says("upload the same file")  # earned: it was removed
             self.tab.source("Draw")
