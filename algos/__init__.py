@@ -8,7 +8,7 @@
 1.0
 """
 
-from algos.checks import BadInput
-from algos.steps import Recording, Step, Steps, fit, record
+from algos.core.checks import BadInput
+from algos.core.steps import Recording, Step, Steps, fit, record
 
 __all__ = ["BadInput", "Recording", "Step", "Steps", "fit", "record"]

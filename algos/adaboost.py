@@ -12,14 +12,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import as_classes, as_rows
-from algos.distances import nearest
-from algos.impurity import TIE, TINY
-from algos.params import Choice, Whole, checked, evenly
-from algos.steps import Steps
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import as_classes, as_rows
+from algos.core.params import Choice, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.numbers.distances import nearest
+from algos.parts.trees.impurity import TIE, TINY
+from algos.parts.trees.weak_trees import WeakTrees
 from algos.tree import Tree
-from algos.weak_trees import WeakTrees
 
 PSEUDOCODE = """
 give every point the same weight               # start

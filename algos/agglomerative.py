@@ -4,13 +4,13 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
-from algos.checks import BadInput
-from algos.dendrogram import Dendrogram, from_merges
-from algos.distances import Dissimilarities
-from algos.merging import MergeLog, Triangle
-from algos.params import Choice, Whole, checked, evenly
-from algos.steps import Steps
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import BadInput
+from algos.core.params import Choice, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.clusters.dendrogram import Dendrogram, from_merges
+from algos.parts.clusters.merging import MergeLog, Triangle
+from algos.parts.numbers.distances import Dissimilarities
 
 PSEUDOCODE = """
 make each point a cluster of its own           # start

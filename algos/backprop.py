@@ -9,16 +9,22 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import BadInput, as_classes, as_rows
+from algos.core.arrays import Floats
+from algos.core.checks import BadInput, as_classes, as_rows
+from algos.core.params import Choice, Real, Whole, checked, evenly
+from algos.core.steps import Steps
 from algos.gradient_descent import step
 from algos.mlp import Perceptron
-from algos.network import Activation, Network, class_targets, forward, random_network
-from algos.network_inputs import Inputs
-from algos.neurons import activate, gradients, hidden_delta, output_delta, weighted_sum
-from algos.params import Choice, Real, Whole, checked, evenly
-from algos.steps import Steps
-from algos.typed_network import MAX_LAYERS, MAX_UNITS, Ragged, Rows, typed_network
+from algos.parts.networks.network import Activation, Network, class_targets, forward, random_network
+from algos.parts.networks.network_inputs import Inputs
+from algos.parts.networks.neurons import (
+    activate,
+    gradients,
+    hidden_delta,
+    output_delta,
+    weighted_sum,
+)
+from algos.parts.networks.typed_network import MAX_LAYERS, MAX_UNITS, Ragged, Rows, typed_network
 
 PSEUDOCODE = """
 take one example                        # start

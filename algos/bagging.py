@@ -10,13 +10,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
-from algos.arrays import Floats, Ints
-from algos.checks import as_rows
-from algos.growing import Sapling, majority
-from algos.params import Whole, checked, evenly
-from algos.splits import Search, searching
-from algos.steps import Steps, fit
-from algos.targets import as_target
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import as_rows
+from algos.core.params import Whole, checked, evenly
+from algos.core.steps import Steps, fit
+from algos.core.targets import as_target
+from algos.parts.trees.growing import Sapling, majority
+from algos.parts.trees.splits import Search, searching
 from algos.tree import MaxDepth, MinLeaf, Tree
 
 PSEUDOCODE = """

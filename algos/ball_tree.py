@@ -7,15 +7,22 @@ from typing import NamedTuple
 
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import as_rows
-from algos.nearest_rows import TIE
-from algos.params import checked
-from algos.query_distances import euclidean
-from algos.steps import Steps
-from algos.tree_level import Level, argmax_by, attach_level, distances_from, max_by, mean_by
-from algos.tree_nodes import Node
-from algos.tree_search import Found, K, LeafSize, Search, as_query, search
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import as_rows
+from algos.core.params import checked
+from algos.core.steps import Steps
+from algos.parts.neighbours.nearest_rows import TIE
+from algos.parts.neighbours.query_distances import euclidean
+from algos.parts.neighbours.tree_level import (
+    Level,
+    argmax_by,
+    attach_level,
+    distances_from,
+    max_by,
+    mean_by,
+)
+from algos.parts.neighbours.tree_nodes import Node
+from algos.parts.neighbours.tree_search import Found, K, LeafSize, Search, as_query, search
 
 PSEUDOCODE = """
 put all rows in one ball                       # start

@@ -12,15 +12,15 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import as_classes, as_rows
-from algos.class_normals import FLOOR, by_class, overall
-from algos.gaussians import Mixture, widened
-from algos.model import Classifier
-from algos.moments import mean, scatter
-from algos.params import Choice, Real, checked
-from algos.posteriors import Scored, ln, softmax
-from algos.steps import Steps, fit
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import as_classes, as_rows
+from algos.core.model import Classifier
+from algos.core.params import Choice, Real, checked
+from algos.core.steps import Steps, fit
+from algos.parts.clusters.gaussians import Mixture, widened
+from algos.parts.linear.class_normals import FLOOR, by_class, overall
+from algos.parts.linear.posteriors import Scored, ln, softmax
+from algos.parts.numbers.moments import mean, scatter
 
 PSEUDOCODE = """
 for each class

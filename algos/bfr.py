@@ -14,9 +14,13 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy.special import gammaincinv
 
-from algos.arrays import Floats
-from algos.bfr_fine import filed, most_fine, regrouped
-from algos.bfr_sets import (
+from algos.core.arrays import Floats
+from algos.core.checks import BadInput, as_rows
+from algos.core.params import Choice, Real, Switch, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.kmeans import K
+from algos.parts.clusters.bfr_fine import filed, most_fine, regrouped
+from algos.parts.clusters.bfr_sets import (
     Change,
     Memory,
     compressed,
@@ -29,11 +33,7 @@ from algos.bfr_sets import (
     with_discarded,
     with_merged,
 )
-from algos.checks import BadInput, as_rows
-from algos.kmeans import K
-from algos.params import Choice, Real, Switch, Whole, checked, evenly
-from algos.steps import Steps
-from algos.summaries import combined, merged, summarise
+from algos.parts.clusters.summaries import combined, merged, summarise
 
 PSEUDOCODE = """
 for each chunk of the file                     # load

@@ -7,10 +7,10 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats
-from algos.params import Whole, checked
-from algos.pipeline import AnyLearner
-from algos.steps import Steps, fit
+from algos.core.arrays import Floats
+from algos.core.params import Whole, checked
+from algos.core.steps import Steps, fit
+from algos.parts.evaluation.pipeline import AnyLearner
 
 PSEUDOCODE = """
 draw many training samples                # draw

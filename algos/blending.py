@@ -10,15 +10,15 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput, as_classes
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import BadInput, as_classes
+from algos.core.model import Classifier, Learner
+from algos.core.params import Choice, Real, checked, evenly
+from algos.core.steps import Steps, fit
 from algos.logistic import Logistic
-from algos.meta import meta_logistic, meta_rows, opinions
-from algos.model import Classifier, Learner
-from algos.params import Choice, Real, checked, evenly
-from algos.posteriors import highest
-from algos.sampling import train_test_split
-from algos.steps import Steps, fit
+from algos.parts.evaluation.meta import meta_logistic, meta_rows, opinions
+from algos.parts.evaluation.sampling import train_test_split
+from algos.parts.linear.posteriors import highest
 
 PSEUDOCODE = """
 hold out some of the training rows           # split

@@ -10,11 +10,13 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos.adam import AT_REST, adam
-from algos.arrays import Floats, Ints
-from algos.checks import BadInput, as_classes, as_rows
-from algos.image_cells import as_vectors, blocks, each_cell, patches_of, unblocked
-from algos.minibatch import (
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import BadInput, as_classes, as_rows
+from algos.core.params import Choice, Switch, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.networks.adam import AT_REST, adam
+from algos.parts.networks.image_cells import as_vectors, blocks, each_cell, patches_of, unblocked
+from algos.parts.networks.minibatch import (
     Epochs,
     Progress,
     Rate,
@@ -26,9 +28,7 @@ from algos.minibatch import (
     output_error,
     stops,
 )
-from algos.neurons import softmax, weighted_sum
-from algos.params import Choice, Switch, Whole, checked, evenly
-from algos.steps import Steps
+from algos.parts.networks.neurons import softmax, weighted_sum
 
 PSEUDOCODE = """
 start with random filters               # start

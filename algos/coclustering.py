@@ -15,10 +15,17 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from algos.arrays import Floats, Ints
-from algos.params import Switch, Typed, Whole, checked, evenly
-from algos.sparse_joint import Joint, as_joint, block_sums, check_size, sum_p_log_p, typed_labels
-from algos.steps import Steps, fit
+from algos.core.arrays import Floats, Ints
+from algos.core.params import Switch, Typed, Whole, checked, evenly
+from algos.core.steps import Steps, fit
+from algos.parts.clusters.sparse_joint import (
+    Joint,
+    as_joint,
+    block_sums,
+    check_size,
+    sum_p_log_p,
+    typed_labels,
+)
 
 PSEUDOCODE = """
 put rows and columns into clusters               # start

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput, as_classes, as_rows
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import BadInput, as_classes, as_rows
+from algos.core.params import Choice, Whole, checked, evenly
+from algos.core.steps import Steps
 from algos.knn import NeighbourVote, vote
-from algos.nearest_kept import Store, others
-from algos.params import Choice, Whole, checked, evenly
-from algos.steps import Steps
+from algos.parts.neighbours.nearest_kept import Store, others
 
 PSEUDOCODE = """
 start with all training rows                    # start

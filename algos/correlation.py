@@ -7,12 +7,12 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
-from algos.checks import BadInput
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import BadInput
+from algos.core.params import Whole, checked, evenly
+from algos.core.steps import Steps
 from algos.discretisation import Method
-from algos.paired_columns import as_columns, bin_numbers, cuts_of, deviations, stops
-from algos.params import Whole, checked, evenly
-from algos.steps import Steps
+from algos.parts.numbers.paired_columns import as_columns, bin_numbers, cuts_of, deviations, stops
 
 PSEUDOCODE = """
 find the means of x and y                      # centre

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from algos.arrays import Floats, Ints
-from algos.folds import deal
-from algos.params import Choice, Whole, checked, evenly
-from algos.pipeline import AnyLearner
-from algos.steps import Steps, fit
+from algos.core.arrays import Floats, Ints
+from algos.core.params import Choice, Whole, checked, evenly
+from algos.core.steps import Steps, fit
+from algos.parts.evaluation.folds import deal
+from algos.parts.evaluation.pipeline import AnyLearner
 
 PSEUDOCODE = """
 deal the training rows into folds         # deal

@@ -5,12 +5,12 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import as_rows
-from algos.neighbourhoods import RIM, FreePoints, kth_distances, nearest_within
-from algos.params import Real, Whole, checked, evenly
-from algos.radius import FACTORS, Radius, tidy
-from algos.steps import Steps
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import as_rows
+from algos.core.params import Real, Whole, checked, evenly
+from algos.core.radius import FACTORS, Radius, tidy
+from algos.core.steps import Steps
+from algos.parts.clusters.neighbourhoods import RIM, FreePoints, kth_distances, nearest_within
 
 PSEUDOCODE = """
 find each point's k-distance                   # measure

@@ -7,10 +7,10 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
-from algos.checks import BadInput, as_rows
-from algos.params import Choice, Typed, Whole, checked, evenly
-from algos.steps import Steps
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import BadInput, as_rows
+from algos.core.params import Choice, Typed, Whole, checked, evenly
+from algos.core.steps import Steps
 
 PSEUDOCODE = """
 sort the values                                # sort

@@ -6,15 +6,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput, as_rows, distinct_rows
-from algos.dendrogram import Dendrogram
-from algos.distances import Pairwise
-from algos.dividing import Division
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import BadInput, as_rows, distinct_rows
+from algos.core.params import Choice, Whole, checked, evenly
+from algos.core.steps import Steps, fit
 from algos.kmeans import K, kmeans
-from algos.pairs import farthest_pair, held
-from algos.params import Choice, Whole, checked, evenly
-from algos.steps import Steps, fit
+from algos.parts.clusters.dendrogram import Dendrogram
+from algos.parts.clusters.dividing import Division
+from algos.parts.numbers.distances import Pairwise
+from algos.parts.numbers.pairs import farthest_pair, held
 
 PSEUDOCODE = """
 put all points in one cluster                  # start

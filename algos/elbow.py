@@ -6,14 +6,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, divided
-from algos.checks import BadInput, as_rows
+from algos.core.arrays import Floats, Ints, divided
+from algos.core.checks import BadInput, as_rows
+from algos.core.params import Whole, checked, evenly
+from algos.core.steps import Steps
 from algos.kmeans import Clustering
-from algos.metrics import silhouette_rows, silhouettes
-from algos.params import Whole, checked, evenly
-from algos.partitions import best_of
-from algos.starts import at_most_distinct
-from algos.steps import Steps
+from algos.parts.clusters.partitions import best_of
+from algos.parts.clusters.starts import at_most_distinct
+from algos.parts.evaluation.metrics import silhouette_rows, silhouettes
 
 PSEUDOCODE = """
 for k = 1, 2, 3, …

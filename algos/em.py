@@ -7,15 +7,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Mask
-from algos.checks import as_rows
-from algos.gaussians import Mixture, log_normal, unless_empty, widened
+from algos.core.arrays import Floats, Mask
+from algos.core.checks import as_rows
+from algos.core.params import Choice, Real, Switch, Typed, Whole, checked, evenly
+from algos.core.steps import Steps, fit
 from algos.kmeans import kmeans
-from algos.membership import members
-from algos.mixture_start import variance_floor, wide_mixture, with_typed
-from algos.params import Choice, Real, Switch, Typed, Whole, checked, evenly
-from algos.steps import Steps, fit
-from algos.underflow import finite_log, log_sum_exp, scaled_exp
+from algos.parts.clusters.gaussians import Mixture, log_normal, unless_empty, widened
+from algos.parts.clusters.membership import members
+from algos.parts.clusters.mixture_start import variance_floor, wide_mixture, with_typed
+from algos.parts.numbers.underflow import finite_log, log_sum_exp, scaled_exp
 
 PSEUDOCODE = """
 choose k weights, means and covariances        # start

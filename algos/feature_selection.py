@@ -9,15 +9,15 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import as_classes
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import as_classes
+from algos.core.model import Classifier, Learner
+from algos.core.params import Choice, Whole, checked, evenly
+from algos.core.steps import Steps, fit
 from algos.correlation import entropy
-from algos.folds import deal
-from algos.metrics import accuracy, contingency
-from algos.model import Classifier, Learner
-from algos.params import Choice, Whole, checked, evenly
-from algos.selection_columns import check_size, coded, only
-from algos.steps import Steps, fit
+from algos.parts.evaluation.folds import deal
+from algos.parts.evaluation.metrics import accuracy, contingency
+from algos.parts.evaluation.selection_columns import check_size, coded, only
 
 PSEUDOCODE = """
 start from the training rows                 # start

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import as_rows, as_start, distinct_rows
-from algos.distances import distances
+from algos.core.arrays import Floats
+from algos.core.checks import as_rows, as_start, distinct_rows
+from algos.core.params import Real, Typed, Whole, checked
+from algos.core.steps import Steps
 from algos.kmeans import K
-from algos.params import Real, Typed, Whole, checked
-from algos.starts import plusplus
-from algos.steps import Steps
-from algos.underflow import scaled_inverse
+from algos.parts.clusters.starts import plusplus
+from algos.parts.numbers.distances import distances
+from algos.parts.numbers.underflow import scaled_inverse
 
 PSEUDOCODE = """
 choose k starting centres                      # start

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
-from algos.arrays import Floats, Mask
-from algos.checks import BadInput, as_rows
-from algos.losses import Loss, best_constant
-from algos.params import Choice, Real, Whole, checked, evenly
-from algos.residual_trees import ResidualTrees
-from algos.sampling import train_test_split
-from algos.steps import Steps
-from algos.targets import as_target
+from algos.core.arrays import Floats, Mask
+from algos.core.checks import BadInput, as_rows
+from algos.core.params import Choice, Real, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.core.targets import as_target
+from algos.parts.evaluation.sampling import train_test_split
+from algos.parts.trees.losses import Loss, best_constant
+from algos.parts.trees.residual_trees import ResidualTrees
 from algos.tree import MinLeaf, Tree
 
 PSEUDOCODE = """

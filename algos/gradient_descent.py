@@ -10,13 +10,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
-from algos.checks import as_rows
-from algos.descent import Loss, batches, safe_rate, starting, with_ones
-from algos.fit_scores import as_response
-from algos.linear import Linear
-from algos.params import Choice, Real, Typed, Whole, checked
-from algos.steps import Steps
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import as_rows
+from algos.core.params import Choice, Real, Typed, Whole, checked
+from algos.core.steps import Steps
+from algos.parts.evaluation.fit_scores import as_response
+from algos.parts.linear.descent import Loss, batches, safe_rate, starting, with_ones
+from algos.parts.linear.linear import Linear
 
 PSEUDOCODE = """
 choose a starting intercept and weights   # start

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.params import Switch, Whole, checked, evenly
+from algos.core.steps import Steps, fit
 from algos.em import MaxRounds, Tolerance, em, log_joint, responsibilities
-from algos.emissions import Chain, as_normals, as_sequence, densities, log_densities
-from algos.gaussians import Mixture, unless_empty, widened
-from algos.params import Switch, Whole, checked, evenly
-from algos.steps import Steps, fit
+from algos.parts.clusters.emissions import Chain, as_normals, as_sequence, densities, log_densities
+from algos.parts.clusters.gaussians import Mixture, unless_empty, widened
 
 PSEUDOCODE = """
 fit a mixture, which ignores the order         # start

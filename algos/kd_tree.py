@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import as_rows
-from algos.moments import variances
-from algos.params import checked
-from algos.query_distances import euclidean
-from algos.steps import Steps
-from algos.tree_nodes import Node, argmax, attach, crowded
-from algos.tree_search import Found, K, LeafSize, Search, as_query, search
+from algos.core.arrays import Floats
+from algos.core.checks import as_rows
+from algos.core.params import checked
+from algos.core.steps import Steps
+from algos.parts.neighbours.query_distances import euclidean
+from algos.parts.neighbours.tree_nodes import Node, argmax, attach, crowded
+from algos.parts.neighbours.tree_search import Found, K, LeafSize, Search, as_query, search
+from algos.parts.numbers.moments import variances
 
 PSEUDOCODE = """
 put all rows in one cell                        # start

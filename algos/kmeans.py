@@ -6,14 +6,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
-from algos.checks import BadInput, as_rows, as_start, distinct_rows
-from algos.distances import argmin, distances, squared_distances
-from algos.membership import any_empty, gaps_in_blocks, sums_by
-from algos.params import Choice, Switch, Typed, Whole, checked, evenly
-from algos.starts import STARTS
-from algos.steps import Steps
-from algos.switching import error_change, next_misplaced, updated
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import BadInput, as_rows, as_start, distinct_rows
+from algos.core.params import Choice, Switch, Typed, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.clusters.membership import any_empty, gaps_in_blocks, sums_by
+from algos.parts.clusters.starts import STARTS
+from algos.parts.clusters.switching import error_change, next_misplaced, updated
+from algos.parts.numbers.distances import argmin, distances, squared_distances
 
 PSEUDOCODE = """
 choose k starting centroids                    # start

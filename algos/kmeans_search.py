@@ -7,17 +7,17 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import as_rows
-from algos.distances import distances, squared_distances
+from algos.core.arrays import Floats
+from algos.core.checks import as_rows
+from algos.core.params import Choice, Whole, checked, evenly
+from algos.core.steps import Steps
 from algos.kmeans import Clustering, K, Start, assign, improves, sse
-from algos.membership import members
-from algos.params import Choice, Whole, checked, evenly
-from algos.partitions import finished, first_best, search_rows, settled
-from algos.soft_clusters import in_proportion_to_exp, widest_axes
-from algos.starts import STARTS
-from algos.steps import Steps
-from algos.summaries import cheapest_pair, ward_costs
+from algos.parts.clusters.membership import members
+from algos.parts.clusters.partitions import finished, first_best, search_rows, settled
+from algos.parts.clusters.soft_clusters import in_proportion_to_exp, widest_axes
+from algos.parts.clusters.starts import STARTS
+from algos.parts.clusters.summaries import cheapest_pair, ward_costs
+from algos.parts.numbers.distances import distances, squared_distances
 
 PSEUDOCODE = """
 run k-means once, to a local optimum           # local

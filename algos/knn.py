@@ -8,15 +8,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
-from algos.checks import BadInput, as_classes, as_rows
-from algos.distances import distances
-from algos.fit_scores import as_response
-from algos.nearest_rows import TIE, closest, k_nearest
-from algos.params import Choice, Switch, Whole, checked, evenly
-from algos.query_distances import measure, nearest_first
-from algos.steps import Steps
-from algos.tree_search import as_query
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import BadInput, as_classes, as_rows
+from algos.core.params import Choice, Switch, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.evaluation.fit_scores import as_response
+from algos.parts.neighbours.nearest_rows import TIE, closest, k_nearest
+from algos.parts.neighbours.query_distances import measure, nearest_first
+from algos.parts.neighbours.tree_search import as_query
+from algos.parts.numbers.distances import distances
 
 PSEUDOCODE = """
 store the training rows                       # store

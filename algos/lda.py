@@ -7,13 +7,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import as_classes, as_rows
-from algos.class_normals import by_class, overall, whitening
-from algos.moments import mean, scatter
-from algos.params import Choice, checked
-from algos.posteriors import Scored, ln
-from algos.steps import Steps
+from algos.core.arrays import Floats
+from algos.core.checks import as_classes, as_rows
+from algos.core.params import Choice, checked
+from algos.core.steps import Steps
+from algos.parts.linear.class_normals import by_class, overall, whitening
+from algos.parts.linear.posteriors import Scored, ln
+from algos.parts.numbers.moments import mean, scatter
 
 PSEUDOCODE = """
 take each class's mean                        # means

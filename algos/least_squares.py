@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import as_rows
-from algos.fit_scores import as_response
-from algos.linear import Linear
-from algos.orthogonal import Basis
-from algos.scatter import centred
-from algos.steps import Steps
+from algos.core.arrays import Floats
+from algos.core.checks import as_rows
+from algos.core.steps import Steps
+from algos.parts.evaluation.fit_scores import as_response
+from algos.parts.linear.linear import Linear
+from algos.parts.linear.orthogonal import Basis
+from algos.parts.numbers.scatter import centred
 
 PSEUDOCODE = """
 start from any line                        # guess

@@ -15,13 +15,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import BadInput, as_classes, as_rows
-from algos.exponentials import ln_sigmoid, ln_softmax, safe_exp
-from algos.logistic_steps import Rates, Units, design
-from algos.params import Choice, Real, Whole, checked
-from algos.posteriors import Scored, softmax
-from algos.steps import Steps
+from algos.core.arrays import Floats
+from algos.core.checks import BadInput, as_classes, as_rows
+from algos.core.params import Choice, Real, Whole, checked
+from algos.core.steps import Steps
+from algos.parts.linear.logistic_steps import Rates, Units, design
+from algos.parts.linear.posteriors import Scored, softmax
+from algos.parts.numbers.exponentials import ln_sigmoid, ln_softmax, safe_exp
 
 PSEUDOCODE = """
 set every weight to 0                       # start

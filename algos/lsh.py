@@ -6,13 +6,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput, as_rows
-from algos.moments import variances
-from algos.params import Real, Whole, checked, evenly
-from algos.query_distances import euclidean, nearest_first
-from algos.steps import Steps
-from algos.tree_search import K, as_query
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import BadInput, as_rows
+from algos.core.params import Real, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.neighbours.query_distances import euclidean, nearest_first
+from algos.parts.neighbours.tree_search import K, as_query
+from algos.parts.numbers.moments import variances
 
 PSEUDOCODE = """
 choose the width of a slot                     # start

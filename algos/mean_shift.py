@@ -6,15 +6,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, divided
-from algos.checks import as_rows
-from algos.distances import distances
-from algos.nearest_rows import blocks
-from algos.neighbourhoods import RIM
-from algos.params import Choice, Real, Whole, checked
-from algos.radius import FACTORS, Radius
-from algos.steps import Steps
-from algos.windows import closest, decay, lengths, starting_rows, usual_bandwidth
+from algos.core.arrays import Floats, Ints, divided
+from algos.core.checks import as_rows
+from algos.core.params import Choice, Real, Whole, checked
+from algos.core.radius import FACTORS, Radius
+from algos.core.steps import Steps
+from algos.parts.clusters.neighbourhoods import RIM
+from algos.parts.clusters.windows import closest, decay, lengths, starting_rows, usual_bandwidth
+from algos.parts.neighbours.nearest_rows import blocks
+from algos.parts.numbers.distances import distances
 
 PSEUDOCODE = """
 centre a window on each point                  # start

@@ -11,13 +11,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
-from algos.adam import AT_REST, adam
-from algos.arrays import Floats
-from algos.checks import BadInput, as_classes, as_rows
-from algos.fit_scores import as_response
+from algos.core.arrays import Floats
+from algos.core.checks import BadInput, as_classes, as_rows
+from algos.core.params import Choice, Real, Typed, Whole, checked, evenly
+from algos.core.steps import Steps
 from algos.gradient_descent import step
-from algos.minibatch import shuffled_batches
-from algos.network import (
+from algos.parts.evaluation.fit_scores import as_response
+from algos.parts.networks.adam import AT_REST, adam
+from algos.parts.networks.minibatch import shuffled_batches
+from algos.parts.networks.network import (
     Activation,
     Network,
     as_theta,
@@ -27,10 +29,8 @@ from algos.network import (
     forward,
     random_network,
 )
-from algos.network_inputs import Inputs, Plain, Products, Sines, Squares
-from algos.neurons import gradients
-from algos.params import Choice, Real, Typed, Whole, checked, evenly
-from algos.steps import Steps
+from algos.parts.networks.network_inputs import Inputs, Plain, Products, Sines, Squares
+from algos.parts.networks.neurons import gradients
 
 PSEUDOCODE = """
 start from small random weights       # start

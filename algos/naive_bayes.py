@@ -11,12 +11,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput, as_classes, as_rows
-from algos.params import Choice, Real, checked
-from algos.posteriors import Scored, ln, softmax
-from algos.scatter import by_feature
-from algos.steps import Steps
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import BadInput, as_classes, as_rows
+from algos.core.params import Choice, Real, checked
+from algos.core.steps import Steps
+from algos.parts.linear.posteriors import Scored, ln, softmax
+from algos.parts.numbers.scatter import by_feature
 
 PSEUDOCODE = """
 count the classes: these are the priors     # prior

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask, divided
-from algos.checks import as_rows
+from algos.core.arrays import Floats, Ints, Mask, divided
+from algos.core.checks import as_rows
+from algos.core.params import Choice, Real, checked, evenly
+from algos.core.steps import Steps
 from algos.kmeans import Clustering, K, Restarts, Start
-from algos.membership import sums_by
-from algos.params import Choice, Real, checked, evenly
-from algos.partitions import best_of
-from algos.steps import Steps
+from algos.parts.clusters.membership import sums_by
+from algos.parts.clusters.partitions import best_of
 
 PSEUDOCODE = """
 cluster the points with k-means                # cluster

@@ -7,12 +7,19 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy.linalg import norm
 
-from algos.arrays import Floats
-from algos.checks import BadInput, as_rows
-from algos.params import Whole, checked, evenly
-from algos.power_method import between, has_variance, many_turns, perpendicular, trace, upright
-from algos.scatter import blocks, centred
-from algos.steps import Steps
+from algos.core.arrays import Floats
+from algos.core.checks import BadInput, as_rows
+from algos.core.params import Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.numbers.power_method import (
+    between,
+    has_variance,
+    many_turns,
+    perpendicular,
+    trace,
+    upright,
+)
+from algos.parts.numbers.scatter import blocks, centred
 
 PSEUDOCODE = """
 centre the data; C = its covariances           # centre

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import as_rows
-from algos.fit_scores import as_response
-from algos.linear import Folds, held_out
-from algos.params import Choice, Whole, checked, evenly
-from algos.powers import Design, Polynomial
-from algos.steps import Steps
+from algos.core.arrays import Floats
+from algos.core.checks import as_rows
+from algos.core.params import Choice, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.evaluation.fit_scores import as_response
+from algos.parts.linear.linear import Folds, held_out
+from algos.parts.linear.powers import Design, Polynomial
 
 PSEUDOCODE = """
 for each degree from 0 up

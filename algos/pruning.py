@@ -12,16 +12,16 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput, as_classes, as_rows
-from algos.growing import grow
-from algos.params import Choice, Real, checked, evenly, parameters
-from algos.sampling import train_test_split
-from algos.splits import searching
-from algos.steps import Steps, fit
-from algos.subtrees import Errors, Family, trimmed
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import BadInput, as_classes, as_rows
+from algos.core.params import Choice, Real, checked, evenly, parameters
+from algos.core.steps import Steps, fit
+from algos.parts.evaluation.sampling import train_test_split
+from algos.parts.trees.growing import grow
+from algos.parts.trees.splits import searching
+from algos.parts.trees.subtrees import Errors, Family, trimmed
+from algos.parts.trees.tree_model import Tree
 from algos.tree import MaxDepth, MinLeaf, decision_tree
-from algos.tree_model import Tree
 
 PSEUDOCODE = """
 hold back validation rows, grow a tree        # grow

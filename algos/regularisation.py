@@ -11,13 +11,13 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import BadInput, as_rows
-from algos.fit_scores import as_response
-from algos.linear import Folds, Linear, held_out
-from algos.params import Choice, Real, Switch, checked
-from algos.penalised import Folded, Problem, moved_together, solved, unsettled
-from algos.steps import Steps
+from algos.core.arrays import Floats
+from algos.core.checks import BadInput, as_rows
+from algos.core.params import Choice, Real, Switch, checked
+from algos.core.steps import Steps
+from algos.parts.evaluation.fit_scores import as_response
+from algos.parts.linear.linear import Folds, Linear, held_out
+from algos.parts.linear.penalised import Folded, Problem, moved_together, solved, unsettled
 
 PSEUDOCODE = """
 put the features on one scale              # start

@@ -10,10 +10,12 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos.adam import AT_REST, adam
-from algos.arrays import Floats, Ints
-from algos.checks import as_classes, as_rows
-from algos.minibatch import (
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import as_classes, as_rows
+from algos.core.params import Real, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.networks.adam import AT_REST, adam
+from algos.parts.networks.minibatch import (
     Epochs,
     Progress,
     Rate,
@@ -25,9 +27,7 @@ from algos.minibatch import (
     output_error,
     stops,
 )
-from algos.neurons import softmax, weighted_sum
-from algos.params import Real, Whole, checked, evenly
-from algos.steps import Steps
+from algos.parts.networks.neurons import softmax, weighted_sum
 
 PSEUDOCODE = """
 start with random weights, and h = 0     # start

@@ -7,10 +7,10 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import LARGEST, BadInput
-from algos.params import Whole, checked
-from algos.steps import Steps
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import LARGEST, BadInput
+from algos.core.params import Whole, checked
+from algos.core.steps import Steps
 
 PSEUDOCODE = """
 rank the rows by score, highest first     # rank

@@ -6,19 +6,19 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput
-from algos.distances import argmin
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import BadInput
+from algos.core.params import Choice, Real, Whole, checked, evenly
+from algos.core.steps import Steps
 from algos.em import Estimate, em
-from algos.gaussians import Mixture
 from algos.kmeans import Clustering, kmeans
 from algos.mean_shift import Climb, mean_shift
-from algos.membership import sums_by
-from algos.params import Choice, Real, Whole, checked, evenly
-from algos.pixels import as_photo, slic, to_lab, varying
-from algos.starts import at_most_distinct
-from algos.steps import Steps
-from algos.windows import closest
+from algos.parts.clusters.gaussians import Mixture
+from algos.parts.clusters.membership import sums_by
+from algos.parts.clusters.pixels import as_photo, slic, to_lab, varying
+from algos.parts.clusters.starts import at_most_distinct
+from algos.parts.clusters.windows import closest
+from algos.parts.numbers.distances import argmin
 
 PSEUDOCODE = """
 describe each pixel by a few numbers           # describe

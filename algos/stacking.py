@@ -6,16 +6,16 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints
-from algos.checks import as_classes
-from algos.folds import deal
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import as_classes
+from algos.core.model import Classifier, Learner
+from algos.core.params import Choice, Switch, Whole, checked, evenly
+from algos.core.steps import Steps, fit
 from algos.logistic import Logistic
-from algos.meta import Predictions, meta_logistic, meta_rows, opinions
 from algos.mlp import Perceptron, mlp
-from algos.model import Classifier, Learner
-from algos.params import Choice, Switch, Whole, checked, evenly
-from algos.posteriors import highest
-from algos.steps import Steps, fit
+from algos.parts.evaluation.folds import deal
+from algos.parts.evaluation.meta import Predictions, meta_logistic, meta_rows, opinions
+from algos.parts.linear.posteriors import highest
 
 PSEUDOCODE = """
 deal the training rows into folds            # deal?

@@ -13,12 +13,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats, Ints
-from algos.checks import as_classes, as_rows
-from algos.kernels import Kernel, chosen_kernel, kernel_rows
-from algos.params import Choice, Real, Whole, checked, evenly
-from algos.posteriors import Scored
-from algos.steps import Steps
+from algos.core.arrays import Floats, Ints
+from algos.core.checks import as_classes, as_rows
+from algos.core.params import Choice, Real, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.linear.kernels import Kernel, chosen_kernel, kernel_rows
+from algos.parts.linear.posteriors import Scored
 
 PSEUDOCODE = """
 for every two classes, set each α to 0       # start

@@ -7,18 +7,18 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.branch_sums import without_noise
-from algos.checks import BadInput, as_classes, as_rows
-from algos.growing import Sapling, majority
-from algos.impurity import gain, gain_ratio, measure
-from algos.levels import midpoint
-from algos.node_by_node import Picks, level_by_level, picked, shares_of_all
-from algos.params import Choice, Whole, checked, evenly
-from algos.splits import searching
-from algos.steps import Steps
-from algos.tree_depth import best_depth
-from algos.tree_model import Node, Tree, is_pure
+from algos.core.arrays import Floats
+from algos.core.checks import BadInput, as_classes, as_rows
+from algos.core.params import Choice, Whole, checked, evenly
+from algos.core.steps import Steps
+from algos.parts.trees.branch_sums import without_noise
+from algos.parts.trees.growing import Sapling, majority
+from algos.parts.trees.impurity import gain, gain_ratio, measure
+from algos.parts.trees.levels import midpoint
+from algos.parts.trees.node_by_node import Picks, level_by_level, picked, shares_of_all
+from algos.parts.trees.splits import searching
+from algos.parts.trees.tree_depth import best_depth
+from algos.parts.trees.tree_model import Node, Tree, is_pure
 
 __all__ = ["Growth", "Node", "Tree", "decision_tree", "is_pure"]
 

@@ -5,15 +5,15 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import BadInput
-from algos.distances import Dissimilarities, distances, nearest
-from algos.pairs import farthest_pair, held
-from algos.params import Switch, checked
-from algos.sampling import stratified
-from algos.starts import farthest_first
-from algos.steps import Steps
-from algos.thumbnail import shown_links, shown_places
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import BadInput
+from algos.core.params import Switch, checked
+from algos.core.steps import Steps
+from algos.parts.clusters.starts import farthest_first
+from algos.parts.clusters.thumbnail import shown_links, shown_places
+from algos.parts.evaluation.sampling import stratified
+from algos.parts.numbers.distances import Dissimilarities, distances, nearest
+from algos.parts.numbers.pairs import farthest_pair, held
 
 PSEUDOCODE = """
 measure the distance between all pairs         # measure

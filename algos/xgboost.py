@@ -10,14 +10,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
-from algos.checks import LARGEST, as_rows
-from algos.gain_search import GainTree, Grower
+from algos.core.arrays import Floats
+from algos.core.checks import LARGEST, as_rows
+from algos.core.params import Real, checked, evenly
+from algos.core.steps import Steps
+from algos.core.targets import as_target
 from algos.gradient_boosting import Boosted, MaxDepth, Rate, Round, Rounds
-from algos.losses import Loss, best_constant
-from algos.params import Real, checked, evenly
-from algos.steps import Steps
-from algos.targets import as_target
+from algos.parts.trees.gain_search import GainTree, Grower
+from algos.parts.trees.losses import Loss, best_constant
 
 PSEUDOCODE = """
 F = the best constant                         # start

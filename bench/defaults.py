@@ -6,7 +6,7 @@ from bench.timing import ms, seconds, table
 from stepmine.lessons.catalogue import page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
-from stepmine.lessons.show import aside, show
+from stepmine.runs.show import aside, show
 from viz.message import pack
 
 

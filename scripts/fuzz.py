@@ -30,11 +30,11 @@ from stepmine.data.files import File, read
 from stepmine.data.options import OPTIONS, Options
 from stepmine.data.roles import Needs
 from stepmine.lessons.catalogue import lessons
-from stepmine.lessons.comparison import Comparison
 from stepmine.lessons.links import from_query, is_portable
 from stepmine.lessons.run import Run
-from stepmine.lessons.saved import open_saved, save
-from stepmine.lessons.show import aside, parse, show
+from stepmine.runs.comparison import Comparison
+from stepmine.runs.saved import open_saved, save
+from stepmine.runs.show import aside, parse, show
 
 ROOT = str(Path(__file__).parents[1])
 MAX_SECONDS, MAX_MEMORY = 4, 3 * 2**30  # for one input; the seconds are the processor's

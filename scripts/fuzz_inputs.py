@@ -7,15 +7,15 @@ import zipfile
 from html import escape
 
 from algos import BadInput
-from algos.params import Choice, Real, Switch
+from algos.core.params import Choice, Real, Switch
 from stepmine.data.dataset import PREPARATION
 from stepmine.data.files import File
 from stepmine.data.options import OPTIONS
 from stepmine.data.sources import SOURCE
 from stepmine.lessons.catalogue import lesson_named, page_of
 from stepmine.lessons.experiment import declared
-from stepmine.lessons.saved import save
-from stepmine.lessons.show import parse
+from stepmine.runs.saved import save
+from stepmine.runs.show import parse
 
 SCHEMA = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 SWOLLEN = 100_000  # characters

@@ -10,8 +10,8 @@ from stepmine.data.generators import SHAPES
 from stepmine.data.sources import CONTENT, READING, ROWS, SEED, SOURCE
 from stepmine.lessons import experiment
 from stepmine.lessons.catalogue import PAGES, lessons, page_of
-from stepmine.lessons.comparisons import PRESETS
 from stepmine.lessons.links import STEP
+from stepmine.runs.comparisons import PRESETS
 
 GENERATED = "<!-- Written by `python -m scripts.reference`; edit the code, not this page. -->"
 

@@ -13,7 +13,7 @@ from algos import BadInput
 from stepmine.data.notes import Ambiguous
 
 if TYPE_CHECKING:
-    from stepmine.lessons.saved import Opened
+    from stepmine.runs.saved import Opened
 
 
 class Parser(argparse.ArgumentParser):
@@ -129,9 +129,9 @@ def inspect(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> None:
     """run a lesson and print its result; bfr streams a CSV of any size"""
-    from stepmine.lessons.download import labelled_csv
     from stepmine.lessons.run import Run
-    from stepmine.lessons.streaming import must_stream, streamed
+    from stepmine.runs.download import labelled_csv
+    from stepmine.runs.streaming import must_stream, streamed
 
     setup = opened(args).setup
     if len(setup.experiments) > 1:
@@ -165,7 +165,7 @@ def run(args: argparse.Namespace) -> None:
 def export(args: argparse.Namespace) -> None:
     """write a lesson, or `compare`, as a page that plays offline"""
     from stepmine.lessons.run import Run
-    from stepmine.lessons.show import standalone
+    from stepmine.runs.show import standalone
 
     setup, step, _ = opened(args)
     runs = [Run.of(experiment, [step]) for experiment in setup.experiments]
@@ -199,8 +199,8 @@ def opened(args: argparse.Namespace) -> "Opened":
     from stepmine.data.files import File
     from stepmine.data.sources import SOURCE
     from stepmine.lessons.links import STEP, not_settings
-    from stepmine.lessons.saved import MAX_SAVED, Opened, open_saved
-    from stepmine.lessons.show import parse
+    from stepmine.runs.saved import MAX_SAVED, Opened, open_saved
+    from stepmine.runs.show import parse
 
     names = ("preset", "data", "target", "features", "seed")
     link = {name: value for name in names if (value := getattr(args, name)) is not None}

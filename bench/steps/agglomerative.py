@@ -4,7 +4,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
 from algos.agglomerative import agglomerative
-from algos.distances import Pairwise
+from algos.parts.numbers.distances import Pairwise
 from bench.contest import Contest, same
 
 ROWS = (500, 2_500, 10_000)

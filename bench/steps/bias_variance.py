@@ -8,7 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from algos.bias_variance import Bootstrap, bias_variance
 from algos.knn import knn
-from algos.pipeline import Pipeline
+from algos.parts.evaluation.pipeline import Pipeline
 from bench.contest import (
     Contest,
     response,

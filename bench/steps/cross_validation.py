@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from algos import fit
 from algos.cross_validation import cross_validate
 from algos.knn import knn
-from algos.pipeline import Pipeline
+from algos.parts.evaluation.pipeline import Pipeline
 from bench.contest import (
     Contest,
     response,

@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.cluster import KMeans
 
 from algos.outliers import outliers
-from algos.partitions import FINISHING_ROUNDS, search_rows
+from algos.parts.clusters.partitions import FINISHING_ROUNDS, search_rows
 from bench.contest import (
     Contest,
     as_good,

@@ -8,9 +8,9 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.preprocessing import minmax_scale
 
-from algos.linear import held_out
+from algos.parts.linear.linear import held_out
+from algos.parts.linear.powers import powers
 from algos.polynomial import polynomial
-from algos.powers import powers
 from bench.contest import (
     Contest,
     same,

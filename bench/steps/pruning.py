@@ -7,8 +7,8 @@ which is left out, so it has no steps to compare. Its path is by impurity and ou
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
+from algos.parts.evaluation.sampling import train_test_split
 from algos.pruning import prune
-from algos.sampling import train_test_split
 from bench.contest import (
     Contest,
     same,

@@ -6,8 +6,8 @@ For the steps, scikit-learn also gives the path on all rows.
 import numpy as np
 from sklearn.linear_model import LassoCV, lasso_path
 
-from algos.linear import held_out
-from algos.penalised import Problem
+from algos.parts.linear.linear import held_out
+from algos.parts.linear.penalised import Problem
 from algos.regularisation import regularisation, strengths
 from bench.contest import (
     Contest,

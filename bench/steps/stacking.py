@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 from algos import fit
 from algos.lda import lda
 from algos.naive_bayes import naive_bayes
-from algos.pipeline import Pipeline
+from algos.parts.evaluation.pipeline import Pipeline
 from algos.stacking import stacking
 from algos.tree import decision_tree
 from bench.contest import (

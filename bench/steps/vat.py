@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.cluster.hierarchy import linkage
 
-from algos.distances import Pairwise
+from algos.parts.numbers.distances import Pairwise
 from algos.vat import vat
 from bench.contest import (
     Contest,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from stepmine.data.notes import Offer
 from stepmine.data.options import using
 from stepmine.data.roles import holds_classes

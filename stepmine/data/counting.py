@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from algos import BadInput
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from stepmine.data.documents import word_counts, wordiness
 from stepmine.data.matrices import SQUARE, Counts, counts
 from stepmine.data.notes import Offer

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from algos import BadInput
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import LARGEST
-from algos.params import Choice, Param, Real, evenly
-from algos.prepare import binned, cut_points, learn
-from algos.sampling import train_test_split
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import LARGEST
+from algos.core.params import Choice, Param, Real, evenly
+from algos.parts.evaluation.prepare import binned, cut_points, learn
+from algos.parts.evaluation.sampling import train_test_split
 from stepmine.data.copies import without_copies
 from stepmine.data.counting import counts_of
 from stepmine.data.dates import with_times

@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from algos import BadInput
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from stepmine.data.table import Table, quoted
 
 # What pandas does not guess: years of two digits, months without days, and times alone.

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from algos import BadInput
-from algos.arrays import Floats
-from algos.checks import LARGEST
-from algos.params import spell
-from algos.prepare import Preparation, binned
+from algos.core.arrays import Floats
+from algos.core.checks import LARGEST
+from algos.core.params import spell
+from algos.parts.evaluation.prepare import Preparation, binned
 from stepmine.data.table import find, plain, quoted
 
 

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from algos.arrays import Ints
+from algos.core.arrays import Ints
 from stepmine.data.flags import FLAGGED
 from stepmine.data.kinds import DATE, FAILED, GAPS, NUMERIC_GAPS
 from stepmine.data.numbers import MEASURE, SIGN, looks_numeric

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 
 NINES = re.compile(r"-?(9+[789](\.9+)?|777+|888+)|-9(\.9+)?")
 MOST = 3  # codes at one end of a column, such as 997, 998 and 999

@@ -11,8 +11,8 @@ from numpy.random import Generator
 from scipy.special import gammaincinv
 
 from algos import BadInput
-from algos.arrays import Floats, Ints
-from algos.params import Choice, Param, Real, Whole, evenly, parameters
+from algos.core.arrays import Floats, Ints
+from algos.core.params import Choice, Param, Real, Whole, evenly, parameters
 from stepmine.data.table import Table
 
 Noise = Annotated[

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from algos import BadInput
-from algos.arrays import Ints, Mask
+from algos.core.arrays import Ints, Mask
 
 MAX_BYTES = 50 * 2**20
 MAX_ROWS = 1_000_000

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from algos import BadInput
-from algos.arrays import Ints
+from algos.core.arrays import Ints
 from stepmine.data.first_rows import (
     are_units,
     continues_header,

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from stepmine.data.table import Table
 
 NUMBERING_NAME = r"(?i)(?:\b|_)(?:no|nr|num|code)\.?$|number$|nummer$|^column_1$"

@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from algos.arrays import Floats, Ints, Mask
-from algos.params import spell
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.params import spell
 from stepmine.data.dates import elapsed
 from stepmine.data.grid import Cells, Grid
 from stepmine.data.notes import Offer

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from algos import BadInput
-from algos.arrays import Floats, Mask
-from algos.params import spell
+from algos.core.arrays import Floats, Mask
+from algos.core.params import spell
 from stepmine.data.documents import wordiness
 from stepmine.data.notes import Ambiguous, Offer
 from stepmine.data.options import LAYOUTS

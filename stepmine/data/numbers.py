@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from algos.arrays import Floats, Mask
+from algos.core.arrays import Floats, Mask
 from stepmine.data.grid import Cells
 from stepmine.data.notes import Ambiguous
 from stepmine.data.table import quoted

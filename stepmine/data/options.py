@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from algos.params import Choice, Param
+from algos.core.params import Choice, Param
 from stepmine.data.table import KINDS, plain
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from PIL import ExifTags, Image, ImageCms, ImageOps
 
 from algos import BadInput
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from stepmine.data.table import Table
 
 FORMATS = ("PNG", "JPEG", "WEBP")

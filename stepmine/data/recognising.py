@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from algos.params import spell
+from algos.core.params import spell
 from stepmine.data import identifiers
 from stepmine.data.gap_codes import gap_codes
 from stepmine.data.grid import Grid

@@ -5,9 +5,9 @@ from collections.abc import Collection
 import numpy as np
 
 from algos import BadInput
-from algos.arrays import Floats, Mask
-from algos.checks import LARGEST
-from algos.prepare import Preparation
+from algos.core.arrays import Floats, Mask
+from algos.core.checks import LARGEST
+from algos.parts.evaluation.prepare import Preparation
 from stepmine.data.grid import MAX_CELLS
 from stepmine.data.notes import Offer
 from stepmine.data.options import using

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.prepare import learn
+from algos.core.arrays import Floats
+from algos.parts.evaluation.prepare import learn
 from stepmine.data.notes import Offer
 from stepmine.data.table import quoted
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algos import BadInput
-from algos.params import Choice, Param, Whole
+from algos.core.params import Choice, Param, Whole
 from stepmine.data.cache import Cache
 from stepmine.data.classic import CLASSICS, classic_file
 from stepmine.data.documents import is_unnamed_text

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from algos import BadInput
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import LARGEST
-from algos.prepare import Feature, Preparation, learn
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import LARGEST
+from algos.parts.evaluation.prepare import Feature, Preparation, learn
 from stepmine.data.arff import is_arff
 from stepmine.data.charsets import likely_encodings, stated_guess
 from stepmine.data.delimited import LONGEST_ROW, read_delimited

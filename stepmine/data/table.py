@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from algos import BadInput
-from algos.arrays import Floats
-from algos.params import excerpt, spell
+from algos.core.arrays import Floats
+from algos.core.params import excerpt, spell
 
 KINDS = ("number", "category", "id", "text", "date")
 UNTICKED = "not ticked"  # the first of a tick box's two categories

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from algos.arrays import Floats, Ints, Mask
-from algos.checks import LARGEST
+from algos.core.arrays import Floats, Ints, Mask
+from algos.core.checks import LARGEST
 from stepmine.data.grid import Cells, Grid
 from stepmine.data.numbers import SAMPLE, matches
 from stepmine.data.table import Table

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from stepmine.data.dataset import Dataset
 from stepmine.data.scaling import HAND_SIZED
 

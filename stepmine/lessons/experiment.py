@@ -8,14 +8,15 @@ from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from algos import BadInput
-from algos.params import Param, Switch, Typed, Whole
+from algos.core.params import Param, Switch, Typed, Whole
 from stepmine.data.dataset import PREPARATION, TEST_SHARE
 from stepmine.data.files import File
 from stepmine.data.options import PerColumn, Text
 from stepmine.data.sources import SOURCE, Settings, is_hand_sized, source_parameters
 from stepmine.data.table import quoted
-from stepmine.lessons.case import CASE
 from stepmine.lessons.catalogue import AnyLesson, lesson_named, page_of
+from stepmine.lessons.kit.case import CASE
+from stepmine.lessons.kit.plane import AXES
 from stepmine.lessons.lesson import Preset
 from stepmine.lessons.links import (
     EDITS,
@@ -29,7 +30,6 @@ from stepmine.lessons.links import (
     to_query,
     write_settings,
 )
-from stepmine.lessons.plane import AXES
 from stepmine.lessons.suiting import (
     data_following_task,
     dataset,

@@ -12,13 +12,13 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from algos import BadInput, Recording, Step, Steps
-from algos.arrays import Floats
-from algos.params import Param, parameters
+from algos.core.arrays import Floats
+from algos.core.params import Param, parameters
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import SAMPLE_STREAM, Settings
-from stepmine.lessons.case import Case
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.plane import Plane
 from viz.scene import Curve, Frame, Panels, Question, Working
 
 S = TypeVar("S")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from algos import BadInput
-from algos.params import Param, Typed, Whole
+from algos.core.params import Param, Typed, Whole
 from stepmine.data.table import quoted
 
 Link = dict[str, str]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from stepmine.lessons.arithmetic import calculate
+from stepmine.lessons.kit.arithmetic import calculate
 from viz.marks import MAIN
 from viz.scene import Frame, Question
 from viz.text import num

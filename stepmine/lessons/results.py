@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from algos.metrics import contingency
+from algos.parts.evaluation.metrics import contingency
 from stepmine.data.dataset import Dataset
 from stepmine.lessons.lesson import Outcome, Rows
 from viz.text import num, percent

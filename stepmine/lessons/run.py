@@ -11,8 +11,8 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 
 from algos import BadInput, record
-from algos.arrays import Floats
-from algos.steps import MAX_STEPS
+from algos.core.arrays import Floats
+from algos.core.steps import MAX_STEPS
 from stepmine.data.notes import Offer
 from stepmine.data.sources import ALGORITHM_STREAM
 from stepmine.lessons.catalogue import AnyLesson

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from algos import BadInput
-from algos.params import Choice, Param, Real, Switch
+from algos.core.params import Choice, Param, Real, Switch
 from stepmine.data.cache import Cache
 from stepmine.data.classic import CLASSICS
 from stepmine.data.dataset import PREPARATION, TEST_SHARE, Dataset, prepare
@@ -18,8 +18,8 @@ from stepmine.data.notes import Offer
 from stepmine.data.roles import holds_classes, suggests_regression
 from stepmine.data.sources import Settings, load, source_parameters
 from stepmine.lessons.catalogue import AnyLesson
+from stepmine.lessons.kit.plane import LABELLED
 from stepmine.lessons.links import Link
-from stepmine.lessons.plane import LABELLED
 
 FEW = 400  # rows; no lesson samples so few
 FIRST_SHAPE = {"classify": "moons", "regress": "wave"}

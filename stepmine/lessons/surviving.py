@@ -13,9 +13,9 @@ from stepmine.data.dataset import PREPARATION, Dataset
 from stepmine.data.files import File
 from stepmine.data.sources import READING, Settings, load
 from stepmine.data.table import find
-from stepmine.lessons.case import CASE
+from stepmine.lessons.kit.case import CASE
+from stepmine.lessons.kit.plane import PRINCIPAL
 from stepmine.lessons.links import Link
-from stepmine.lessons.plane import PRINCIPAL
 
 
 def passing(items: Iterable[Any], check: Callable[[Any], object]) -> list[Any]:

@@ -8,8 +8,8 @@ import streamlit as st
 
 from algos import BadInput
 from stepmine.data.sources import load
-from stepmine.lessons.case import CASE
 from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.kit.case import CASE
 from stepmine.ui.controls import bound, control, fold
 from stepmine.ui.text import write
 from stepmine.ui.visitor import visitor

@@ -10,8 +10,8 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import load
 from stepmine.data.table import Table, plain
 from stepmine.lessons.catalogue import lesson_named
-from stepmine.lessons.plane import PRINCIPAL
-from stepmine.lessons.show import Setup
+from stepmine.lessons.kit.plane import PRINCIPAL
+from stepmine.runs.show import Setup
 from stepmine.ui.controls import bound, choose_many, control, fold, new_seed, setting
 from stepmine.ui.visitor import visitor
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from stepmine.lessons.catalogue import lesson_named
-from stepmine.lessons.comparison import Comparison
-from stepmine.lessons.comparisons import PANES
+from stepmine.runs.comparison import Comparison
+from stepmine.runs.comparisons import PANES
 from stepmine.ui.columns import column_controls, needs_of
 from stepmine.ui.controls import algorithm_controls, control, preset_control
 from stepmine.ui.sources import source_controls

@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from algos.params import Choice, Real, Switch, Typed, Whole
-from stepmine.lessons.show import Setup
+from algos.core.params import Choice, Real, Switch, Typed, Whole
+from stepmine.runs.show import Setup
 from stepmine.ui.text import write
 from stepmine.ui.visitor import visitor
 

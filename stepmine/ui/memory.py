@@ -9,10 +9,10 @@ from stepmine.data.files import File
 from stepmine.data.generators import SHAPES
 from stepmine.data.sources import CONTENT, OWN
 from stepmine.lessons.catalogue import lesson_named, page_of
-from stepmine.lessons.comparisons import PRESETS
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import Link, from_query
-from stepmine.lessons.show import Setup
+from stepmine.runs.comparisons import PRESETS
+from stepmine.runs.show import Setup
 
 MAX_FILES = 4
 

@@ -10,9 +10,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from algos import BadInput
-from stepmine.lessons import show
 from stepmine.lessons.catalogue import PAGES
 from stepmine.lessons.experiment import Experiment
+from stepmine.runs import show
 from stepmine.ui.runs import TooLong, message_of, quick_run
 from stepmine.ui.server import BASE
 from stepmine.ui.visitor import Visitor

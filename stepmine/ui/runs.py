@@ -8,10 +8,10 @@ import streamlit as st
 
 from stepmine.data.cache import Cache
 from stepmine.data.sources import load
-from stepmine.lessons import show
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
-from stepmine.lessons.worker import Waiting, run_apart
+from stepmine.runs import show
+from stepmine.runs.worker import Waiting, run_apart
 from stepmine.ui.component import envelope
 from stepmine.ui.visitor import visitor
 

@@ -10,7 +10,7 @@ from stepmine.data.classic import CLASSICS
 from stepmine.data.generators import SHAPES
 from stepmine.data.roles import Needs
 from stepmine.data.sources import OWN
-from stepmine.lessons.show import Setup
+from stepmine.runs.show import Setup
 from stepmine.ui.component import editor
 from stepmine.ui.controls import bound, control
 from stepmine.ui.memory import tab_of

@@ -9,14 +9,14 @@ import segno
 import streamlit as st
 
 from algos import BadInput
-from stepmine.lessons import show
-from stepmine.lessons.comparison import Comparison
-from stepmine.lessons.download import labelled_csv, tables_csv
 from stepmine.lessons.experiment import ASIDE, Experiment
 from stepmine.lessons.links import is_portable
 from stepmine.lessons.run import Run
-from stepmine.lessons.saved import save
-from stepmine.lessons.script import script
+from stepmine.runs import show
+from stepmine.runs.comparison import Comparison
+from stepmine.runs.download import labelled_csv, tables_csv
+from stepmine.runs.saved import save
+from stepmine.runs.script import script
 from stepmine.ui.component import Event, announce, deliver, mount, offer
 from stepmine.ui.messages import report
 from stepmine.ui.runs import message_of, run_of

@@ -10,8 +10,8 @@ from algos import BadInput
 from stepmine.data.files import File
 from stepmine.data.grid import MAX_BYTES
 from stepmine.data.roles import Needs
-from stepmine.lessons.saved import is_saved, open_saved
-from stepmine.lessons.show import Setup
+from stepmine.runs.saved import is_saved, open_saved
+from stepmine.runs.show import Setup
 from stepmine.ui.component import Event, editor
 from stepmine.ui.controls import fold
 from stepmine.ui.text import literal, write

@@ -15,9 +15,9 @@ from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named, lessons, page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import STEP, Link, read_settings
-from stepmine.lessons.show import Setup, parse
 from stepmine.lessons.suiting import offered_sources
-from stepmine.lessons.worker import dismiss_idle
+from stepmine.runs.show import Setup, parse
+from stepmine.runs.worker import dismiss_idle
 from stepmine.ui import shelf
 from stepmine.ui.memory import Memory, data_of, is_own, is_same_source, source_of, with_data
 

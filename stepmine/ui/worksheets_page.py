@@ -3,7 +3,7 @@
 import streamlit as st
 
 from algos import BadInput
-from algos.params import Choice, Param, Switch
+from algos.core.params import Choice, Param, Switch
 from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.experiment import SEED, Experiment
 from stepmine.lessons.links import read_settings, to_query, write_settings

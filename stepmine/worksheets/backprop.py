@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from algos.params import spell
+from algos.core.params import spell
 from stepmine.lessons.networks.backprop import Backprop
 from stepmine.worksheets.paper import Block, Part, Sheet, typed_link
 from viz.text import num

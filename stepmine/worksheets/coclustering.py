@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from algos import BadInput
 from algos.coclustering import CoClustering, lift, mutual_information
-from stepmine.lessons.arithmetic import worked
+from stepmine.lessons.kit.arithmetic import worked
 from stepmine.lessons.matrices._coclusters import compressed
 from stepmine.lessons.matrices._counts import SIDES, before_move, changed, cluster_name
 from stepmine.lessons.matrices.coclustering import MOVES, Coclustering

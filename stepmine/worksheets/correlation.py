@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Ints
-from stepmine.lessons.arithmetic import operand, worked
+from algos.core.arrays import Ints
 from stepmine.lessons.features.correlation import Correlation, term
+from stepmine.lessons.kit.arithmetic import operand, worked
 from stepmine.worksheets.paper import Cells, Part, Sheet, data_cells, typed_link
 from viz.scene import Line
 from viz.text import bold, fixed, num

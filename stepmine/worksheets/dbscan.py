@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Ints, Mask
-from algos.distances import distances
-from algos.neighbourhoods import RIM
+from algos.core.arrays import Ints, Mask
+from algos.parts.clusters.neighbourhoods import RIM
+from algos.parts.numbers.distances import distances
 from stepmine.lessons.density.dbscan import DBSCAN
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, letter, num

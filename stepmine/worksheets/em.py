@@ -5,8 +5,8 @@ from numpy.random import Generator
 
 from algos import BadInput
 from algos.em import Estimate, log_joint
-from algos.gaussians import Mixture, log_normal
-from stepmine.lessons.arithmetic import operand, worked
+from algos.parts.clusters.gaussians import Mixture, log_normal
+from stepmine.lessons.kit.arithmetic import operand, worked
 from stepmine.lessons.mixtures.em import EM
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, fixed, letter, num

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from algos.distances import distances
-from algos.moments import variances
+from algos.parts.numbers.distances import distances
+from algos.parts.numbers.moments import variances
 from stepmine.data.table import counted
 from stepmine.lessons.neighbours._measure import distance_line
 from stepmine.lessons.neighbours.kd_tree import KdTree

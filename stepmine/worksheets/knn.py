@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
-from algos.nearest_rows import closest
+from algos.parts.neighbours.nearest_rows import closest
 from stepmine.lessons.neighbours._ballot import Ballot
 from stepmine.lessons.neighbours.knn import Knn
 from stepmine.worksheets.paper import Part, Sheet, data_cells, typed_link

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput
-from algos.arrays import Floats
-from stepmine.lessons.arithmetic import worked
+from algos.core.arrays import Floats
+from stepmine.lessons.kit.arithmetic import worked
 from stepmine.lessons.regression._shared import extrapolation, predicted, term
 from stepmine.lessons.regression.least_squares import LeastSquares
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link

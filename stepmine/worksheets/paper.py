@@ -8,7 +8,7 @@ from html import escape
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from stepmine.data.dataset import Dataset
 from viz.scene import Line
 from viz.text import BOLD, PLAIN, num

@@ -9,7 +9,7 @@ from types import ModuleType
 import numpy as np
 
 from algos import BadInput
-from algos.params import Whole
+from algos.core.params import Whole
 from stepmine.lessons.catalogue import lesson_named, page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run

@@ -5,8 +5,8 @@ from itertools import combinations
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats
-from algos.distances import distances
+from algos.core.arrays import Floats
+from algos.parts.numbers.distances import distances
 from stepmine.lessons.matrices.vat import VAT
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, is_clear, typed_link
 from viz.text import bold, num

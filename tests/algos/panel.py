@@ -2,7 +2,7 @@
 
 from algos.knn import knn
 from algos.logistic import logistic
-from algos.pipeline import Pipeline
+from algos.parts.evaluation.pipeline import Pipeline
 
 
 def ours(columns, classes):

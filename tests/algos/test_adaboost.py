@@ -11,7 +11,7 @@ from algos.adaboost import (
     vote_weight,
     weighted_error,
 )
-from algos.weak_trees import heaviest
+from algos.parts.trees.weak_trees import heaviest
 from tests.helpers import clumps
 
 

@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist, squareform
 
 from algos import BadInput, fit
 from algos.agglomerative import agglomerative, average, complete, cut, single, ward
-from algos.distances import Pairwise
+from algos.parts.numbers.distances import Pairwise
 from tests.helpers import clumps
 
 SIX = np.array(

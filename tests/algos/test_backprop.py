@@ -3,8 +3,8 @@ import pytest
 
 from algos import BadInput, fit, record
 from algos.backprop import backprop
-from algos.network import as_theta, backward, class_targets, forward
-from algos.neurons import gradients
+from algos.parts.networks.network import as_theta, backward, class_targets, forward
+from algos.parts.networks.neurons import gradients
 from tests.helpers import clumps
 
 BOOK = ((0.2, 0.4, -0.5, -0.4), (-0.3, 0.1, 0.2, 0.2), (-0.3, -0.2, 0.1))

@@ -4,8 +4,8 @@ from scipy.stats import multivariate_normal, norm
 
 from algos import fit, record
 from algos.bayes_classifier import bayes_classifier, long_run_error
-from algos.gaussians import Mixture
 from algos.lda import lda
+from algos.parts.clusters.gaussians import Mixture
 from tests.helpers import clumps
 from tests.spam_split import accuracies
 

@@ -5,9 +5,16 @@ from scipy.stats import chi2
 
 from algos import BadInput, fit, record
 from algos.bfr import bfr, caps, threshold
-from algos.bfr_fine import most_fine
-from algos.bfr_sets import is_tight, mahalanobis
-from algos.summaries import combined, errors, joint_variances, merge_costs, merged, summarise
+from algos.parts.clusters.bfr_fine import most_fine
+from algos.parts.clusters.bfr_sets import is_tight, mahalanobis
+from algos.parts.clusters.summaries import (
+    combined,
+    errors,
+    joint_variances,
+    merge_costs,
+    merged,
+    summarise,
+)
 from stepmine.lessons.clustering._bfr_ledger import tracked
 
 

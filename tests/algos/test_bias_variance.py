@@ -4,7 +4,7 @@ import pytest
 from algos import fit
 from algos.bias_variance import Bootstrap, average_fit, bias_variance, squared_bias, variance
 from algos.knn import knn
-from algos.pipeline import Pipeline
+from algos.parts.evaluation.pipeline import Pipeline
 
 KS = (1, 3, 9)
 LEARNERS = [Pipeline(knn, {"k": k, "task": "regress"}, (False,)) for k in KS]

@@ -5,10 +5,10 @@ import pytest
 from scipy.signal import correlate2d
 
 from algos import BadInput, fit, record
-from algos.adam import AT_REST, adam
 from algos.cnn import cnn, forward, gradients, random_network
-from algos.image_cells import placed
-from algos.minibatch import cross_entropy
+from algos.parts.networks.adam import AT_REST, adam
+from algos.parts.networks.image_cells import placed
+from algos.parts.networks.minibatch import cross_entropy
 from tests.slopes import finite_differences
 
 

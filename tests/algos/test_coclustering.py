@@ -9,9 +9,9 @@ from scipy.special import rel_entr
 
 from algos import BadInput, fit
 from algos.coclustering import coclustering, divergences, prototypes
-from algos.metrics import contingency
-from algos.separation import mean_silhouette
-from algos.sparse_joint import as_joint
+from algos.parts.clusters.separation import mean_silhouette
+from algos.parts.clusters.sparse_joint import as_joint
+from algos.parts.evaluation.metrics import contingency
 from tests.helpers import clumps
 
 SIX = np.array(

@@ -4,7 +4,7 @@ from scipy.stats import entropy, pearsonr
 
 from algos import BadInput, fit
 from algos.correlation import correlation
-from algos.paired_columns import stops
+from algos.parts.numbers.paired_columns import stops
 
 
 def pair(seed, n):

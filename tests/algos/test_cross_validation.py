@@ -3,10 +3,10 @@ import pytest
 
 from algos import fit
 from algos.cross_validation import cross_validate, pooled
-from algos.folds import deal
 from algos.knn import knn
 from algos.least_squares import least_squares
-from algos.pipeline import Pipeline
+from algos.parts.evaluation.folds import deal
+from algos.parts.evaluation.pipeline import Pipeline
 from tests.helpers import classic, clumps
 
 

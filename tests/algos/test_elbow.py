@@ -4,7 +4,7 @@ import pytest
 from algos import BadInput, fit, record
 from algos.elbow import between, cuts, elbow, sharpest_bend
 from algos.kmeans import kmeans
-from algos.partitions import best_of
+from algos.parts.clusters.partitions import best_of
 from tests.helpers import classic, clumps
 
 

@@ -4,7 +4,7 @@ from scipy.stats import multivariate_normal
 
 from algos import BadInput, fit, record
 from algos.em import em, likeliest, log_likelihood, maximise, responsibilities
-from algos.gaussians import bic
+from algos.parts.clusters.gaussians import bic
 from tests.helpers import classic, clumps
 
 FAITHFUL, _ = classic("faithful")

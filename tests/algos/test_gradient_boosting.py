@@ -3,7 +3,7 @@ import pytest
 
 from algos import BadInput, fit, record
 from algos.gradient_boosting import gradient_boosting, leaf_values
-from algos.losses import Loss, best_constant
+from algos.parts.trees.losses import Loss, best_constant
 from tests.helpers import clumps
 from tests.spam_split import spambase
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
-from algos.descent import steepest, with_ones
 from algos.gradient_descent import gradient_descent
+from algos.parts.linear.descent import steepest, with_ones
 from tests.algos.test_least_squares import prostate, related
 
 

@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import norm
 
 from algos import BadInput, fit, record
-from algos.emissions import Chain, log_densities
-from algos.gaussians import Mixture
 from algos.hmm import Estimate, baum_welch, hmm, trace_back, viterbi
+from algos.parts.clusters.emissions import Chain, log_densities
+from algos.parts.clusters.gaussians import Mixture
 from tests.helpers import classic
 
 

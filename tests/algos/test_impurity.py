@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from algos.growing import majority, random_features
-from algos.impurity import entropy, gain, gain_ratio, gini, misclassification, variance
-from algos.levels import midpoint
+from algos.parts.trees.growing import majority, random_features
+from algos.parts.trees.impurity import entropy, gain, gain_ratio, gini, misclassification, variance
+from algos.parts.trees.levels import midpoint
 
 OUTLOOK = np.array([[2.0, 4, 3], [3, 0, 2]])  # days played and not, if sunny, overcast or rainy
 

@@ -13,7 +13,7 @@ from algos.kmeans import (
     move_to_medians,
     sse,
 )
-from algos.starts import STARTS, farthest_first, plusplus
+from algos.parts.clusters.starts import STARTS, farthest_first, plusplus
 from tests.helpers import classic, clumps
 
 IRIS, _ = classic("iris")

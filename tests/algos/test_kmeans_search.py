@@ -5,8 +5,8 @@ import pytest
 
 from algos import fit, record
 from algos.kmeans_search import METHODS, crossed, kmeans_search, soft_means, soft_shares, split
-from algos.soft_clusters import widest_axes
-from algos.summaries import ward_costs
+from algos.parts.clusters.soft_clusters import widest_axes
+from algos.parts.clusters.summaries import ward_costs
 from tests.helpers import classic, clumps
 
 

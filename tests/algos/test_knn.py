@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from algos import BadInput, fit, record
-from algos.distances import distances
 from algos.knn import average, knn, vote
-from algos.nearest_rows import k_nearest
-from algos.query_distances import measure, nearest_first
+from algos.parts.neighbours.nearest_rows import k_nearest
+from algos.parts.neighbours.query_distances import measure, nearest_first
+from algos.parts.numbers.distances import distances
 from tests.helpers import clumps
 
 WEIGHTS = {"uniform": "uniform", "inverse-square": lambda d: 1 / d**2}

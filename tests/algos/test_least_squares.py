@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 
 from algos import fit, record
-from algos.fit_scores import mean_squared_error, r_squared
 from algos.least_squares import least_squares
-from algos.linear import Linear
-from algos.residuals import patterns
+from algos.parts.evaluation.fit_scores import mean_squared_error, r_squared
+from algos.parts.linear.linear import Linear
+from algos.parts.linear.residuals import patterns
 
 
 def related(seed, n=60, d=4):

@@ -12,9 +12,9 @@ from algos.logistic import (
     shrink,
     sigmoid,
 )
-from algos.logistic_steps import design
-from algos.posteriors import softmax
-from algos.separable import separated
+from algos.parts.linear.logistic_steps import design
+from algos.parts.linear.posteriors import softmax
+from algos.parts.linear.separable import separated
 from tests.helpers import classic, clumps
 from tests.spam_split import accuracies
 

@@ -7,9 +7,9 @@ import pytest
 
 from algos import BadInput, fit, record
 from algos.mlp import mlp
-from algos.network import as_theta, backward, forward, random_network
-from algos.network_inputs import WHICH, Inputs
-from algos.neurons import gradients
+from algos.parts.networks.network import as_theta, backward, forward, random_network
+from algos.parts.networks.network_inputs import WHICH, Inputs
+from algos.parts.networks.neurons import gradients
 from tests.helpers import clumps
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*(Maximum iterations|converge)")

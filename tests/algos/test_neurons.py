@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from algos.neurons import activate, cross_entropy, squared_error
+from algos.parts.networks.neurons import activate, cross_entropy, squared_error
 
 
 @pytest.mark.parametrize(("f", "K"), [("sigmoid", 1), ("softmax", 3)])

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from algos import fit
+from algos.parts.numbers.projection import principal_plane
 from algos.pca import deflate, pca, turn
-from algos.projection import principal_plane
 from tests.helpers import classic
 
 

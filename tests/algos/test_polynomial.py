@@ -3,7 +3,7 @@ import pytest
 from numpy.polynomial import Chebyshev
 
 from algos import fit, record
-from algos.linear import held_out
+from algos.parts.linear.linear import held_out
 from algos.polynomial import polynomial
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from algos.metrics import adjusted_rand
-from algos.prepare import binned, cut_points, learn
-from algos.sampling import train_test_split
+from algos.parts.evaluation.metrics import adjusted_rand
+from algos.parts.evaluation.prepare import binned, cut_points, learn
+from algos.parts.evaluation.sampling import train_test_split
 
 
 @pytest.mark.parametrize("scale", ["standard", "minmax"])

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit, record
+from algos.parts.trees.subtrees import Errors, Family, trimmed
 from algos.pruning import best_on_path, cost_complexity, leaf_is_no_worse, link_strength, prune
-from algos.subtrees import Errors, Family, trimmed
 from algos.tree import decision_tree
 from tests.helpers import clumps
 

@@ -3,7 +3,7 @@ import pytest
 
 from algos import fit
 from algos.bagging import bagging, random_forest
-from algos.forest_scores import correlations, importances
+from algos.parts.trees.forest_scores import correlations, importances
 from tests.helpers import clumps
 from tests.spam_split import spambase
 

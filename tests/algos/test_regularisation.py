@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from algos import fit, record
-from algos.fit_scores import mean_squared_error
-from algos.linear import held_out
+from algos.parts.evaluation.fit_scores import mean_squared_error
+from algos.parts.linear.linear import held_out
 from algos.regularisation import regularisation
 from tests.algos.test_least_squares import prostate, related
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from algos import record
-from algos.minibatch import cross_entropy
+from algos.parts.networks.minibatch import cross_entropy
 from algos.rnn import clip, gradients, random_network, rnn, unroll
 from tests.slopes import finite_differences
 

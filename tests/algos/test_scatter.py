@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from algos import BadInput
-from algos.checks import as_rows
-from algos.scatter import Spread, blocks, by_feature
+from algos.core.checks import as_rows
+from algos.parts.numbers.scatter import Spread, blocks, by_feature
 
 
 def test_a_table_of_several_blocks_is_turned_whole(rng):

@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage
 
 from algos import BadInput, fit
-from algos.pixels import COMPACTNESS, pieces, slic, to_lab
+from algos.parts.clusters.pixels import COMPACTNESS, pieces, slic, to_lab
 from algos.segmentation import FLOOR, features, segment
 
 

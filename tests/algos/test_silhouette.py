@@ -3,8 +3,8 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from algos.metrics import silhouette, silhouette_rows, silhouettes
-from stepmine.lessons.clusters import separation
+from algos.parts.evaluation.metrics import silhouette, silhouette_rows, silhouettes
+from stepmine.lessons.kit.clusters import separation
 from tests.helpers import clumps, run
 
 

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 from algos import BadInput, fit, record
-from algos.folds import deal
-from algos.growing import Sapling, grow
-from algos.levels import Level, Ranking
-from algos.splits import searching
+from algos.parts.evaluation.folds import deal
+from algos.parts.trees.growing import Sapling, grow
+from algos.parts.trees.levels import Level, Ranking
+from algos.parts.trees.splits import searching
 from algos.tree import decision_tree
 from stepmine.data.classic import classic_file
 from stepmine.data.files import read
@@ -297,7 +297,7 @@ def test_depth_0_takes_the_depth_that_refitting_every_fold_finds_best(seed, crit
 @pytest.mark.parametrize("criterion", ["gain", "ratio", "gini", "variance"])
 @pytest.mark.parametrize("room", [1, 40, 10**6])
 def test_node_by_node_gives_the_tree_that_whole_levels_do(criterion, room, monkeypatch, rng):
-    monkeypatch.setattr("algos.node_by_node.ROOM", room)
+    monkeypatch.setattr("algos.parts.trees.node_by_node.ROOM", room)
     X, y = rng.normal(size=(150, 4)).round(1), rng.integers(3, size=150)
     X[:, 0] = rng.integers(4, size=150)
     y = y + X[:, 1] if criterion == "variance" else y

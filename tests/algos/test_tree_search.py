@@ -4,7 +4,7 @@ import pytest
 from algos import BadInput, fit, record
 from algos.ball_tree import ball_gap, ball_tree, enclosing, nearer_to_b, poles
 from algos.kd_tree import cell_gap, kd_tree, median_cut, most_varied
-from algos.tree_search import keep_best, reach
+from algos.parts.neighbours.tree_search import keep_best, reach
 from tests.helpers import clumps
 
 

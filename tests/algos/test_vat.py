@@ -5,8 +5,8 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 from scipy.spatial.distance import pdist, squareform
 
 from algos import fit
-from algos.distances import Pairwise
-from algos.thumbnail import shown_places
+from algos.parts.clusters.thumbnail import shown_places
+from algos.parts.numbers.distances import Pairwise
 from algos.vat import representative, vat
 from tests.helpers import clumps
 

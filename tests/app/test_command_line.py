@@ -6,9 +6,9 @@ import pytest
 from stepmine.cli import main
 from stepmine.data.files import File
 from stepmine.lessons.catalogue import page_of
-from stepmine.lessons.comparison import Comparison
 from stepmine.lessons.experiment import Experiment
-from stepmine.lessons.saved import save
+from stepmine.runs.comparison import Comparison
+from stepmine.runs.saved import save
 from tests.helpers import run
 
 TABLE = "Survey\n\nid;x;y;Kind\n1;1,5;1;a\n2;1,0;?;a\n3;8,0;9;b\n4;9,5;8;b\n"

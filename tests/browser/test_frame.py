@@ -2,9 +2,9 @@
 
 import pytest
 
-from stepmine.lessons import show
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
+from stepmine.runs import show
 
 SIZES = [(1366, 768), (1280, 650), (1024, 768), (760, 520), (390, 720)]
 LINK = "lesson=gradient-descent&preset=works&follow=3"

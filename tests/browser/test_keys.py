@@ -5,7 +5,7 @@ import io
 import pytest
 from PIL import Image
 
-from stepmine.lessons import show
+from stepmine.runs import show
 from tests.helpers import run
 
 KMEANS = "clustering?lesson=kmeans&preset=works"

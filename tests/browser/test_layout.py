@@ -10,7 +10,7 @@ from stepmine.data.files import File
 from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
-from stepmine.lessons.show import standalone
+from stepmine.runs.show import standalone
 from tests.helpers import LESSONS, REPEATS, preset_run, run
 
 SCREENS = [(1366, 768), (1024, 768), (760, 520), (390, 720)]

@@ -1,6 +1,6 @@
 """The lessons' tables, clicked in the app."""
 
-from stepmine.lessons.show import standalone
+from stepmine.runs.show import standalone
 from tests.helpers import run
 
 

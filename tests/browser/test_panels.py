@@ -5,9 +5,9 @@ from itertools import combinations
 
 import pytest
 
-from stepmine.lessons import show
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
+from stepmine.runs import show
 from tests.browser.conftest import Tab
 from viz import marks
 from viz.scene import Column, Panel, Question, Row

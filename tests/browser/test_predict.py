@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from stepmine.lessons import show
+from stepmine.runs import show
 from tests.browser.test_keys import KMEANS, RUN, reach
 from tests.helpers import run
 from viz.scene import Line, Question

@@ -21,7 +21,7 @@ from stepmine.lessons.catalogue import PAGES, TOOLS, lesson_named, page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import from_query
 from stepmine.lessons.run import Run
-from stepmine.lessons.show import parse
+from stepmine.runs.show import parse
 from stepmine.ui.memory import source_of
 from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER

@@ -11,9 +11,9 @@ import pytest
 from stepmine.data.files import File
 from stepmine.data.matrices import dissimilarities
 from stepmine.data.notes import Ambiguous
-from stepmine.lessons.download import labelled_csv
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
+from stepmine.runs.download import labelled_csv
 from tests.data.reading import case, chosen, table, undone
 
 

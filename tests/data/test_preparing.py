@@ -10,8 +10,8 @@ from stepmine.data.cache import Cache
 from stepmine.data.drawing import points, spelt
 from stepmine.data.files import File
 from stepmine.data.generators import SHAPES
-from stepmine.lessons.download import labelled_csv
 from stepmine.lessons.experiment import Experiment
+from stepmine.runs.download import labelled_csv
 from tests.helpers import run
 
 PEOPLE = """id,name,joined,age,town,bought

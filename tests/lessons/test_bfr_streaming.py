@@ -10,7 +10,7 @@ import pytest
 from stepmine.cli import main
 from stepmine.data import stream
 from stepmine.lessons.experiment import Experiment
-from stepmine.lessons.streaming import streamed
+from stepmine.runs.streaming import streamed
 from tests.helpers import clumps
 
 X, Y = clumps(3, n=900)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from algos.meta import say
+from algos.parts.evaluation.meta import say
 from tests.helpers import check_line, run
 from tests.screens import table_numbers
 

@@ -7,12 +7,12 @@ import pytest
 from scipy.special import rel_entr
 
 from algos import BadInput
-from algos.metrics import adjusted_rand
+from algos.parts.evaluation.metrics import adjusted_rand
 from stepmine.data.files import File, read
 from stepmine.data.options import Options
-from stepmine.lessons.download import labelled_csv
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
+from stepmine.runs.download import labelled_csv
 from stepmine.worksheets.sheets import drawn, solved
 from tests.algos.test_coclustering import dense_q
 from tests.helpers import run

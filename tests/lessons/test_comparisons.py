@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from stepmine.data.classic import classic_file
-from stepmine.lessons import show
-from stepmine.lessons.comparison import Comparison
-from stepmine.lessons.comparisons import PRESETS
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import from_query
 from stepmine.lessons.run import Run
+from stepmine.runs import show
+from stepmine.runs.comparison import Comparison
+from stepmine.runs.comparisons import PRESETS
 from tests.helpers import run as alone
 
 

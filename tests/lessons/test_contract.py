@@ -10,15 +10,15 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit
-from algos.params import Choice, Real, Switch
+from algos.core.params import Choice, Real, Switch
 from stepmine.data.sources import ALGORITHM_STREAM, SOURCE, source_parameters
-from stepmine.lessons import show
 from stepmine.lessons.catalogue import lesson_named, page_of
-from stepmine.lessons.download import labelled_csv
 from stepmine.lessons.experiment import VIEW, Experiment, is_about_data
 from stepmine.lessons.run import Run
-from stepmine.lessons.saved import open_saved, save
-from stepmine.lessons.script import script
+from stepmine.runs import show
+from stepmine.runs.download import labelled_csv
+from stepmine.runs.saved import open_saved, save
+from stepmine.runs.script import script
 from stepmine.ui.server import FILES
 from tests.helpers import LESSONS, PRESETS, brief, check_drawn, preset_run, same
 from viz import code

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 from algos import BadInput
-from algos.params import Real
+from algos.core.params import Real
 from stepmine.data.files import File
 from stepmine.data.sources import CONTENT, source_parameters
 from stepmine.lessons.catalogue import lesson_named
-from stepmine.lessons.comparison import Comparison
 from stepmine.lessons.experiment import VIEW, Experiment
 from stepmine.lessons.results import summaries
 from stepmine.lessons.run import Run
 from stepmine.lessons.suiting import for_task
+from stepmine.runs.comparison import Comparison
 from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER
 from tests.helpers import LESSONS, PRESETS, brief, check_drawn

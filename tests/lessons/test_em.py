@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import multivariate_normal, norm
 
-from algos.metrics import adjusted_rand
+from algos.parts.evaluation.metrics import adjusted_rand
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from stepmine.worksheets.sheets import drawn

@@ -8,14 +8,14 @@ import pytest
 from algos import BadInput
 from stepmine.data.files import File
 from stepmine.data.notes import Ambiguous
-from stepmine.lessons import worker
-from stepmine.lessons.comparison import Comparison
-from stepmine.lessons.comparisons import PRESETS
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import Edit, from_query, is_portable
 from stepmine.lessons.run import Run
-from stepmine.lessons.saved import open_saved, save
-from stepmine.lessons.script import script
+from stepmine.runs import worker
+from stepmine.runs.comparison import Comparison
+from stepmine.runs.comparisons import PRESETS
+from stepmine.runs.saved import open_saved, save
+from stepmine.runs.script import script
 from tests.helpers import run
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 
-from algos.metrics import adjusted_rand
+from algos.parts.evaluation.metrics import adjusted_rand
 from stepmine.lessons.run import Run
 from tests.helpers import run
 from tests.screens import fitted_numbers

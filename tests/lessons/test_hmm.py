@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from algos.metrics import adjusted_rand
+from algos.parts.evaluation.metrics import adjusted_rand
 from tests.helpers import run
 from tests.screens import fitted_numbers
 

@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from algos.nearest_rows import k_nearest
+from algos.parts.neighbours.nearest_rows import k_nearest
 from stepmine.lessons.neighbours import _survey
 from stepmine.lessons.neighbours._table import DistanceTable
 from stepmine.worksheets.sheets import drawn

@@ -5,7 +5,7 @@ import pytest
 
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
-from stepmine.lessons.show import show
+from stepmine.runs.show import show
 from tests.helpers import check_line, run
 from tests.screens import table_numbers
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from algos import BadInput, fit
-from algos.pipeline import Pipeline
+from algos.parts.evaluation.pipeline import Pipeline
 from stepmine.data.files import File
 from stepmine.lessons.catalogue import lesson_named
-from stepmine.lessons.comparison import Comparison
 from stepmine.lessons.experiment import Experiment
-from stepmine.lessons.models import offers
+from stepmine.lessons.kit.models import offers
+from stepmine.runs.comparison import Comparison
 from tests.helpers import run
 from viz.text import num
 

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from stepmine.lessons.arithmetic import worked
+from stepmine.lessons.kit.arithmetic import worked
 from stepmine.lessons.questions import fair
 from tests.helpers import calculator
 from tests.screens import (

@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from algos.subtrees import trimmed
+from algos.parts.trees.subtrees import trimmed
 from tests.helpers import run
 
 

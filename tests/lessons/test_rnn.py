@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from algos import BadInput
-from algos.minibatch import cross_entropy
+from algos.parts.networks.minibatch import cross_entropy
 from stepmine.data.generators import recall
-from stepmine.lessons.show import show
+from stepmine.runs.show import show
 from tests.helpers import check_line, run
 from tests.screens import table_numbers
 from tests.slopes import finite_differences

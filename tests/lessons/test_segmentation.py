@@ -11,7 +11,7 @@ from algos import BadInput
 from stepmine.data.files import File, read
 from stepmine.data.photos import pixels
 from stepmine.lessons.clustering._grids import coded
-from stepmine.lessons.show import show
+from stepmine.runs.show import show
 from tests.helpers import check_line, run
 from tests.lessons.clusterings import numbers
 

@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from xgboost import XGBRegressor
 
-from stepmine.lessons.rules import Wording
+from stepmine.lessons.kit.rules import Wording
 from stepmine.lessons.run import Run
 from tests.helpers import run
 from tests.screens import case_marker, every_text, groups_under, named_group, value

@@ -6,8 +6,8 @@ import pytest
 
 from stepmine.data.files import File
 from stepmine.lessons.axes import jitter
-from stepmine.lessons.comparison import Comparison
 from stepmine.lessons.run import Run
+from stepmine.runs.comparison import Comparison
 from tests.helpers import run
 
 CLASSIFIERS = ("knn", "logistic", "svm", "lda", "decision-tree", "bagging", "adaboost", "xgboost")

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from stepmine.lessons import show
 from stepmine.lessons.links import from_query
 from stepmine.lessons.run import Run
-from stepmine.lessons.saved import open_saved
+from stepmine.runs import show
+from stepmine.runs.saved import open_saved
 from tests.helpers import same
 
 KEPT = [

@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from stepmine.lessons.arithmetic import worked
+from stepmine.lessons.kit.arithmetic import worked
 from stepmine.lessons.tracing import Tracer
 from tests.helpers import run
 from viz import code, marks, theme

@@ -9,18 +9,18 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Floats
-from algos.posteriors import Scored, highest, softmax
+from algos.core.arrays import Floats
+from algos.parts.linear.posteriors import Scored, highest, softmax
 from stepmine.data.roles import Needs
-from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.axes import measured
-from stepmine.lessons.case import Case
-from stepmine.lessons.classes import Classes
 from stepmine.lessons.classifiers._contours import boundaries
 from stepmine.lessons.classifiers._sums import SHOWN, WRITABLE, likeliest, normalised, product_terms
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.regions import CELLS, Grid, slice_note
+from stepmine.lessons.kit.row_table import table_for
 from stepmine.lessons.lesson import Lesson
-from stepmine.lessons.regions import CELLS, Grid, slice_note
-from stepmine.lessons.row_table import table_for
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Frame, Key, Line, Panels, Question, Series, Working

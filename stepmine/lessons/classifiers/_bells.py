@@ -4,10 +4,10 @@ from bisect import bisect_left
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.naive_bayes import NaiveBayes, Normals
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.plane import padded
+from stepmine.lessons.kit.plane import padded
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Panel

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from algos.arrays import Floats
-from stepmine.lessons.regions import Grid
+from algos.core.arrays import Floats
+from stepmine.lessons.kit.regions import Grid
 
 
 def contour(grid: Grid, values: Floats, level: float = 0.0) -> Floats:

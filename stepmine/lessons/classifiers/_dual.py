@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.svm import Dual
-from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.classifiers._sums import signed
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
 from viz.scene import Line
 from viz.text import num
 

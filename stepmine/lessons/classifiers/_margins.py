@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.svm import Dual, SupportVectors
-from stepmine.lessons.classes import Classes
 from stepmine.lessons.classifiers._contours import contour
-from stepmine.lessons.regions import Grid
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.regions import Grid
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Panel

@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.naive_bayes import NaiveBayes, Normals
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.classifiers._sums import (
     SHOWN,
     WRITABLE,
@@ -17,6 +16,7 @@ from stepmine.lessons.classifiers._sums import (
     normalised,
 )
 from stepmine.lessons.classifiers._tables import FACTORS, factor, fraction
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from viz.names import short
 from viz.scene import Line
 from viz.text import num, settled

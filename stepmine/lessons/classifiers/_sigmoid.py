@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit, logsumexp
 
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.logistic import Logistic
-from stepmine.lessons.case import Case
-from stepmine.lessons.classes import Classes
 from stepmine.lessons.classifiers._sums import likeliest
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel

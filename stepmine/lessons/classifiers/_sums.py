@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.posteriors import softmax
-from stepmine.lessons.arithmetic import checkable, operand, remark, summed, worked
+from algos.core.arrays import Floats
+from algos.parts.linear.posteriors import softmax
 from stepmine.lessons.classifiers._weights import without_noise
-from stepmine.lessons.digits import digits_for
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, summed, worked
+from stepmine.lessons.kit.digits import digits_for
+from stepmine.lessons.kit.plane import Plane
 from viz.names import short
 from viz.scene import Line
 from viz.text import fixed, num, settled

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.naive_bayes import Counts, NaiveBayes, Normals
-from algos.posteriors import softmax
+from algos.parts.linear.posteriors import softmax
 from stepmine.data.dataset import Dataset
 from stepmine.lessons.classifiers._sums import from_log, likeliest
 from viz.marks import Mark

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.gaussians import Mixture
+from algos.core.arrays import Floats
+from algos.parts.clusters.gaussians import Mixture
 from stepmine.data.dataset import Dataset
 from stepmine.data.generators import SHAPES
 from stepmine.data.sources import DATA_STREAM, Settings

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.digits import digits_for
+from stepmine.lessons.kit.digits import digits_for
 from stepmine.lessons.lesson import Rows
 from viz.text import num, settled
 

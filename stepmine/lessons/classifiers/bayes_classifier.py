@@ -9,7 +9,6 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps, fit
-from algos.arrays import Floats
 from algos.bayes_classifier import (
     PSEUDOCODE,
     BayesRule,
@@ -21,21 +20,22 @@ from algos.bayes_classifier import (
     priors,
     times_prior,
 )
-from algos.gaussians import mahalanobis
-from algos.moments import mean, scatter
-from algos.posteriors import highest, softmax
+from algos.core.arrays import Floats
+from algos.parts.clusters.gaussians import mahalanobis
+from algos.parts.linear.posteriors import highest, softmax
+from algos.parts.numbers.moments import mean, scatter
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
 from stepmine.lessons.classifiers._bayes_classifier_text import ABOUT, PRESETS
 from stepmine.lessons.classifiers._contours import boundaries
 from stepmine.lessons.classifiers._sums import WRITABLE, exponent, from_log, likeliest, normalised
 from stepmine.lessons.classifiers._truth import true_normals, why_unknown
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.tables import Numbers, in_parts, scaling
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short

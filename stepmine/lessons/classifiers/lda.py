@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.lda import (
     PSEUDOCODE,
     Discriminant,
@@ -16,19 +16,19 @@ from algos.lda import (
     lda,
     pooled_covariance,
 )
-from algos.moments import mean, scatter
-from algos.projection import principal_plane
+from algos.parts.numbers.moments import mean, scatter
+from algos.parts.numbers.projection import principal_plane
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
 from stepmine.lessons.classifiers._lda_text import ABOUT, PRESETS
 from stepmine.lessons.classifiers._sums import Linear, likeliest, posterior
-from stepmine.lessons.digits import difference
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.digits import difference
+from stepmine.lessons.kit.plane import padded
+from stepmine.lessons.kit.tables import Numbers, in_parts, scaling
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.plane import padded
-from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.logistic import (
     MAX_NEWTON,
     MOST_STEPS,
@@ -24,18 +24,18 @@ from algos.logistic import (
     shrink,
     sigmoid,
 )
-from algos.posteriors import softmax
-from algos.separable import clearances, separated
+from algos.parts.linear.posteriors import softmax
+from algos.parts.linear.separable import clearances, separated
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
 from stepmine.lessons.classifiers._contours import contour
 from stepmine.lessons.classifiers._sigmoid import Curves, Sigmoid, Weights
 from stepmine.lessons.classifiers._sums import Linear, exponent, likeliest, posterior
 from stepmine.lessons.classifiers._weights import weight_tables
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.lesson import About, Outcome, Preset, Rows
 from viz import marks, theme
 from viz.names import short

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.naive_bayes import (
     PSEUDOCODE,
     Counts,
@@ -24,23 +24,23 @@ from algos.naive_bayes import (
     naive_bayes,
     priors,
 )
-from algos.posteriors import softmax
+from algos.parts.linear.posteriors import softmax
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
 from stepmine.lessons.classifiers._bells import Bells
 from stepmine.lessons.classifiers._naive_bayes_text import ABOUT, PRESETS
 from stepmine.lessons.classifiers._products import Product
 from stepmine.lessons.classifiers._sums import SHOWN, from_log
 from stepmine.lessons.classifiers._tables import CATEGORIES, FACTORS, Factors, factor, fraction
-from stepmine.lessons.digits import digits_for
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.digits import digits_for
+from stepmine.lessons.kit.row_table import RowTable
+from stepmine.lessons.kit.tables import Numbers, in_parts, scaling
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.row_table import RowTable
-from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 from viz.names import short

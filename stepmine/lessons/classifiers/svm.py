@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats, Ints
-from algos.kernels import polynomial_kernel, rbf_kernel
-from algos.sampling import stratified
+from algos.core.arrays import Floats, Ints
+from algos.parts.evaluation.sampling import stratified
+from algos.parts.linear.kernels import polynomial_kernel, rbf_kernel
 from algos.svm import (
     MOST_UPDATES,
     PSEUDOCODE,
@@ -28,7 +28,6 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
 from stepmine.lessons.classifiers._dual import decision, moved, shortfall
 from stepmine.lessons.classifiers._margins import (
@@ -43,8 +42,9 @@ from stepmine.lessons.classifiers._margins import (
 from stepmine.lessons.classifiers._sums import likeliest
 from stepmine.lessons.classifiers._svm_text import PRESETS
 from stepmine.lessons.classifiers._weights import weight_tables
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.tables import Numbers, OnDemand, in_parts, scaling
 from stepmine.lessons.lesson import About, Outcome, Rows
-from stepmine.lessons.tables import Numbers, OnDemand, in_parts, scaling
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Curve, Key, Line, Panels, Question, Row, Series

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from algos import Steps
-from algos.arrays import Ints
-from algos.bfr_sets import Change, Memory
+from algos.core.arrays import Ints
+from algos.parts.clusters.bfr_sets import Change, Memory
 
 UNREAD, HELD = -2, -1
 

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from algos.arrays import Floats, Ints, Mask
-from algos.bfr_sets import Memory
-from algos.summaries import means, parts, variances
+from algos.core.arrays import Floats, Ints, Mask
+from algos.parts.clusters.bfr_sets import Memory
+from algos.parts.clusters.summaries import means, parts, variances
 from stepmine.data.table import counted
 from stepmine.lessons.clustering._bfr_ledger import HELD, Seen
-from stepmine.lessons.clusters import letters
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.kit.clusters import letters
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Key, Panels, Row

@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.bfr_sets import Memory, judged
-from algos.summaries import means, parts, variances
-from stepmine.lessons.arithmetic import checkable, operand, remark, summed, worked
+from algos.core.arrays import Floats
+from algos.parts.clusters.bfr_sets import Memory, judged
+from algos.parts.clusters.summaries import means, parts, variances
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, summed, worked
+from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.lesson import Rows
-from stepmine.lessons.plane import Plane
 from viz.scene import Line
 from viz.text import fixed, letter, num, settled
 

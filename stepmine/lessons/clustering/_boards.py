@@ -6,13 +6,13 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step
-from algos.arrays import Floats
-from algos.distances import distances, nearest
+from algos.core.arrays import Floats
 from algos.kmeans import improves
 from algos.kmeans_search import METHODS, Search, Trial, soft_shares
-from algos.partitions import SEARCH_ROWS
+from algos.parts.clusters.partitions import SEARCH_ROWS
+from algos.parts.numbers.distances import distances, nearest
 from stepmine.lessons.clustering._centroids import small_centres
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 from viz.scene import Column, Panels, Row

@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
-from algos.pixels import varying
+from algos.core.arrays import Floats, Ints
+from algos.parts.clusters.pixels import varying
 from algos.segmentation import RANGE, Painting, features
 from stepmine.lessons.clustering._grids import BYTE, Coded, coded
-from stepmine.lessons.clusters import letters
+from stepmine.lessons.kit.clusters import letters
 from viz import marks, shapes, theme
 from viz.marks import MAIN, Array, Mark
 from viz.scene import Column, Panel, Panels, Row

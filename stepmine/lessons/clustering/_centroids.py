@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from algos.arrays import Floats
-from algos.partitions import FINISHING_ROUNDS, SEARCH_ROWS
+from algos.core.arrays import Floats
+from algos.parts.clusters.partitions import FINISHING_ROUNDS, SEARCH_ROWS
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.clusters import letters
+from stepmine.lessons.kit.clusters import letters
 from viz import marks
 from viz.marks import MAIN, Mark
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algos.arrays import Ints
+from algos.core.arrays import Ints
 from viz.marks import Array
 
 BYTE = 256

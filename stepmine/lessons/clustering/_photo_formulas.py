@@ -1,6 +1,6 @@
 """The formula for each of segmentation's steps."""
 
-from algos.pixels import COMPACTNESS
+from algos.parts.clusters.pixels import COMPACTNESS
 
 FORMULAS = {
     "describe": (

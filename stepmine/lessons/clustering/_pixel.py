@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.distances import distances
+from algos.core.arrays import Floats
 from algos.em import log_joint, responsibilities
-from algos.gaussians import log_normal
 from algos.mean_shift import weights
-from algos.pixels import varying
+from algos.parts.clusters.gaussians import log_normal
+from algos.parts.clusters.pixels import varying
+from algos.parts.numbers.distances import distances
 from algos.segmentation import Painting
-from stepmine.lessons.arithmetic import operand, remark, worked
-from stepmine.lessons.clusters import nearest_few
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.clusters import nearest_few
 from viz.scene import Line
 from viz.text import fixed, letter, num
 

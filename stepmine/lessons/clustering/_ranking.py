@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.outliers import Screening
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.table import Cell, TableRow, highlight, table

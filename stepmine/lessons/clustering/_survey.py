@@ -3,9 +3,9 @@
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.elbow import Survey, Trial
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 

@@ -8,11 +8,19 @@ from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
 from algos.bfr import PSEUDOCODE, bfr, caps, chunk_size, threshold
-from algos.bfr_fine import most_fine
-from algos.bfr_sets import Memory, compressed, is_tight, judged, mahalanobis, promotion, settled
-from algos.checks import distinct_rows
-from algos.starts import at_most_distinct
-from algos.summaries import (
+from algos.core.checks import distinct_rows
+from algos.parts.clusters.bfr_fine import most_fine
+from algos.parts.clusters.bfr_sets import (
+    Memory,
+    compressed,
+    is_tight,
+    judged,
+    mahalanobis,
+    promotion,
+    settled,
+)
+from algos.parts.clusters.starts import at_most_distinct
+from algos.parts.clusters.summaries import (
     combined,
     is_untypical,
     joint_variances,
@@ -26,16 +34,16 @@ from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.clustering._bfr_formulas import formulas
 from stepmine.lessons.clustering._bfr_ledger import HELD, UNREAD, Seen, numbers_held, tracked
 from stepmine.lessons.clustering._bfr_picture import Picture
 from stepmine.lessons.clustering._bfr_workings import distance_test, from_sums, sums_table
-from stepmine.lessons.clusters import among, clustered, letters
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.clusters import among, clustered, letters
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.tables import by_feature, numbers_table
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
-from stepmine.lessons.plane import Plane
 from stepmine.lessons.suiting import offered_values
-from stepmine.lessons.tables import by_feature, numbers_table
 from viz import theme
 from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num

@@ -6,13 +6,12 @@ from functools import partial
 import numpy as np
 
 from algos import Step
-from algos.distances import distances
 from algos.elbow import PSEUDOCODE, SHARP, Survey, Trial, between, cuts, elbow, sharpest_bend
 from algos.kmeans import sse
-from algos.metrics import SILHOUETTE_ROWS, silhouettes
+from algos.parts.evaluation.metrics import SILHOUETTE_ROWS, silhouettes
+from algos.parts.numbers.distances import distances
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
-from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.clustering._centroids import small_centres, with_search_note
 from stepmine.lessons.clustering._survey import (
     PROFILE,
@@ -23,10 +22,11 @@ from stepmine.lessons.clustering._survey import (
     profile,
     spokes,
 )
-from stepmine.lessons.clusters import clustered, letters
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.clusters import clustered, letters
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.tables import by_feature
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.tables import by_feature
 from viz import marks, theme
 from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working
 from viz.text import bold, fixed, letter, num, percent

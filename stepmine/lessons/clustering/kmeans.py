@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algos import Step, Steps
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.kmeans import (
     COST,
     PSEUDOCODE,
@@ -25,7 +25,7 @@ from algos.kmeans import (
     refill,
     sse,
 )
-from algos.starts import farthest_first, plusplus, random_partition, random_points
+from algos.parts.clusters.starts import farthest_first, plusplus, random_partition, random_points
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -36,7 +36,7 @@ from stepmine.lessons.clustering._kmeans_workings import (
     compared,
     formulas,
 )
-from stepmine.lessons.clusters import (
+from stepmine.lessons.kit.clusters import (
     among,
     cluster_counts,
     clustered,
@@ -45,10 +45,10 @@ from stepmine.lessons.clusters import (
     with_moves,
     you_moved,
 )
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.regions import nearest_regions
+from stepmine.lessons.kit.tables import by_feature
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.regions import nearest_regions
-from stepmine.lessons.tables import by_feature
 from viz import marks
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working

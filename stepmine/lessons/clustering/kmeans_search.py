@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from algos import Step
-from algos.distances import distances, nearest
 from algos.kmeans import improves, sse
 from algos.kmeans_search import (
     METHODS,
@@ -23,18 +22,19 @@ from algos.kmeans_search import (
     soft_shares,
     split,
 )
-from algos.partitions import SEARCH_ROWS
-from algos.summaries import ward_costs
+from algos.parts.clusters.partitions import SEARCH_ROWS
+from algos.parts.clusters.summaries import ward_costs
+from algos.parts.numbers.distances import distances, nearest
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
-from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.clustering._boards import Boards
 from stepmine.lessons.clustering._centroids import with_search_note
-from stepmine.lessons.clusters import cluster_counts, clustered, letters, nearest_few
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.clusters import cluster_counts, clustered, letters, nearest_few
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.tables import by_feature, numbers_table
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.tables import by_feature, numbers_table
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent

@@ -6,21 +6,21 @@ from typing import Any
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.kmeans import sse
 from algos.outliers import PSEUDOCODE, Screening, median_distance, outliers, own_distances, refit
-from algos.partitions import SEARCH_ROWS
+from algos.parts.clusters.partitions import SEARCH_ROWS
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.clustering._centroids import small_centres, with_search_note
 from stepmine.lessons.clustering._ranking import RANKING, UNSCORED, Ranking
-from stepmine.lessons.clusters import cluster_counts, clustered, letters
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.clusters import cluster_counts, clustered, letters
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.tables import by_feature, numbers_table
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.tables import by_feature, numbers_table
 from viz import marks, theme
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Row, Series, Working
 from viz.table import table_panel

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Ints
-from algos.distances import distances
+from algos.core.arrays import Ints
 from algos.em import log_joint, maximise, responsibilities
 from algos.kmeans import assign, move
 from algos.mean_shift import merge, shift, weights
-from algos.metrics import silhouette
-from algos.pixels import pieces, varying
+from algos.parts.clusters.pixels import pieces, varying
+from algos.parts.evaluation.metrics import silhouette
+from algos.parts.numbers.distances import distances
 from algos.segmentation import (
     PSEUDOCODE,
     RANGE,
@@ -31,14 +31,14 @@ from stepmine.data.photos import pixels
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark
 from stepmine.lessons.clustering import _pixel
 from stepmine.lessons.clustering._canvas import CHANNELS, Canvas
 from stepmine.lessons.clustering._photo_formulas import FORMULAS
-from stepmine.lessons.clusters import how_many, letters, nearest_few, out_of_rounds
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.clusters import how_many, letters, nearest_few, out_of_rounds
+from stepmine.lessons.kit.tables import numbers_table
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.results import MAX_LISTED, Tabled
-from stepmine.lessons.tables import numbers_table
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent
 

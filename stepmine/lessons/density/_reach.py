@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from algos.arrays import Ints
+from algos.core.arrays import Ints
 from algos.dbscan import Clusters, Wave
-from stepmine.lessons.cluster_keys import hover_names
 from stepmine.lessons.density._shapes import disc, rims
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.kit.cluster_keys import hover_names
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Panel

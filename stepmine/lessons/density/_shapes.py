@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from algos.arrays import Floats
-from stepmine.lessons.plane import Plane
+from algos.core.arrays import Floats
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes
 
 CIRCLE = shapes.circle(48)

@@ -16,15 +16,12 @@ from algos.dbscan import (
     k_distances,
     within_reach,
 )
-from algos.distances import Pairwise
-from algos.neighbourhoods import RIM
+from algos.parts.clusters.neighbourhoods import RIM
+from algos.parts.numbers.distances import Pairwise
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.scaling import HAND_SIZED
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.cluster_keys import cluster_keys
-from stepmine.lessons.clusters import among, clustered
 from stepmine.lessons.density._presets import SPREADING
 from stepmine.lessons.density._reach import (
     MAX_CROSSES,
@@ -35,9 +32,12 @@ from stepmine.lessons.density._reach import (
     k_distance_plot,
 )
 from stepmine.lessons.density._shapes import disc, rims
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.cluster_keys import cluster_keys
+from stepmine.lessons.kit.clusters import among, clustered
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.row_sample import at_most
 from viz import marks, shapes, theme
 from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent

@@ -5,26 +5,26 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
-from algos.distances import distances
+from algos.core.arrays import Floats
 from algos.mean_shift import PSEUDOCODE, Climb, mean_shift, merge, shift, weights
-from algos.windows import usual_radius
+from algos.parts.clusters.windows import usual_radius
+from algos.parts.numbers.distances import distances
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.scaling import HAND_SIZED
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
-from stepmine.lessons.cluster_keys import cluster_keys, hover_names
-from stepmine.lessons.clusters import clustered, how_many, letters, out_of_rounds
 from stepmine.lessons.density._hills import hills
 from stepmine.lessons.density._presets import CLIMBING
 from stepmine.lessons.density._shapes import disc, rims
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.cluster_keys import cluster_keys, hover_names
+from stepmine.lessons.kit.clusters import clustered, how_many, letters, out_of_rounds
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.tables import by_feature
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
-from stepmine.lessons.plane import Plane
 from stepmine.lessons.questions import away_from
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import by_feature
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working

@@ -9,13 +9,13 @@ import numpy as np
 
 from algos import Recording, Step
 from algos.adaboost import Ensemble, Member, Round, winners
-from algos.arrays import Floats, Ints
-from algos.metrics import accuracy
-from stepmine.lessons.case import Case
-from stepmine.lessons.classes import Classes
-from stepmine.lessons.regions import Grid
-from stepmine.lessons.row_table import RowTable
-from stepmine.lessons.tree_plane import tree_grid
+from algos.core.arrays import Floats, Ints
+from algos.parts.evaluation.metrics import accuracy
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.regions import Grid
+from stepmine.lessons.kit.row_table import RowTable
+from stepmine.lessons.kit.tree_plane import tree_grid
 from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 from viz.scene import Column, Key, Panel, Panels, Row

@@ -6,10 +6,10 @@ from functools import cache
 
 from algos import Recording
 from algos.adaboost import Ensemble, Member, Round
-from algos.arrays import Floats
-from stepmine.lessons.arithmetic import checkable, enough_digits, operand, remark, worked
-from stepmine.lessons.classes import Classes
-from stepmine.lessons.rules import Wording
+from algos.core.arrays import Floats
+from stepmine.lessons.kit.arithmetic import checkable, enough_digits, operand, remark, worked
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.rules import Wording
 from viz.scene import Line
 from viz.text import num, settled
 

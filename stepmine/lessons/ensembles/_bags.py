@@ -9,21 +9,21 @@ from typing import Any
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
 from algos.bagging import Bag, Forest, Member, mistakes
-from algos.forest_scores import correlations
-from algos.params import Param, Switch
+from algos.core.arrays import Floats
+from algos.core.params import Param, Switch
+from algos.parts.trees.forest_scores import correlations
+from algos.parts.trees.tree_depth import DEEPEST
 from algos.tree import Tree
-from algos.tree_depth import DEEPEST
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.ensembles._ensemble import MAX_ROWS, TreeEnsemble
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.rules import Rules, in_full
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.rules import Rules, in_full
 from viz import theme
 from viz.marks import MAIN, Mark
 from viz.scene import Curve, Frame, Key, Line, Question, Series

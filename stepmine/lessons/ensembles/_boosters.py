@@ -8,17 +8,17 @@ from functools import cached_property
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.gradient_boosting import Boosted, Member, Round
-from algos.losses import Loss
+from algos.parts.trees.losses import Loss
 from algos.tree import Tree
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import checkable, enough_digits, operand, remark, worked
 from stepmine.lessons.ensembles._ensemble import NEWEST, TreeEnsemble
 from stepmine.lessons.ensembles._limits import more_rounds
+from stepmine.lessons.kit.arithmetic import checkable, enough_digits, operand, remark, worked
+from stepmine.lessons.kit.plane import padded
+from stepmine.lessons.kit.rules import Rules
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.plane import padded
-from stepmine.lessons.rules import Rules
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Series

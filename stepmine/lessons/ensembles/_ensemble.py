@@ -11,26 +11,26 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Floats
 from algos.bagging import Bag, Forest, mistakes
+from algos.core.arrays import Floats
+from algos.core.params import Choice, Param
 from algos.gradient_boosting import Boosted, Round
-from algos.params import Choice, Param
 from algos.tree import Tree
 from stepmine.data.classic import CLASSICS
 from stepmine.data.dataset import Dataset
 from stepmine.data.generators import SHAPES
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
-from stepmine.lessons.case import Case
-from stepmine.lessons.classes import Classes
 from stepmine.lessons.ensembles._fields import centred, merged
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.regions import CELLS, Grid, slice_note
+from stepmine.lessons.kit.responses import Responses
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.rules import Wording
+from stepmine.lessons.kit.tables import OnDemand
+from stepmine.lessons.kit.tree_plane import keep_sides
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.regions import CELLS, Grid, slice_note
-from stepmine.lessons.responses import Responses
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.rules import Wording
-from stepmine.lessons.tables import OnDemand
-from stepmine.lessons.tree_plane import keep_sides
 from viz import marks, theme
 from viz.marks import MAIN, Mark
 from viz.scene import Line, Panel, Working

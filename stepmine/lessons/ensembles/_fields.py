@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from viz.marks import Mark
 from viz.scene import Range
 

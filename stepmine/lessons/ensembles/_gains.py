@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.gradient_boosting import Member
 from algos.tree import Node, Tree
 from algos.xgboost import similarity
-from stepmine.lessons.rules import Wording
+from stepmine.lessons.kit.rules import Wording
 from viz import marks, theme
 from viz.graph import Graph, Text
 from viz.marks import Mark

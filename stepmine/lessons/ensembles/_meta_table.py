@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from algos.arrays import Floats, Ints, Mask
+from algos.core.arrays import Floats, Ints, Mask
 from algos.logistic import Logistic
-from algos.meta import say
+from algos.parts.evaluation.meta import say
 from algos.stacking import Stack
-from stepmine.lessons.classes import Classes
 from stepmine.lessons.ensembles._panel import LETTERS
+from stepmine.lessons.kit.classes import Classes
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel

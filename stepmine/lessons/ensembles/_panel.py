@@ -8,19 +8,19 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Steps
-from algos.arrays import Floats, Ints
-from algos.metrics import accuracy
-from algos.params import Param, parameters
+from algos.core.arrays import Floats, Ints
+from algos.core.params import Param, parameters
+from algos.parts.evaluation.metrics import accuracy
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
-from stepmine.lessons.arithmetic import checkable, operand, remark, worked
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
+from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, model_tables, offers
+from stepmine.lessons.kit.regions import Grid, slice_note
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.tables import numbers_table
+from stepmine.lessons.kit.unprepared import Unprepared
 from stepmine.lessons.lesson import R, Rows, S
-from stepmine.lessons.models import ModelLesson, learner, model_parameters, model_tables, offers
-from stepmine.lessons.regions import Grid, slice_note
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import numbers_table
-from stepmine.lessons.unprepared import Unprepared
 from viz.marks import MAIN, Mark
 from viz.scene import Line
 from viz.text import num

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from stepmine.lessons.ensembles._panel import LETTERS
 from viz import marks, shapes, theme
 from viz.marks import Mark

@@ -25,18 +25,18 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.case import Case
 from stepmine.lessons.ensembles._adaboost_picture import Picture
 from stepmine.lessons.ensembles._adaboost_sums import Sums
 from stepmine.lessons.ensembles._adaboost_text import ABOUT, PRESETS, formulas
 from stepmine.lessons.ensembles._limits import more_rounds
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.regions import slice_note
+from stepmine.lessons.kit.row_table import table_for
+from stepmine.lessons.kit.rules import Rules, Wording
+from stepmine.lessons.kit.tables import OnDemand
+from stepmine.lessons.kit.tree_plane import keep_sides, tree_classes
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.regions import slice_note
-from stepmine.lessons.row_table import table_for
-from stepmine.lessons.rules import Rules, Wording
-from stepmine.lessons.tables import OnDemand
-from stepmine.lessons.tree_plane import keep_sides, tree_classes
 from viz import theme
 from viz.scene import Curve, Frame, Panels, Question, Series, Working
 from viz.text import bold, num, percent, settled

@@ -5,10 +5,10 @@ from functools import cached_property
 import numpy as np
 
 from algos import Step
-from algos.arrays import Ints
 from algos.bagging import PSEUDOCODE, Bag, bag, bagging, bootstrap, combine, out_of_bag_error
-from algos.growing import majority
-from algos.impurity import gini, variance, weighted_impurity
+from algos.core.arrays import Ints
+from algos.parts.trees.growing import majority
+from algos.parts.trees.impurity import gini, variance, weighted_impurity
 from stepmine.lessons.ensembles._bags import Bags
 from stepmine.lessons.lesson import About, Preset
 from viz import marks, theme

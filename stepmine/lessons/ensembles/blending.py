@@ -8,7 +8,6 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step
-from algos.arrays import Floats, Ints
 from algos.blending import (
     PSEUDOCODE,
     SUREST,
@@ -24,18 +23,19 @@ from algos.blending import (
     shifted,
     weighted_mean,
 )
-from algos.meta import opinions, say
-from algos.sampling import train_test_split
+from algos.core.arrays import Floats, Ints
+from algos.parts.evaluation.meta import opinions, say
+from algos.parts.evaluation.sampling import train_test_split
 from stepmine.data.dataset import TEST_SHARE, Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import checkable, remark, worked
 from stepmine.lessons.ensembles import _simplex
 from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right, weighted_sum
+from stepmine.lessons.kit.arithmetic import checkable, remark, worked
+from stepmine.lessons.kit.models import joined, only_rows
+from stepmine.lessons.kit.tables import numbers_table
 from stepmine.lessons.lesson import About, Outcome, Preset, Rows
-from stepmine.lessons.models import joined, only_rows
 from stepmine.lessons.suiting import offered_values
-from stepmine.lessons.tables import numbers_table
 from viz import theme
 from viz.marks import MAIN
 from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.gradient_boosting import (
     FLAT,
     HELD_OUT,
@@ -19,8 +19,9 @@ from algos.gradient_boosting import (
     gradient_boosting,
     leaf_values,
 )
-from algos.impurity import variance, weighted_impurity
-from algos.losses import (
+from algos.parts.evaluation.sampling import holds_out
+from algos.parts.trees.impurity import variance, weighted_impurity
+from algos.parts.trees.losses import (
     STEEPEST,
     Loss,
     best_constant,
@@ -28,12 +29,11 @@ from algos.losses import (
     logistic_derivatives,
     squared_derivatives,
 )
-from algos.sampling import holds_out
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.ensembles._boosters import Boosters, gap_digits
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from stepmine.lessons.lesson import About, Preset
 from viz import marks, theme
 from viz.marks import Mark

@@ -7,7 +7,6 @@ from itertools import islice
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats, Ints
 from algos.bagging import (
     FOREST_PSEUDOCODE,
     Bag,
@@ -18,13 +17,14 @@ from algos.bagging import (
     random_forest,
     usual_offer,
 )
-from algos.forest_scores import importances
-from algos.growing import majority, random_features
-from algos.impurity import gini, variance, weighted_impurity
+from algos.core.arrays import Floats, Ints
+from algos.parts.trees.forest_scores import importances
+from algos.parts.trees.growing import majority, random_features
+from algos.parts.trees.impurity import gini, variance, weighted_impurity
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
-from stepmine.lessons.arithmetic import worked
 from stepmine.lessons.ensembles._bags import Bags
+from stepmine.lessons.kit.arithmetic import worked
 from stepmine.lessons.lesson import About, Preset, Rows
 from viz.marks import Mark
 from viz.scene import Column, Panels, Question, Row

@@ -8,22 +8,22 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step
-from algos.arrays import Floats, Mask
-from algos.folds import deal
+from algos.core.arrays import Floats, Mask
 from algos.logistic import Logistic
-from algos.meta import meta_rows, opinions, say
+from algos.parts.evaluation.folds import deal
+from algos.parts.evaluation.meta import meta_rows, opinions, say
 from algos.stacking import EPOCHS, PSEUDOCODE, Filling, Stack, meta_learner, refitted, stacking
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.ensembles._meta_table import ROWS, MetaTable, accuracies, table_panels
 from stepmine.lessons.ensembles._panel import LETTERS, PanelLesson, right, weighted_sum
 from stepmine.lessons.ensembles._stacking_text import ABOUT, FORMULAS
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.models import joined, without_folds
+from stepmine.lessons.kit.tables import in_parts
 from stepmine.lessons.lesson import Outcome, Preset, Rows
-from stepmine.lessons.models import joined, without_folds
 from stepmine.lessons.networks._tables import network_tables, unit_names
-from stepmine.lessons.tables import in_parts
 from viz import theme
 from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Row, Series, Working
 from viz.table import table_panel

@@ -6,17 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.gradient_boosting import Member, Round
-from algos.losses import best_constant, logistic_derivatives, squared_derivatives
+from algos.parts.trees.losses import best_constant, logistic_derivatives, squared_derivatives
 from algos.tree import Tree
 from algos.xgboost import PSEUDOCODE, gain, leaf_weight, pruned, similarity, xgboost
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.ensembles._boosters import Boosters
 from stepmine.lessons.ensembles._gains import LEVELS, Axis, diagram, gain_at, plotted, scatter_axes
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.lesson import About, Preset
 from viz import marks, theme
 from viz.marks import Mark

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.cross_validation import Validation
 from stepmine.data.dataset import Dataset
 from stepmine.lessons.axes import best_axes
 from stepmine.lessons.evaluation._shared import is_drawable, unscaled
-from stepmine.lessons.plane import padded
+from stepmine.lessons.kit.plane import padded
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Panel

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algos import Step
-from algos.arrays import Ints
+from algos.core.arrays import Ints
 from algos.cross_validation import Progress, Trial, Validation, losses
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.evaluation._shared import class_name, squared_gap
+from stepmine.lessons.kit.arithmetic import remark, worked
 from viz.scene import Line
 from viz.text import num
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats
 from algos.bias_variance import Sample
+from algos.core.arrays import Floats
 from stepmine.data.dataset import Dataset
 from stepmine.data.generators import SHAPES
 from stepmine.data.sources import Settings, load

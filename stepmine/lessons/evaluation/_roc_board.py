@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from algos.arrays import Floats, Ints, Mask
+from algos.core.arrays import Floats, Ints, Mask
 from algos.roc import Sweep
-from stepmine.lessons.plane import padded
+from stepmine.lessons.kit.plane import padded
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row

@@ -7,7 +7,7 @@ import numpy as np
 from algos import Step
 from algos.roc import Confusion, Cut, Sweep
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
+from stepmine.lessons.kit.arithmetic import remark, worked
 from stepmine.lessons.lesson import Preset
 from stepmine.lessons.links import to_query
 from viz.scene import Line

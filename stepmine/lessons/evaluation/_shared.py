@@ -1,11 +1,11 @@
 """What the lessons that judge a model share."""
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
-from stepmine.lessons.arithmetic import checkable, operand, worked
 from stepmine.lessons.catalogue import lesson_named
+from stepmine.lessons.kit.arithmetic import checkable, operand, worked
 from viz.scene import Line
 from viz.text import num, settled
 

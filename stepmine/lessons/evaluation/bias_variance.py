@@ -20,12 +20,11 @@ from algos.bias_variance import (
     squared_bias,
     variance,
 )
-from algos.params import Choice, Param, Real, Whole, parameters
+from algos.core.params import Choice, Param, Real, Whole, parameters
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import checkable, operand, remark, summed, worked
 from stepmine.lessons.evaluation._pile import BIAS, MAX_DOTS, MAX_DRAWN, TRUTH, VARIANCE, Board
 from stepmine.lessons.evaluation._pile_text import PRESETS, formulas
 from stepmine.lessons.evaluation._population import NOISE_ROWS, Population
@@ -37,10 +36,11 @@ from stepmine.lessons.evaluation._shared import (
     squared_gap,
     unscaled,
 )
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, summed, worked
+from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, offers, only_rows
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.tables import numbers_table
 from stepmine.lessons.lesson import About, Outcome, Rows
-from stepmine.lessons.models import ModelLesson, learner, model_parameters, offers, only_rows
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import numbers_table
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working

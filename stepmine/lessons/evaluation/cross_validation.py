@@ -9,7 +9,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from algos import Step, Steps
-from algos.arrays import Ints
+from algos.core.arrays import Ints
+from algos.core.params import Param, parameters
 from algos.cross_validation import (
     PSEUDOCODE,
     Progress,
@@ -20,9 +21,8 @@ from algos.cross_validation import (
     losses,
     pooled,
 )
-from algos.fit_scores import r_squared
-from algos.folds import deal
-from algos.params import Param, parameters
+from algos.parts.evaluation.fit_scores import r_squared
+from algos.parts.evaluation.folds import deal
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -37,8 +37,7 @@ from stepmine.lessons.evaluation._shared import (
     model_notes,
     row_name,
 )
-from stepmine.lessons.lesson import About, Outcome, Rows
-from stepmine.lessons.models import (
+from stepmine.lessons.kit.models import (
     TASK,
     ModelLesson,
     learner,
@@ -46,7 +45,8 @@ from stepmine.lessons.models import (
     with_model,
     without_folds,
 )
-from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.lesson import About, Outcome, Rows
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Column, Curve, Frame, Key, Panels, Question, Row, Series, Working

@@ -10,9 +10,9 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from algos import BadInput, Step, Steps, fit
-from algos.arrays import Floats
-from algos.params import Choice, Param, parameters
-from algos.pipeline import Fitted
+from algos.core.arrays import Floats
+from algos.core.params import Choice, Param, parameters
+from algos.parts.evaluation.pipeline import Fitted
 from algos.roc import PSEUDOCODE, Cut, Sweep, accuracy, area, confusion, counts_above, roc
 from stepmine.data.dataset import Dataset
 from stepmine.data.options import Text
@@ -20,7 +20,6 @@ from stepmine.data.remarks import described
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.data.table import counted, plain, quoted
-from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.evaluation import _roc_text as words
 from stepmine.lessons.evaluation._roc_board import MAX_POINTS, NEGATIVE, POSITIVE, Board
 from stepmine.lessons.evaluation._roc_text import FORMULAS, PRESETS, rates
@@ -30,9 +29,10 @@ from stepmine.lessons.evaluation._shared import (
     model_notes,
     row_name,
 )
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.models import ModelLesson, joined, learner, model_parameters, model_tables
+from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import About, Outcome, Rows
-from stepmine.lessons.models import ModelLesson, joined, learner, model_parameters, model_tables
-from stepmine.lessons.row_sample import at_most
 from viz import theme
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working
 from viz.text import bold, num

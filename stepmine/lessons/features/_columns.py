@@ -8,8 +8,8 @@ from stepmine.data.dataset import Dataset, prepare
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
-from stepmine.lessons.clusters import unsampled
-from stepmine.lessons.plane import MAX_DRAWN
+from stepmine.lessons.kit.clusters import unsampled
+from stepmine.lessons.kit.plane import MAX_DRAWN
 
 
 def idle_for_columns(settings: Settings, data: Dataset) -> dict[str, str]:

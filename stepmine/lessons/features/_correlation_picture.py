@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.correlation import Dependence
-from algos.paired_columns import deviations
-from stepmine.lessons.plane import Plane
+from algos.parts.numbers.paired_columns import deviations
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Key, Panel, Panels

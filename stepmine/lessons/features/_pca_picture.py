@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.pca import Axes
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Key, Panel, Panels, Row

@@ -6,11 +6,11 @@ from typing import SupportsIndex
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.feature_selection import Choosing, information
-from algos.selection_columns import BINS
+from algos.parts.evaluation.selection_columns import BINS
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import checkable, remark, worked
+from stepmine.lessons.kit.arithmetic import checkable, remark, worked
 from stepmine.lessons.lesson import Rows
 from viz.names import short
 from viz.scene import Line

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from algos.arrays import Ints
+from algos.core.arrays import Ints
 from algos.feature_selection import Choosing, information
-from stepmine.lessons.classes import Classes
+from stepmine.lessons.kit.classes import Classes
 from viz import marks
 from viz.marks import Mark
 from viz.names import short

@@ -8,19 +8,19 @@ from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
 from algos import correlation as algorithm
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.correlation import PSEUDOCODE, Dependence, correlation
-from algos.paired_columns import deviations
+from algos.parts.numbers.paired_columns import deviations
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
-from stepmine.lessons.arithmetic import enough_digits, operand, remark, worked
 from stepmine.lessons.features._columns import first_columns, idle_for_columns, ranges
 from stepmine.lessons.features._correlation_picture import RECTANGLES, Picture
 from stepmine.lessons.features._correlation_text import ABOUT, PRESETS
+from stepmine.lessons.kit.arithmetic import enough_digits, operand, remark, worked
+from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.plane import Plane
 from viz import marks, shapes, theme
 from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working
 from viz.text import bold, fixed, num, percent

@@ -8,17 +8,17 @@ from numpy.random import Generator
 
 from algos import Step, Steps
 from algos import discretisation as algorithm
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.discretisation import PSEUDOCODE, Binning, discretise
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
 from stepmine.lessons.features._columns import first_columns, idle_for_columns, ranges
 from stepmine.lessons.features._discretisation_text import ABOUT, PRESETS
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.plane import MAX_DRAWN, Plane, decimals, padded
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.plane import MAX_DRAWN, Plane, decimals, padded
 from stepmine.lessons.questions import away_from
 from stepmine.lessons.results import Tabled
 from viz import marks, shapes, theme

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps, fit
-from algos.arrays import Ints
+from algos.core.arrays import Ints
+from algos.core.params import Param, Whole, parameters
 from algos.correlation import entropy
 from algos.feature_selection import (
     PSEUDOCODE,
@@ -24,10 +25,9 @@ from algos.feature_selection import (
     toggled,
     validated,
 )
-from algos.folds import deal
-from algos.metrics import accuracy
-from algos.params import Param, Whole, parameters
-from algos.selection_columns import MAX_FITS, only, search_fits
+from algos.parts.evaluation.folds import deal
+from algos.parts.evaluation.metrics import accuracy
+from algos.parts.evaluation.selection_columns import MAX_FITS, only, search_fits
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -41,17 +41,17 @@ from stepmine.lessons.features._shortlist import (
     leading,
     scatter,
 )
-from stepmine.lessons.lesson import About, Outcome, Preset, Rows
-from stepmine.lessons.models import (
+from stepmine.lessons.kit.models import (
     ModelLesson,
     learner,
     model_parameters,
     with_model,
     without_folds,
 )
-from stepmine.lessons.row_sample import at_most
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.unprepared import Unprepared
+from stepmine.lessons.lesson import About, Outcome, Preset, Rows
 from stepmine.lessons.suiting import nearest_allowed, offered_values
-from stepmine.lessons.unprepared import Unprepared
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Column, Curve, Frame, Key, Panel, Panels, Question, Row, Series, Working

@@ -8,19 +8,19 @@ import numpy as np
 
 from algos import BadInput, Step
 from algos import pca as algorithm
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.pca import PSEUDOCODE, Axes, pca
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import calculate, checkable, operand, remark, summed, worked
-from stepmine.lessons.clusters import unsampled
 from stepmine.lessons.features._pca_picture import DROPPED, TURNING, WEIGHTS, Picture, landing
 from stepmine.lessons.features._pca_text import ABOUT, PRESETS
+from stepmine.lessons.kit.arithmetic import calculate, checkable, operand, remark, summed, worked
+from stepmine.lessons.kit.clusters import unsampled
+from stepmine.lessons.kit.plane import MAX_DRAWN, Plane
+from stepmine.lessons.kit.tables import OnDemand, covariance_table, numbers_table, scaling_table
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.plane import MAX_DRAWN, Plane
-from stepmine.lessons.tables import OnDemand, covariance_table, numbers_table, scaling_table
 from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working
 from viz.text import bold, fixed, num, percent, settled
 

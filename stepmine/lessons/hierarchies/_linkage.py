@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
-from algos.distances import distances
-from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.plane import Plane
+from algos.core.arrays import Floats, Ints
+from algos.parts.numbers.distances import distances
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Line

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algos.dendrogram import Dendrogram
+from algos.parts.clusters.dendrogram import Dendrogram
 from stepmine.lessons.hierarchies._linkage import Ruler
 from viz.marks import Mark
 from viz.table import Cell, table, table_panel

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
-from algos.dendrogram import Dendrogram
-from stepmine.lessons.cluster_keys import hover_names
-from stepmine.lessons.plane import LABELLED, MAX_NAMED, Plane
+from algos.core.arrays import Floats, Ints
+from algos.parts.clusters.dendrogram import Dendrogram
+from stepmine.lessons.kit.cluster_keys import hover_names
+from stepmine.lessons.kit.plane import LABELLED, MAX_NAMED, Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row

@@ -21,11 +21,11 @@ from algos.agglomerative import (
     single,
     ward,
 )
-from algos.arrays import Floats, Ints
-from algos.distances import Dissimilarities, Pairwise
-from algos.merging import ONE_BY_ONE
-from algos.params import Choice, Param
-from algos.projection import classical_scaling
+from algos.core.arrays import Floats, Ints
+from algos.core.params import Choice, Param
+from algos.parts.clusters.merging import ONE_BY_ONE
+from algos.parts.numbers.distances import Dissimilarities, Pairwise
+from algos.parts.numbers.projection import classical_scaling
 from stepmine.data.dataset import Dataset
 from stepmine.data.matrices import SQUARE, dissimilarities
 from stepmine.data.notes import Offer
@@ -33,16 +33,16 @@ from stepmine.data.roles import Needs
 from stepmine.data.scaling import HAND_SIZED
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark
-from stepmine.lessons.cluster_keys import cluster_keys
-from stepmine.lessons.clusters import clustered
 from stepmine.lessons.hierarchies._linkage import FORMULAS, Gap, Ruler
 from stepmine.lessons.hierarchies._matrix import MAX_TABLED, PANEL, distance_table
 from stepmine.lessons.hierarchies._presets import MERGING
 from stepmine.lessons.hierarchies._tree import TreeView
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.cluster_keys import cluster_keys
+from stepmine.lessons.kit.clusters import clustered
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.row_sample import at_most
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Panels, Question, Series, Working

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from algos import Step
-from algos.arrays import Ints
-from algos.distances import Pairwise, distances
+from algos.core.arrays import Ints
 from algos.divisive import (
     PSEUDOCODE,
     Hierarchy,
@@ -21,21 +20,22 @@ from algos.divisive import (
     splinter,
     sse,
 )
-from algos.membership import members
-from algos.pairs import farthest_pair
+from algos.parts.clusters.membership import members
+from algos.parts.numbers.distances import Pairwise, distances
+from algos.parts.numbers.pairs import farthest_pair
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.cluster_keys import cluster_keys
-from stepmine.lessons.clusters import cluster_counts, clustered, letters
 from stepmine.lessons.hierarchies._presets import SPLITTING
 from stepmine.lessons.hierarchies._tree import TreeView
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.cluster_keys import cluster_keys
+from stepmine.lessons.kit.clusters import cluster_counts, clustered, letters
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.tables import by_feature, numbers_table
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import by_feature, numbers_table
 from viz import marks, shapes
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints
 from algos.coclustering import CoClustering, lift
+from algos.core.arrays import Floats, Ints
 from stepmine.lessons.matrices._counts import NAMED, Counted, changed, cluster_name, is_one_way
 from viz import marks, theme
 from viz.marks import MAIN, Mark

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from algos.coclustering import CoClustering
-from algos.metrics import adjusted_rand, contingency
-from algos.params import excerpt
-from algos.separation import mean_silhouette
+from algos.core.params import excerpt
+from algos.parts.clusters.separation import mean_silhouette
+from algos.parts.evaluation.metrics import adjusted_rand, contingency
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import categorical
-from stepmine.lessons.clusters import letters
+from stepmine.lessons.kit.clusters import letters
+from stepmine.lessons.kit.tables import OnDemand
 from stepmine.lessons.lesson import Rows
 from stepmine.lessons.matrices._counts import SIDES, Counted, cluster_name, is_one_way
 from stepmine.lessons.results import MAX_LISTED, Tabled
-from stepmine.lessons.tables import OnDemand
 from viz.text import letter, num
 
 SCORED = 1000  # rows in the silhouette

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from algos import BadInput
-from algos.arrays import Floats, Ints, Mask
 from algos.coclustering import CoClustering, divergences, lift, mutual_information, prototypes
-from algos.sparse_joint import as_joint
+from algos.core.arrays import Floats, Ints, Mask
+from algos.parts.clusters.sparse_joint import as_joint
 from stepmine.data.matrices import Counts
 from stepmine.data.table import quoted
-from stepmine.lessons.arithmetic import enough_digits, operand, remark, worked
+from stepmine.lessons.kit.arithmetic import enough_digits, operand, remark, worked
 from viz.names import short
 from viz.scene import Line
 from viz.text import letter, num

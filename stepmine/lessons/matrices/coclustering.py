@@ -14,8 +14,8 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark
-from stepmine.lessons.clusters import out_of_rounds, unsampled
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.clusters import out_of_rounds, unsampled
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.matrices._blocks import WORDS, Blocks
 from stepmine.lessons.matrices._coclusters import SCORED, model, outcome, precision

@@ -9,20 +9,20 @@ from numpy.random import Generator
 
 from algos import Step, Steps
 from algos import vat as algorithm
-from algos.arrays import Floats, Ints
-from algos.distances import Dissimilarities, Pairwise
-from algos.pairs import farthest_pair
-from algos.projection import classical_scaling
-from algos.thumbnail import MAX_PIXELS, shown_places
+from algos.core.arrays import Floats, Ints
+from algos.parts.clusters.thumbnail import MAX_PIXELS, shown_places
+from algos.parts.numbers.distances import Dissimilarities, Pairwise
+from algos.parts.numbers.pairs import farthest_pair
+from algos.parts.numbers.projection import classical_scaling
 from algos.vat import PSEUDOCODE, Ordering, representative, vat
 from stepmine.data.dataset import Dataset
 from stepmine.data.matrices import SQUARE, dissimilarities
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
-from stepmine.lessons.arithmetic import remark, worked
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.plane import LABELLED, MAX_NAMED, Plane
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.matrices._vat_presets import PRESETS
-from stepmine.lessons.plane import LABELLED, MAX_NAMED, Plane
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.em import Estimate, log_joint, log_likelihood
-from algos.gaussians import Mixture, log_normal, mahalanobis
-from algos.underflow import TINY
-from stepmine.lessons.arithmetic import operand, remark, worked
-from stepmine.lessons.clusters import nearest_few
-from stepmine.lessons.plane import Plane
+from algos.parts.clusters.gaussians import Mixture, log_normal, mahalanobis
+from algos.parts.numbers.underflow import TINY
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.clusters import nearest_few
+from stepmine.lessons.kit.plane import Plane
 from viz.scene import Line
 from viz.text import fixed, letter, num, settled
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.distances import distances
+from algos.core.arrays import Floats
 from algos.fuzzy_cmeans import Partition
+from algos.parts.numbers.distances import distances
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
-from stepmine.lessons.clusters import nearest_few
-from stepmine.lessons.plane import Plane
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.clusters import nearest_few
+from stepmine.lessons.kit.plane import Plane
 from viz.scene import Line
 from viz.text import fixed, letter, num
 

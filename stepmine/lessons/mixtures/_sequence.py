@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
-from algos.emissions import Chain
-from stepmine.lessons.clusters import letters
-from stepmine.lessons.plane import padded
+from algos.core.arrays import Floats, Ints
+from algos.parts.clusters.emissions import Chain
+from stepmine.lessons.kit.clusters import letters
+from stepmine.lessons.kit.plane import padded
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Panels, Row

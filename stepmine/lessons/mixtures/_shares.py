@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import counted
-from stepmine.lessons.clusters import clustered, letters
+from stepmine.lessons.kit.clusters import clustered, letters
 from stepmine.lessons.results import Tabled
 from viz.text import bold, num
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.emissions import log_densities
+from algos.core.arrays import Floats
 from algos.hmm import Estimate, viterbi
-from stepmine.lessons.arithmetic import operand, remark, summed, worked
-from stepmine.lessons.clusters import nearest_few
+from algos.parts.clusters.emissions import log_densities
+from stepmine.lessons.kit.arithmetic import operand, remark, summed, worked
+from stepmine.lessons.kit.clusters import nearest_few
 from viz.scene import Line
 from viz.text import fixed, letter, num
 

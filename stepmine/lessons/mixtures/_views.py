@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from algos.arrays import Ints
-from algos.gaussians import Mixture
-from stepmine.lessons.clusters import letters
-from stepmine.lessons.plane import Plane
+from algos.core.arrays import Ints
+from algos.parts.clusters.gaussians import Mixture
+from stepmine.lessons.kit.clusters import letters
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel

@@ -9,15 +9,15 @@ import numpy as np
 
 from algos import Step, Steps
 from algos import em as algorithm
-from algos.arrays import Floats
-from algos.distances import nearest
+from algos.core.arrays import Floats
 from algos.em import PSEUDOCODE, Estimate, climb, em
-from algos.gaussians import bic
+from algos.parts.clusters.gaussians import bic
+from algos.parts.numbers.distances import nearest
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.clusters import (
+from stepmine.lessons.kit.clusters import (
     cluster_counts,
     letters,
     out_of_rounds,
@@ -25,18 +25,18 @@ from stepmine.lessons.clusters import (
     with_moves,
     you_moved,
 )
-from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
-from stepmine.lessons.mixtures._em_workings import formulas, posterior, refitted
-from stepmine.lessons.mixtures._shares import SURE, in_doubt, rises_to, shared_out
-from stepmine.lessons.mixtures._views import Ellipses, Histogram
-from stepmine.lessons.plane import MAX_DRAWN, Plane
-from stepmine.lessons.tables import (
+from stepmine.lessons.kit.plane import MAX_DRAWN, Plane
+from stepmine.lessons.kit.tables import (
     OnDemand,
     by_feature,
     covariance_table,
     numbers_table,
     scaling_table,
 )
+from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
+from stepmine.lessons.mixtures._em_workings import formulas, posterior, refitted
+from stepmine.lessons.mixtures._shares import SURE, in_doubt, rises_to, shared_out
+from stepmine.lessons.mixtures._views import Ellipses, Histogram
 from viz import theme
 from viz.scene import Curve, Frame, Key, Panels, Question, Series, Working
 from viz.text import bold, letter, num, percent

@@ -8,16 +8,16 @@ import numpy as np
 
 from algos import Step, Steps
 from algos import fuzzy_cmeans as algorithm
-from algos.arrays import Floats
-from algos.distances import distances, nearest
+from algos.core.arrays import Floats
 from algos.fuzzy_cmeans import PSEUDOCODE, Partition, alternate, fuzzy_cmeans, memberships
+from algos.parts.numbers.distances import distances, nearest
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark
-from stepmine.lessons.clusters import (
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.clusters import (
     cluster_counts,
     letters,
     out_of_rounds,
@@ -25,6 +25,9 @@ from stepmine.lessons.clusters import (
     with_moves,
     you_moved,
 )
+from stepmine.lessons.kit.plane import MAX_DRAWN, Plane
+from stepmine.lessons.kit.regions import Grid
+from stepmine.lessons.kit.tables import by_feature
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.mixtures._fuzzy_workings import (
     SHARING,
@@ -34,9 +37,6 @@ from stepmine.lessons.mixtures._fuzzy_workings import (
     shared,
 )
 from stepmine.lessons.mixtures._shares import shared_out
-from stepmine.lessons.plane import MAX_DRAWN, Plane
-from stepmine.lessons.regions import Grid
-from stepmine.lessons.tables import by_feature
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Panel, Panels, Question, Row, Series, Working

@@ -10,13 +10,14 @@ from numpy.random import Generator
 
 from algos import Step, Steps
 from algos import hmm as algorithm
-from algos.arrays import Ints
+from algos.core.arrays import Ints
 from algos.hmm import PSEUDOCODE, RARE, Estimate, hmm
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.clusters import cluster_counts, letters, out_of_rounds, unsampled
+from stepmine.lessons.kit.clusters import cluster_counts, letters, out_of_rounds, unsampled
+from stepmine.lessons.kit.tables import numbers_table, scaling_table
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.mixtures._sequence import MAX_RINGS, Sequence
 from stepmine.lessons.mixtures._shares import SURE, in_doubt, rises_to, shared_out
@@ -26,7 +27,6 @@ from stepmine.lessons.mixtures._trellis import (
     refit_lines,
     viterbi_lines,
 )
-from stepmine.lessons.tables import numbers_table, scaling_table
 from viz import theme
 from viz.scene import Curve, Frame, Key, Panels, Question, Series, Working
 from viz.text import bold, fixed, letter, num

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.knn import Model, NeighbourVote, weigh
-from algos.nearest_rows import TIE
+from algos.parts.neighbours.nearest_rows import TIE
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import MAX_TERMS, operand, remark, summed, worked
-from stepmine.lessons.classes import Classes
-from stepmine.lessons.responses import Responses
+from stepmine.lessons.kit.arithmetic import MAX_TERMS, operand, remark, summed, worked
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.responses import Responses
 from viz.scene import Line
 from viz.text import bold, num
 

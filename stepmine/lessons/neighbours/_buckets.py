@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.lsh import Hash
-from algos.nearest_rows import k_nearest
-from stepmine.lessons.plane import Plane
+from algos.parts.neighbours.nearest_rows import k_nearest
+from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from algos.tree_nodes import Node
+from algos.parts.neighbours.tree_nodes import Node
 from viz import theme
 from viz.graph import Graph, Text, tree_places
 from viz.marks import Mark

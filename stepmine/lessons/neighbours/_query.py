@@ -3,13 +3,13 @@
 from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
-from algos.steps import R, S
+from algos.core.steps import R, S
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.row_sample import at_most
 
 
 class QueryLesson(Lesson[S, R]):

@@ -7,15 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints
 from algos.knn import Model, NeighbourVote, Poll
-from stepmine.lessons.case import Case
-from stepmine.lessons.classes import Classes
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.regions import Grid, slice_note
+from stepmine.lessons.kit.responses import Responses
 from stepmine.lessons.neighbours._ballot import Ballot
 from stepmine.lessons.neighbours._measure import outline, stretch_note, stroke, to_scale
 from stepmine.lessons.neighbours._survey import CELLS, grid_for, reduced
-from stepmine.lessons.regions import Grid, slice_note
-from stepmine.lessons.responses import Responses
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Key, Panel, Panels, Row

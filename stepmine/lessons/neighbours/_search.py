@@ -9,12 +9,13 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Floats, Ints
-from algos.distances import distances
-from algos.tree_search import Found, R, Search
+from algos.core.arrays import Floats, Ints
+from algos.parts.neighbours.tree_search import Found, R, Search
+from algos.parts.numbers.distances import distances
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark
-from stepmine.lessons.case import Case
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.tables import Numbers, in_parts, scaling
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.neighbours._diagram import PRUNED
 from stepmine.lessons.neighbours._measure import (
@@ -23,7 +24,6 @@ from stepmine.lessons.neighbours._measure import (
     stretch_note,
 )
 from stepmine.lessons.neighbours._search_picture import BUILDING, SearchPicture
-from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import theme
 from viz.scene import Curve, Line, Question, Series, Working
 from viz.text import bold, num, percent

@@ -8,9 +8,9 @@ from typing import Generic
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats, Ints
-from algos.tree_nodes import Node
-from algos.tree_search import Found, R, Search
+from algos.core.arrays import Floats, Ints
+from algos.parts.neighbours.tree_nodes import Node
+from algos.parts.neighbours.tree_search import Found, R, Search
 from stepmine.lessons.neighbours._diagram import ENTERED, PRUNED, Diagram
 from stepmine.lessons.neighbours._measure import (
     outline,

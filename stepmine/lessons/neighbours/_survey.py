@@ -7,17 +7,17 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from algos.arrays import Floats, Ints
-from algos.fit_scores import mean_squared_error, r_squared
+from algos.core.arrays import Floats, Ints
 from algos.knn import Model, compared
-from algos.metrics import accuracy
-from algos.nearest_rows import is_indexed
-from algos.sampling import stratified
+from algos.parts.evaluation.fit_scores import mean_squared_error, r_squared
+from algos.parts.evaluation.metrics import accuracy
+from algos.parts.evaluation.sampling import stratified
+from algos.parts.neighbours.nearest_rows import is_indexed
 from stepmine.data.dataset import Dataset
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.regions import Grid
 from stepmine.lessons.lesson import Outcome
 from stepmine.lessons.neighbours._measure import to_scale
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.regions import Grid
 
 WORK = 7e8  # for one batch of queries without an index, in the units of `affordable`
 MAX_LISTED = 1_200_000  # queries × neighbours, for the chosen k

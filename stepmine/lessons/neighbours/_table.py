@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from algos import Step
-from algos.arrays import Ints
+from algos.core.arrays import Ints
 from algos.knn import Model, Poll
 from stepmine.data.table import plain
-from stepmine.lessons.case import Case
-from stepmine.lessons.classes import Classes
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.responses import Responses
+from stepmine.lessons.kit.row_table import COLUMNS, data_row
 from stepmine.lessons.neighbours._ballot import Ballot
-from stepmine.lessons.responses import Responses
-from stepmine.lessons.row_table import COLUMNS, data_row
 from viz.marks import Mark
 from viz.scene import Key, Panels
 from viz.table import Cell, TableRow, table, table_panel

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from algos import fit
-from algos.arrays import Floats
 from algos.ball_tree import (
     PSEUDOCODE,
     Ball,
@@ -17,16 +16,17 @@ from algos.ball_tree import (
     nearer_to_b,
     poles,
 )
+from algos.core.arrays import Floats
 from algos.kd_tree import Cell, kd_tree
-from algos.nearest_rows import TIE
-from algos.query_distances import euclidean
-from algos.tree_search import Found, Search, keep_best, reach, search
+from algos.parts.neighbours.nearest_rows import TIE
+from algos.parts.neighbours.query_distances import euclidean
+from algos.parts.neighbours.tree_search import Found, Search, keep_best, reach, search
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.tables import Numbers
 from stepmine.lessons.lesson import About, Outcome, Preset
 from stepmine.lessons.neighbours._measure import distance_line, outline, stroke, to_scale
 from stepmine.lessons.neighbours._search import TreeSearch
-from stepmine.lessons.tables import Numbers
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Line

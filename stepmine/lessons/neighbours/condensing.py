@@ -8,20 +8,24 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Floats, Ints
 from algos.condensing import PSEUDOCODE, Kept, condensing, hart, misclassified, outvoted, wilson
-from algos.distances import distances
+from algos.core.arrays import Floats, Ints
 from algos.knn import NeighbourVote, vote
-from algos.metrics import accuracy
-from algos.nearest_kept import Store, others
-from algos.nearest_rows import closest, k_nearest
+from algos.parts.evaluation.metrics import accuracy
+from algos.parts.neighbours.nearest_kept import Store, others
+from algos.parts.neighbours.nearest_rows import closest, k_nearest
+from algos.parts.numbers.distances import distances
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark
-from stepmine.lessons.case import Case
-from stepmine.lessons.classes import Classes
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.regions import Grid, slice_note
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.row_table import RowTable, table_for
+from stepmine.lessons.kit.tables import in_parts, scaling
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.neighbours._condensing_text import ABOUT, PRESETS, formulas
 from stepmine.lessons.neighbours._measure import (
@@ -32,10 +36,6 @@ from stepmine.lessons.neighbours._measure import (
     to_scale,
 )
 from stepmine.lessons.neighbours._survey import grid_for, reduced
-from stepmine.lessons.regions import Grid, slice_note
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.row_table import RowTable, table_for
-from stepmine.lessons.tables import in_parts, scaling
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from algos import Step
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.kd_tree import (
     PSEUDOCODE,
     Cell,
@@ -17,14 +17,14 @@ from algos.kd_tree import (
     median_cut,
     most_varied,
 )
-from algos.moments import variances
-from algos.query_distances import euclidean
-from algos.tree_search import Search, keep_best, reach, search
+from algos.parts.neighbours.query_distances import euclidean
+from algos.parts.neighbours.tree_search import Search, keep_best, reach, search
+from algos.parts.numbers.moments import variances
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import MAX_TERMS, checkable, operand, remark, summed, worked
+from stepmine.lessons.kit.arithmetic import MAX_TERMS, checkable, operand, remark, summed, worked
+from stepmine.lessons.kit.tables import Numbers
 from stepmine.lessons.lesson import About, Preset
 from stepmine.lessons.neighbours._search import TreeSearch
-from stepmine.lessons.tables import Numbers
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Line, Question

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.distances import distances
 from algos.knn import (
     PSEUDOCODE,
     Model,
@@ -22,17 +21,25 @@ from algos.knn import (
     vote,
     weigh,
 )
-from algos.nearest_rows import TIE
-from algos.query_distances import cosine, euclidean, hamming, manhattan, nearest_first
+from algos.parts.neighbours.nearest_rows import TIE
+from algos.parts.neighbours.query_distances import (
+    cosine,
+    euclidean,
+    hamming,
+    manhattan,
+    nearest_first,
+)
+from algos.parts.numbers.distances import distances
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.axes import measured
-from stepmine.lessons.case import Case
-from stepmine.lessons.classes import Classes
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.responses import Responses
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.neighbours._ballot import Ballot
 from stepmine.lessons.neighbours._knn_text import PRESETS, formulas
@@ -40,7 +47,6 @@ from stepmine.lessons.neighbours._measure import distance_line, listed
 from stepmine.lessons.neighbours._scatter import Scatter
 from stepmine.lessons.neighbours._survey import Survey
 from stepmine.lessons.neighbours._table import DistanceTable
-from stepmine.lessons.responses import Responses
 from viz import theme
 from viz.scene import Curve, Frame, Line, Panels, Question, Series, Working
 from viz.text import bold, num, percent

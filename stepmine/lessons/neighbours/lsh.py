@@ -7,14 +7,15 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Floats, Ints, Mask
-from algos.distances import distances
+from algos.core.arrays import Floats, Ints, Mask
 from algos.lsh import PSEUDOCODE, Approximate, Hash, Probe, lsh, slot, slot_width
-from algos.nearest_rows import TIE, closest
-from algos.query_distances import euclidean, nearest_first
+from algos.parts.neighbours.nearest_rows import TIE, closest
+from algos.parts.neighbours.query_distances import euclidean, nearest_first
+from algos.parts.numbers.distances import distances
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import operand, remark, worked
-from stepmine.lessons.case import Case
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.tables import Numbers, in_parts, scaling
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.neighbours._buckets import (
     BUCKET,
@@ -36,7 +37,6 @@ from stepmine.lessons.neighbours._measure import (
     to_scale,
 )
 from stepmine.lessons.neighbours._query import QueryLesson
-from stepmine.lessons.tables import Numbers, in_parts, scaling
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Row, Series, Working

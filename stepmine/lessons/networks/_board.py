@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algos.backprop import Pass
-from algos.network import Network
+from algos.parts.networks.network import Network
 from stepmine.lessons.networks._units import edges
 from stepmine.lessons.networks._working import Writer
 from viz import theme

@@ -4,8 +4,8 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.network import Network
+from algos.core.arrays import Floats
+from algos.parts.networks.network import Network
 from stepmine.lessons.networks._units import edges
 from viz import marks, shapes, theme
 from viz.graph import Graph, Text, layer_links

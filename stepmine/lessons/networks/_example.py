@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.mlp import Perceptron
-from algos.network import class_probabilities
-from stepmine.lessons.arithmetic import checkable, remark, worked
+from algos.parts.networks.network import class_probabilities
+from stepmine.lessons.kit.arithmetic import checkable, remark, worked
 from stepmine.lessons.networks._units import activated, surprise, term, weighted
 from viz.names import short
 from viz.scene import Line

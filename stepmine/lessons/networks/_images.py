@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from stepmine.data.dataset import Dataset
 from stepmine.data.remarks import described
 from viz.text import num

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
 from algos.cnn import ConvNet, Pass, State, forward
-from algos.neurons import softmax
+from algos.core.arrays import Floats
+from algos.parts.networks.neurons import softmax
 from stepmine.lessons.networks._tiles import (
     FOLLOWED,
     Strip,

@@ -3,18 +3,18 @@
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.mlp import Perceptron
-from algos.network import forward
-from algos.network_inputs import Inputs
+from algos.parts.networks.network import forward
+from algos.parts.networks.network_inputs import Inputs
 from stepmine.data.dataset import Dataset
 from stepmine.lessons.axes import best_axes
-from stepmine.lessons.case import Case
-from stepmine.lessons.classes import Classes
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.regions import Grid, slice_note
+from stepmine.lessons.kit.responses import Responses
 from stepmine.lessons.networks._diagram import LEVELS, SHADES, as_bytes, diverging
-from stepmine.lessons.plane import Plane
-from stepmine.lessons.regions import Grid, slice_note
-from stepmine.lessons.responses import Responses
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Key

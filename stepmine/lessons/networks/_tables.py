@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.network import Network
-from stepmine.lessons.tables import Numbers
+from algos.core.arrays import Floats
+from algos.parts.networks.network import Network
+from stepmine.lessons.kit.tables import Numbers
 
 
 def layer_table(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel, Row

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.network import Network
+from algos.core.arrays import Floats
+from algos.parts.networks.network import Network
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
-from stepmine.lessons.arithmetic import checkable, operand, remark, worked
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
 from viz import marks, shapes
 from viz.marks import MAIN, Mark
 from viz.scene import Key, Line

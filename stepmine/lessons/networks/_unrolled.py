@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.minibatch import stops
-from algos.neurons import softmax
+from algos.core.arrays import Floats
+from algos.parts.networks.minibatch import stops
+from algos.parts.networks.neurons import softmax
 from algos.rnn import Pass
 from stepmine.lessons.networks._tiles import (
     FOLLOWED,

@@ -9,25 +9,25 @@ import numpy as np
 from scipy.special import logsumexp
 
 from algos import BadInput, Step
-from algos.arrays import Floats
 from algos.cnn import ConvNet
 from algos.cnn import State as ConvState
-from algos.metrics import accuracy
-from algos.minibatch import MAX_EPOCHS
-from algos.neurons import softmax
-from algos.params import Param, Whole, evenly
+from algos.core.arrays import Floats
+from algos.core.params import Param, Whole, evenly
+from algos.parts.evaluation.metrics import accuracy
+from algos.parts.networks.minibatch import MAX_EPOCHS
+from algos.parts.networks.neurons import softmax
 from algos.rnn import Recurrent
 from algos.rnn import State as RecurrentState
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import checkable, operand, remark, worked
-from stepmine.lessons.classes import Classes
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 from stepmine.lessons.networks._tiles import RIGHT, SIGNS, sheet
 from stepmine.lessons.networks._units import added, further, raised, term
-from stepmine.lessons.row_sample import at_most
 from viz import theme
 from viz.scene import Curve, Key, Line, Panels, Series
 from viz.text import bold, num, percent

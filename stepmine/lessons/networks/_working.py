@@ -4,10 +4,10 @@ from itertools import accumulate
 
 import numpy as np
 
-from algos.arrays import Floats
 from algos.backprop import Pass
-from algos.network import class_probabilities
-from stepmine.lessons.arithmetic import checkable, remark, worked
+from algos.core.arrays import Floats
+from algos.parts.networks.network import class_probabilities
+from stepmine.lessons.kit.arithmetic import checkable, remark, worked
 from stepmine.lessons.networks._units import activated, added, surprise, term, weighted
 from viz.scene import Line
 from viz.text import num

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Ints
 from algos.backprop import PSEUDOCODE, Pass, backprop, one_example
+from algos.core.arrays import Ints
 from algos.gradient_descent import step as descend
-from algos.metrics import accuracy
 from algos.mlp import Perceptron
-from algos.network import forward
-from algos.neurons import (
+from algos.parts.evaluation.metrics import accuracy
+from algos.parts.networks.network import forward
+from algos.parts.networks.neurons import (
     activate,
     cross_entropy,
     gradients,
@@ -30,14 +30,14 @@ from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark
+from stepmine.lessons.kit.arithmetic import remark
+from stepmine.lessons.kit.tables import in_parts, scaling
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.networks import _units as units
 from stepmine.lessons.networks._board import MOST, Board, Edge, Unit
 from stepmine.lessons.networks._tables import network_tables
 from stepmine.lessons.networks._words import formulas, sentence
 from stepmine.lessons.networks._working import TERMS, Writer, written
-from stepmine.lessons.tables import in_parts, scaling
 from viz import marks, theme
 from viz.scene import Column, Curve, Frame, Key, Line, Panel, Panels, Question, Series, Working
 from viz.table import table, table_panel

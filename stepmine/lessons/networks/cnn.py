@@ -8,8 +8,6 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
-from algos.adam import adam
-from algos.arrays import Ints
 from algos.cnn import (
     PSEUDOCODE,
     ConvNet,
@@ -24,15 +22,19 @@ from algos.cnn import (
     relu,
     unpool,
 )
-from algos.image_cells import placed
-from algos.minibatch import cross_entropy, most_probable, output_error
-from algos.neurons import softmax, weighted_sum
-from algos.params import Param, Whole, evenly
+from algos.core.arrays import Ints
+from algos.core.params import Param, Whole, evenly
+from algos.parts.networks.adam import adam
+from algos.parts.networks.image_cells import placed
+from algos.parts.networks.minibatch import cross_entropy, most_probable, output_error
+from algos.parts.networks.neurons import softmax, weighted_sum
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.classes import Classes
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.tables import in_parts
 from stepmine.lessons.lesson import About, Preset, Rows
 from stepmine.lessons.networks._images import as_images, constant_pixels_note
 from stepmine.lessons.networks._layers import MOST_FILTERS, Layers, filter_at
@@ -47,8 +49,6 @@ from stepmine.lessons.networks._watched import (
     products,
     total,
 )
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import in_parts
 from viz.scene import Frame, Line, Question, Working
 from viz.text import bold, num
 

@@ -9,14 +9,20 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.adam import adam
-from algos.arrays import Floats
-from algos.fit_scores import r_squared
+from algos.core.arrays import Floats
 from algos.gradient_descent import step as descend
 from algos.mlp import MAX_EPOCHS, PSEUDOCODE, Epoch, Perceptron, mlp, penalty_slope
-from algos.network import as_theta, backward, class_probabilities, class_targets, forward
-from algos.network_inputs import MAX_PRODUCTS, WHICH, Inputs
-from algos.neurons import (
+from algos.parts.evaluation.fit_scores import r_squared
+from algos.parts.networks.adam import adam
+from algos.parts.networks.network import (
+    as_theta,
+    backward,
+    class_probabilities,
+    class_targets,
+    forward,
+)
+from algos.parts.networks.network_inputs import MAX_PRODUCTS, WHICH, Inputs
+from algos.parts.networks.neurons import (
     activate,
     cross_entropy,
     gradients,
@@ -32,7 +38,9 @@ from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.case import Case
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.tables import in_parts, scaling
 from stepmine.lessons.lesson import About, Lesson, Outcome, Rows
 from stepmine.lessons.networks import _units as units
 from stepmine.lessons.networks._budget import Detail, affordable
@@ -41,8 +49,6 @@ from stepmine.lessons.networks._example import example
 from stepmine.lessons.networks._maps import Maps
 from stepmine.lessons.networks._presets import PRESETS
 from stepmine.lessons.networks._tables import network_tables, unit_names
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import in_parts, scaling
 from viz import theme
 from viz.marks import Mark
 from viz.scene import Column, Curve, Frame, Key, Panel, Panels, Question, Row, Series, Working

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
-from algos.adam import adam
-from algos.arrays import Ints
-from algos.minibatch import cross_entropy, most_probable, output_error
-from algos.neurons import softmax, weighted_sum
+from algos.core.arrays import Ints
+from algos.parts.networks.adam import adam
+from algos.parts.networks.minibatch import cross_entropy, most_probable, output_error
+from algos.parts.networks.neurons import softmax, weighted_sum
 from algos.rnn import (
     PSEUDOCODE,
     SHOWN_TIMES,
@@ -28,8 +28,10 @@ from algos.rnn import (
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.arithmetic import checkable, remark, worked
-from stepmine.lessons.classes import Classes
+from stepmine.lessons.kit.arithmetic import checkable, remark, worked
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.tables import in_parts, scaling
 from stepmine.lessons.lesson import About, Preset, Rows
 from stepmine.lessons.networks._tables import layer_table, unit_names
 from stepmine.lessons.networks._tiles import sheet
@@ -44,8 +46,6 @@ from stepmine.lessons.networks._watched import (
     products,
     total,
 )
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import in_parts, scaling
 from viz.scene import Frame, Key, Line, Panels, Question, Working
 from viz.text import bold, num
 

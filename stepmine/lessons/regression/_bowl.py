@@ -4,8 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.linear import Linear
+from algos.core.arrays import Floats
+from algos.parts.linear.linear import Linear
 from stepmine.lessons.regression._shared import GOOD, HELD_OUT
 from viz import marks, shapes, theme
 from viz.marks import Mark

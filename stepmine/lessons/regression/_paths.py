@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.penalised import Problem
+from algos.core.arrays import Floats
+from algos.parts.linear.penalised import Problem
 from algos.regularisation import Penalised
-from stepmine.lessons.plane import padded
+from stepmine.lessons.kit.plane import padded
 from stepmine.lessons.regression._shared import GOOD, RESIDUAL, decades, level
 from viz import marks, shapes, theme
 from viz.marks import Mark

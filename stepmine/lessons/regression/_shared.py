@@ -5,19 +5,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algos.arrays import Floats
-from algos.fit_scores import r_squared
-from algos.linear import Linear
-from algos.model import Regressor
+from algos.core.arrays import Floats
+from algos.core.model import Regressor
+from algos.parts.evaluation.fit_scores import r_squared
+from algos.parts.linear.linear import Linear
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
-from stepmine.lessons.arithmetic import checkable, operand, remark, worked
-from stepmine.lessons.case import Case
-from stepmine.lessons.digits import difference, digits_for
+from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.digits import difference, digits_for
+from stepmine.lessons.kit.responses import Responses
+from stepmine.lessons.kit.tables import numbers_table
 from stepmine.lessons.lesson import Rows
-from stepmine.lessons.responses import Responses
-from stepmine.lessons.tables import numbers_table
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Line, Range, Working

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Floats, Ints
-from algos.linear import Linear
-from stepmine.lessons.plane import padded
+from algos.core.arrays import Floats, Ints
+from algos.parts.linear.linear import Linear
+from stepmine.lessons.kit.plane import padded
+from stepmine.lessons.kit.responses import TRAIN, Responses
 from stepmine.lessons.regression._shared import (
     GOOD,
     RESIDUAL,
@@ -16,7 +17,6 @@ from stepmine.lessons.regression._shared import (
     straight,
     unobserved,
 )
-from stepmine.lessons.responses import TRAIN, Responses
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Column, Panel, Row

@@ -9,25 +9,25 @@ from numpy.random import Generator
 
 from algos import BadInput, Step, Steps, fit
 from algos import gradient_descent as algorithm
-from algos.arrays import Floats
-from algos.descent import RUNAWAY, steepest, with_ones
-from algos.fit_scores import mean_squared_error
+from algos.core.arrays import Floats
 from algos.gradient_descent import PSEUDOCODE, Position, gradient_descent
 from algos.least_squares import Solution, least_squares
-from algos.linear import Linear
+from algos.parts.evaluation.fit_scores import mean_squared_error
+from algos.parts.linear.descent import RUNAWAY, steepest, with_ones
+from algos.parts.linear.linear import Linear
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.case import Case
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.responses import TEST, Responses
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._bowl import Bowl
 from stepmine.lessons.regression._gradient_descent_text import ABOUT, PRESETS, formulas
 from stepmine.lessons.regression._shared import term
-from stepmine.lessons.responses import TEST, Responses
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short

@@ -8,21 +8,21 @@ from numpy.random import Generator
 
 from algos import BadInput, Step, Steps, fit
 from algos import least_squares as algorithm
-from algos.arrays import Floats
+from algos.core.arrays import Floats
 from algos.least_squares import PSEUDOCODE, Fit, Solution, least_squares
-from algos.linear import Linear
-from algos.residuals import patterns
+from algos.parts.linear.linear import Linear
+from algos.parts.linear.residuals import patterns
 from stepmine.data.roles import Needs
 from stepmine.data.table import quoted
-from stepmine.lessons.arithmetic import remark, worked
 from stepmine.lessons.axes import measured
-from stepmine.lessons.case import Case
-from stepmine.lessons.digits import difference
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.digits import difference
+from stepmine.lessons.kit.responses import Responses
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._least_squares_text import ABOUT, PRESETS, formulas
 from stepmine.lessons.regression._squares import Squares
-from stepmine.lessons.responses import Responses
 from viz import theme
 from viz.names import short
 from viz.scene import Curve, Frame, Key, Line, Panels, Question, Series, Working

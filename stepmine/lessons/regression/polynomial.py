@@ -7,24 +7,24 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import BadInput, Step, Steps
-from algos.arrays import Floats
-from algos.fit_scores import mean_squared_error, r_squared
-from algos.linear import held_out
+from algos.core.arrays import Floats
+from algos.parts.evaluation.fit_scores import mean_squared_error, r_squared
+from algos.parts.linear.linear import held_out
+from algos.parts.linear.powers import FAR, Polynomial
 from algos.polynomial import PSEUDOCODE, Trial, polynomial, squared_errors
-from algos.powers import FAR, Polynomial
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import checkable, remark, worked
-from stepmine.lessons.case import Case
+from stepmine.lessons.kit.arithmetic import checkable, remark, worked
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.responses import TEST, TRAIN, Responses
+from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.tables import numbers_table, scaling_table
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._polynomial_text import ABOUT, PRESETS
 from stepmine.lessons.regression._shared import HELD_OUT, term
-from stepmine.lessons.responses import TEST, TRAIN, Responses
-from stepmine.lessons.row_sample import at_most
-from stepmine.lessons.tables import numbers_table, scaling_table
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import (

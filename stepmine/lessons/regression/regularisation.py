@@ -7,21 +7,21 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Floats
-from algos.linear import Linear
-from algos.penalised import Problem
+from algos.core.arrays import Floats
+from algos.parts.linear.linear import Linear
+from algos.parts.linear.penalised import Problem
 from algos.regularisation import PSEUDOCODE, Penalised, lasso, regularisation, ridge, soft_threshold
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, find
 from stepmine.lessons.axes import correlations
-from stepmine.lessons.case import Case
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.responses import Responses
+from stepmine.lessons.kit.tables import numbers_table
 from stepmine.lessons.lesson import About, Lesson, Outcome, Preset, Rows
 from stepmine.lessons.regression import _shared as shared
 from stepmine.lessons.regression._paths import MAX_PATHS, NAMED, Constraint, Paths
-from stepmine.lessons.responses import Responses
-from stepmine.lessons.tables import numbers_table
 from viz import theme
 from viz.names import short
 from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Row, Series, Working

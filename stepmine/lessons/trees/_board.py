@@ -6,7 +6,7 @@ import numpy as np
 
 from algos.tree import Growth
 from stepmine.data.table import counted
-from stepmine.lessons.rules import Rules
+from stepmine.lessons.kit.rules import Rules
 from stepmine.lessons.trees._drawing import tally
 from stepmine.lessons.trees._survey import Candidate, Surveyor, Sweep
 from viz import marks, theme

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from algos.arrays import Floats, Ints, Mask
+from algos.core.arrays import Floats, Ints, Mask
 from stepmine.data.table import counted
-from stepmine.lessons.rules import Rules
+from stepmine.lessons.kit.rules import Rules
 from viz import theme
 from viz.graph import Graph, Text, tree_places
 from viz.marks import Mark

@@ -8,19 +8,19 @@ from typing import TypeVar
 
 import numpy as np
 
-from algos.arrays import Floats, Mask
-from algos.groupings import MAX_EXHAUSTIVE, MULTIWAY
-from algos.subtrees import Errors, Family
+from algos.core.arrays import Floats, Mask
+from algos.parts.trees.groupings import MAX_EXHAUSTIVE, MULTIWAY
+from algos.parts.trees.subtrees import Errors, Family
+from algos.parts.trees.tree_depth import DEEPEST
 from algos.tree import Tree
-from algos.tree_depth import DEEPEST
 from stepmine.data.dataset import Dataset, prepare
 from stepmine.data.roles import choose_target
 from stepmine.data.sources import Settings, is_hand_sized
 from stepmine.data.table import counted, plain, quoted
+from stepmine.lessons.kit.rules import Rules, Wording, in_full
+from stepmine.lessons.kit.tables import OnDemand
+from stepmine.lessons.kit.tree_plane import face, keep_sides
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.rules import Rules, Wording, in_full
-from stepmine.lessons.tables import OnDemand
-from stepmine.lessons.tree_plane import face, keep_sides
 from stepmine.lessons.trees._drawing import Drawing
 from stepmine.lessons.trees._rows import View, scored_rows, view_of
 from viz.scene import Line

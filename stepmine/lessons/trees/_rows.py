@@ -6,17 +6,17 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from algos.arrays import Ints
+from algos.core.arrays import Ints
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.table import quoted
-from stepmine.lessons.case import CASE, Case
-from stepmine.lessons.classes import Classes
-from stepmine.lessons.regions import slice_note
-from stepmine.lessons.responses import Responses
-from stepmine.lessons.row_table import data_row, target_of
-from stepmine.lessons.rules import Rules, Wording
-from stepmine.lessons.tree_plane import numeric, tree_classes, tree_grid
+from stepmine.lessons.kit.case import CASE, Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.regions import slice_note
+from stepmine.lessons.kit.responses import Responses
+from stepmine.lessons.kit.row_table import data_row, target_of
+from stepmine.lessons.kit.rules import Rules, Wording
+from stepmine.lessons.kit.tree_plane import numeric, tree_classes, tree_grid
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel

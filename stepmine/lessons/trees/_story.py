@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from algos import Step
-from algos.impurity import TIE
+from algos.parts.trees.impurity import TIE
 from algos.tree import Growth, is_pure
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.arithmetic import MAX_TERMS, remark
+from stepmine.lessons.kit.arithmetic import MAX_TERMS, remark
 from stepmine.lessons.trees._board import in_view, swept
 from stepmine.lessons.trees._survey import Surveyor
 from viz.names import short

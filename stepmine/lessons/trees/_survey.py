@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algos.arrays import Floats, Ints
-from algos.branch_sums import shares
-from algos.groupings import Groups
-from algos.impurity import TIE, entropy, measure
-from algos.levels import Level
-from algos.splits import Search, Terms
+from algos.core.arrays import Floats, Ints
+from algos.parts.trees.branch_sums import shares
+from algos.parts.trees.groupings import Groups
+from algos.parts.trees.impurity import TIE, entropy, measure
+from algos.parts.trees.levels import Level
+from algos.parts.trees.splits import Search, Terms
 from algos.tree import Growth, Node, Tree
-from stepmine.lessons.arithmetic import MAX_TERMS, enough_digits, summed, worked
-from stepmine.lessons.rules import Wording
+from stepmine.lessons.kit.arithmetic import MAX_TERMS, enough_digits, summed, worked
+from stepmine.lessons.kit.rules import Wording
 from viz.names import short
 from viz.scene import Line
 from viz.text import num

@@ -7,21 +7,22 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
-from algos import BadInput, Step, Steps, impurity
-from algos.arrays import Floats, Mask
-from algos.branch_sums import impurity_left
-from algos.growing import majority
-from algos.levels import midpoint
-from algos.node_by_node import Picks
-from algos.splits import best_thresholds, searching
-from algos.subtrees import Errors, trimmed
+from algos import BadInput, Step, Steps
+from algos.core.arrays import Floats, Mask
+from algos.parts.trees import impurity
+from algos.parts.trees.branch_sums import impurity_left
+from algos.parts.trees.growing import majority
+from algos.parts.trees.levels import midpoint
+from algos.parts.trees.node_by_node import Picks
+from algos.parts.trees.splits import best_thresholds, searching
+from algos.parts.trees.subtrees import Errors, trimmed
 from algos.tree import PSEUDOCODE, Growth, Tree, decision_tree
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
-from stepmine.lessons.case import Case
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.rules import Rules, in_full
 from stepmine.lessons.lesson import About, Outcome, Rows
-from stepmine.lessons.rules import Rules, in_full
 from stepmine.lessons.trees import _board as board
 from stepmine.lessons.trees._drawing import Drawing, tree_panel
 from stepmine.lessons.trees._lesson import TreeLesson

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.arrays import Floats, Ints, Mask
+from algos.core.arrays import Floats, Ints, Mask
+from algos.parts.evaluation.sampling import holds_out
+from algos.parts.trees.subtrees import Errors, trimmed
 from algos.pruning import (
     PSEUDOCODE,
     Cutting,
@@ -21,17 +23,15 @@ from algos.pruning import (
     prune,
     reduced_error,
 )
-from algos.sampling import holds_out
-from algos.subtrees import Errors, trimmed
 from algos.tree import Tree
 from stepmine.data.dataset import TEST_SHARE, Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.arithmetic import remark, worked
-from stepmine.lessons.case import Case
+from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.rules import Rules
 from stepmine.lessons.lesson import About, Outcome, Rows
-from stepmine.lessons.rules import Rules
 from stepmine.lessons.suiting import offered_values
 from stepmine.lessons.trees._chart import Chart, Stage
 from stepmine.lessons.trees._drawing import Drawing, tree_panel

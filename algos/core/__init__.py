@@ -1,0 +1,1 @@
+"""What every algorithm is built on: steps, parameters, checks, arrays and models."""

@@ -1,0 +1,1 @@
+"""Preparing and splitting rows, and scoring a result."""

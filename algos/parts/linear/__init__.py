@@ -1,0 +1,1 @@
+"""What the regressions and the classifiers with scores share."""

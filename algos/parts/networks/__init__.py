@@ -1,0 +1,1 @@
+"""Layers, batches and optimisers for the networks."""

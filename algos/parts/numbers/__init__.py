@@ -1,0 +1,1 @@
+"""Arithmetic that several families share: distances, scatter, and guards against overflow."""

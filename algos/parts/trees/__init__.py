@@ -1,0 +1,1 @@
+"""Growing, storing and scoring trees, alone and in ensembles."""

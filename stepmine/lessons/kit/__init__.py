@@ -1,0 +1,1 @@
+"""What lessons share: planes, regions, supervised rows, arithmetic and tables."""
