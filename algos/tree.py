@@ -52,7 +52,7 @@ MaxDepth = Annotated[int, Whole("Depth", "The most tests on a path.", 1, 100, DE
 DepthOrBest = Annotated[
     int,
     Whole(
-        "Depth",
+        "Depth (0 is automatic)",
         "The most tests on a path. 0 chooses it by cross-validation on the training rows.",
         0,
         100,

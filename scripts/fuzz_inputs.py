@@ -13,7 +13,7 @@ from stepmine.data.files import File
 from stepmine.data.options import OPTIONS
 from stepmine.data.sources import SOURCE
 from stepmine.lessons.catalogue import lesson_named, page_of
-from stepmine.lessons.experiment import declared
+from stepmine.lessons.keys import declared
 from stepmine.runs.saved import save
 from stepmine.runs.show import parse
 

@@ -8,7 +8,7 @@ from stepmine.data.classic import CLASSICS
 from stepmine.data.dataset import PREPARATION, TEST_SHARE
 from stepmine.data.generators import SHAPES
 from stepmine.data.sources import CONTENT, READING, ROWS, SEED, SOURCE
-from stepmine.lessons import experiment
+from stepmine.lessons import keys as link_keys
 from stepmine.lessons.catalogue import PAGES, lessons, page_of
 from stepmine.lessons.links import STEP
 from stepmine.runs.comparisons import PRESETS
@@ -68,7 +68,7 @@ def key_pages():
     yield (
         "These keys work in a link and after `--set`. [Teaching](teaching.md#links) explains links."
     )
-    yield from ("## The run", keys({"seed": experiment.SEED, "step": STEP} | experiment.VIEW))
+    yield from ("## The run", keys({"seed": link_keys.SEED, "step": STEP} | link_keys.VIEW))
     yield from (
         "## Data",
         keys(

@@ -178,7 +178,7 @@ def worksheet(args: argparse.Namespace) -> None:
 
     if args.data or args.preset or args.set or args.target or args.features or names_saved(args):
         return write(args, solved(opened(args).setup.experiments[0]).encode())
-    from stepmine.lessons.experiment import SEED
+    from stepmine.lessons.keys import SEED
 
     seed, count = SEED.parse("seed", args.seed or "0"), VARIANTS.parse("variants", args.variants)
     write(args, exercises(args.lesson, seed, count).encode())

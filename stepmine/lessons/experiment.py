@@ -1,26 +1,30 @@
 """An experiment is one value. Its link, saved file, command line and cache key are views of it."""
 
-import contextlib
 import hashlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from algos import BadInput
-from algos.core.params import Param, Switch, Typed, Whole
-from stepmine.data.dataset import PREPARATION, TEST_SHARE
+from algos.core.params import Param, Typed
 from stepmine.data.files import File
-from stepmine.data.options import PerColumn, Text
-from stepmine.data.sources import SOURCE, Settings, is_hand_sized, source_parameters
+from stepmine.data.sources import SOURCE, Settings
 from stepmine.data.table import quoted
+from stepmine.lessons import changing
 from stepmine.lessons.catalogue import AnyLesson, lesson_named, page_of
+from stepmine.lessons.keys import (
+    ASIDE,
+    VIEW,
+    WANTED,
+    declared,
+    is_about_data,
+    unsteered,
+    without_data,
+)
 from stepmine.lessons.kit.case import CASE
-from stepmine.lessons.kit.plane import AXES
 from stepmine.lessons.lesson import Preset
 from stepmine.lessons.links import (
     EDITS,
-    FOLLOW,
     NOT_OURS,
     Edit,
     Link,
@@ -28,81 +32,19 @@ from stepmine.lessons.links import (
     not_settings,
     read_settings,
     to_query,
+    unless_refused,
     write_settings,
 )
 from stepmine.lessons.suiting import (
-    data_following_task,
     dataset,
     idle,
     limits,
     nearest_allowed,
     offered_sources,
     offered_values,
-    runs,
     task_following_data,
 )
-from stepmine.lessons.surviving import passing, surviving_columns, surviving_view
-
-SEED = Whole("Seed", "Decides the algorithm's random choices.", 0, 2**32, default=0)
-PREDICT = Switch("Predict", "Stop before steps and ask the viewer to foresee them.")
-FROM = Text(
-    "From",
-    "The preset that these settings began as. What is left of its own is dropped when the data or "
-    "the task changes.",
-    default="",
-)
-WANTED = PerColumn(
-    "Wanted",
-    "The settings that gave way to this data, as they were. They return when the data changes.",
-    example="k:3",
-    default=(),
-)
-VIEW: dict[str, Param] = {
-    "axes": AXES,
-    "case": CASE,
-    "edits": EDITS,
-    "follow": FOLLOW,
-    "from": FROM,
-    "predict": PREDICT,
-    "wanted": WANTED,
-}
-WATCHING = ("follow", "predict")
-ASIDE = (*WATCHING, "from", "wanted")  # these leave the run as it is
-NAMES_COLUMNS = ("target", "features", "bins", "axes", "case", "data.kinds", "data.missing")
-OF_ONE_SHEET = ("data.header", "data.layout")
-
-
-def is_about_data(key: str) -> bool:
-    return key in ("data", "rows", "test_share", *PREPARATION) or key.startswith("data.")
-
-
-def declared(
-    lesson_id: str, source: str, link: Mapping[str, str] | None = None
-) -> dict[str, Param]:
-    """Every key that a link to this lesson on this data can hold, given its steering values."""
-    steering = lesson_named(lesson_id).steering
-    steered = tuple((k, link[k].strip().lower()[:100]) for k in steering if link and k in link)
-    return _declared(lesson_id, source, steered)
-
-
-@lru_cache(2000)
-def _declared(
-    lesson_id: str, source: str, steered: tuple[tuple[str, str], ...]
-) -> dict[str, Param]:
-    lesson = lesson_named(lesson_id)
-    params = source_parameters(source) | PREPARATION
-    if lesson.needs.task != "cluster":
-        params["test_share"] = (
-            replace(TEST_SHARE, default=0) if is_hand_sized(source) else TEST_SHARE
-        )
-    params |= lesson.parameters_for(dict(steered, data=source)) | {"seed": SEED} | VIEW
-    unwanted = ["axes"] * (not lesson.needs.plane) + ["case"] * (not lesson.needs.case)
-    params = {key: param for key, param in params.items() if key not in unwanted}
-    own = lesson.file_defaults if source == "upload" else {}
-    for key, text in {**lesson.defaults, **own}.items():
-        if key in params:
-            params[key] = replace(params[key], default=params[key].parse(key, text))
-    return params
+from stepmine.lessons.surviving import passing
 
 
 class Control(NamedTuple):
@@ -295,96 +237,7 @@ class Experiment:
         return next((name for name, digest in preset_digests(self.lesson) if digest == mine), None)
 
     def changed(self, changes: Mapping[str, str], file: File | None = None) -> "Experiment":
-        """With new values, less whatever only made sense under the old ones."""
-        lesson, link, changes = lesson_named(self.lesson), dict(self.link), dict(changes)
-        if not changes.keys() <= VIEW.keys() and (preset := self.origin):
-            link["from"] = preset
-        if new_task := self.changes_task(changes):
-            changes = self.data_for_task(changes) | changes
-        new_data = self.changes_source(changes, file)
-        if on_data := new_data or any(map(is_about_data, changes)):
-            link |= self.wanted | {"wanted": ""}
-        if new_data or new_task:
-            link = without_preset(self.lesson, link, and_its_data=new_data)
-        link = unsteered(self.lesson, link, changes)
-        if new_data:
-            link = without_data(self.lesson, link, changes.get("data", link["data"]))
-        elif changes.get("data.sheet", link.get("data.sheet")) != link.get("data.sheet"):
-            link = {key: text for key, text in link.items() if key not in OF_ONE_SHEET}
-        if not set(changes) <= set(VIEW):
-            link.pop("edits", None)
-        for key, param in self.parameters.items():
-            if isinstance(param, Typed) and {"features", "scale", "target", "bins"} & set(changes):
-                link.pop(key, None)
-            if isinstance(param, Typed) and changes.get(key, "").strip():
-                link.pop(param.counts, None)
-            if isinstance(param, Typed) and param.counts in changes:
-                link.pop(key, None)
-            if param.in_units and changes.get(key, "").strip() and link.get("scale") == "auto":
-                with contextlib.suppress(BadInput):  # it was read off axes that must stay
-                    link["scale"] = dataset(lesson, self.settings, self.file).scale
-        if any(is_about_data(key) and key not in ("scale", "test_share") for key in changes):
-            link.pop("follow", None)
-        link = {key: text for key, text in (link | changes).items() if text}
-        if "data.seed" not in link:
-            link["data.seed"] = self.link["data.seed"]
-        experiment = unless_refused(*Experiment.read(link, file or self.file))
-        if changes.keys() <= VIEW.keys():
-            return experiment
-        outdated = {
-            key: ""
-            for key, param in experiment.parameters.items()
-            if isinstance(param, Typed) and param.fits and key not in changes
-            if experiment.settings[param.fits] != self.settings.get(param.fits)
-        }
-        experiment = experiment.replaced(outdated)
-        if not on_data:
-            experiment = experiment.suited(changes, task=False, for_good=True)
-            unmoved = (
-                (key, text)
-                for key, text in self.wanted.items()
-                if key not in changes and experiment.link.get(key) == self.link.get(key)
-            )
-            return experiment.replaced({"wanted": WANTED.write(unmoved)})
-        columns = surviving_columns(experiment.settings, experiment.file)
-        experiment = experiment.replaced({k: v for k, v in columns.items() if k not in changes})
-        task = new_data or not experiment.keeps_task_of(self)
-        return experiment.suited(changes, task).with_surviving_view()
-
-    def keeps_task_of(self, before: "Experiment") -> bool:
-        """A task that the viewer chose stays while it runs and the data suggests nothing new."""
-        lesson = lesson_named(self.lesson)
-        if not lesson.task_key:
-            return True
-        was, now = (task_following_data(lesson, e.settings, e.file) for e in (before, self))
-        return was == now and runs(lesson, self.settings, self.file)
-
-    def with_surviving_view(self) -> "Experiment":
-        if self.settings.get("case") or self.settings.get("axes"):
-            with contextlib.suppress(BadInput):  # the run says what is wrong
-                data = dataset(lesson_named(self.lesson), self.settings, self.file)
-                return self.replaced(surviving_view(self.settings, data))
-        return self
-
-    def changes_source(self, changes: Mapping[str, str], file: File | None) -> bool:
-        named = file.fingerprint if file else changes.get("data.file")
-        other_file = bool(named) and self.link.get("data.file", named) != named
-        return other_file or changes.get("data", self.link["data"]) != self.link["data"]
-
-    def changes_task(self, changes: Mapping[str, str]) -> bool:
-        lesson = lesson_named(self.lesson)
-        if (key := lesson.task_key) not in changes:
-            return False
-        value = self.parameters[key].parse(key, changes[key] or self.parameters[key].default)
-        tasks = {lesson.needs_for({**self.settings, key: v}).task for v in (value, self.link[key])}
-        return len(tasks) > 1
-
-    def data_for_task(self, changes: Mapping[str, str]) -> Link:
-        if any(map(is_about_data, changes)):
-            return {}
-        lesson = lesson_named(self.lesson)
-        settings = self.replaced({lesson.task_key: changes[lesson.task_key]}).settings
-        return data_following_task(lesson, settings, self.file)
+        return changing.changed(self, changes, file)
 
     def with_edit(self, edit: Edit) -> "Experiment":
         """Later edits belonged to a run that no longer happens."""
@@ -410,54 +263,6 @@ class Experiment:
     @property
     def sources(self) -> list[str]:
         return offered_sources(lesson_named(self.lesson))
-
-
-def unless_refused(experiment: Experiment, problems: list[str]) -> Experiment:
-    if problems:
-        raise BadInput(problems[0])
-    return experiment
-
-
-def without_preset(lesson: str, link: Link, and_its_data: bool) -> Link:
-    """The link less the values that it still has from its preset."""
-    if (name := link.get("from", "")) not in lesson_named(lesson).presets:
-        return link
-    preset = Experiment.of({"lesson": lesson, "preset": name})
-    own = {
-        key
-        for key, param in preset.parameters.items()
-        if preset.settings[key] != param.default and link.get(key) == preset.link.get(key)
-    }
-    own -= {"data", "data.seed", *lesson_named(lesson).steering, lesson_named(lesson).task_key}
-    if not and_its_data:
-        return {k: text for k, text in link.items() if k not in own or is_about_data(k)}
-    return {key: text for key, text in link.items() if key not in (*own, "from")}
-
-
-def unsteered(lesson: str, link: Link, changes: Mapping[str, str]) -> Link:
-    """The link less the keys that followed a choice which changes, such as `model.k`."""
-    old = declared(lesson, link["data"], link)
-    stale = tuple(
-        start
-        for key, start in lesson_named(lesson).steering.items()
-        if key in changes and key in old and changes[key] != link.get(key, old[key].default)
-    )
-    return {key: text for key, text in link.items() if not key.startswith(stale)}
-
-
-def without_data(lesson: str, link: Link, source: str) -> Link:
-    """The link for other data: nothing that names the old columns, rows or coordinates."""
-    old = declared(lesson, link["data"], link)
-    new = declared(lesson, source if source in SOURCE.options else link["data"], link)
-    stale = (*NAMES_COLUMNS, "edits", "follow", *source_parameters("upload").keys() - {"data.seed"})
-
-    def stays(key: str, param: Any) -> bool:
-        unmoved = link[key] == param.write(param.default) if param.default is not None else False
-        other_default = unmoved and key != "data" and param.default != new[key].default
-        return key not in stale and not isinstance(param, Typed) and not other_default
-
-    kept = {k: v for k, v in link.items() if k == "lesson" or (k in new and stays(k, old[k]))}
-    return kept | {"data": source}
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
 from algos import BadInput
@@ -11,6 +11,7 @@ from algos.core.params import Param, Typed, Whole
 from stepmine.data.table import quoted
 
 Link = dict[str, str]
+T = TypeVar("T")
 
 LONGEST_VALUE = 6000  # servers and mail programs cut off longer addresses
 NOT_OURS = re.compile(r"embed|embed_options|utm_\w+|fbclid|gclid")
@@ -71,6 +72,12 @@ def read_settings(
         except BadInput as problem:
             problems.append(str(problem))
     return settings
+
+
+def unless_refused(read: T, problems: Sequence[str]) -> T:
+    if problems:
+        raise BadInput(problems[0])
+    return read
 
 
 def not_settings(keys: Sequence[str], of: str) -> list[str]:

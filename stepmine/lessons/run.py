@@ -16,7 +16,8 @@ from algos.core.steps import MAX_STEPS
 from stepmine.data.notes import Offer
 from stepmine.data.sources import ALGORITHM_STREAM
 from stepmine.lessons.catalogue import AnyLesson
-from stepmine.lessons.experiment import VIEW, Experiment, is_about_data
+from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.keys import VIEW, is_about_data
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.links import Edit
 from stepmine.lessons.questions import fair

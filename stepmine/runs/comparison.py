@@ -12,16 +12,9 @@ from stepmine.data.generators import SHAPES
 from stepmine.data.sources import SOURCE, Settings
 from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named, lessons
-from stepmine.lessons.experiment import (
-    ASIDE,
-    VIEW,
-    WANTED,
-    WATCHING,
-    Control,
-    Experiment,
-    declared,
-    is_about_data,
-)
+from stepmine.lessons.changing import changes_source
+from stepmine.lessons.experiment import Control, Experiment
+from stepmine.lessons.keys import ASIDE, VIEW, WANTED, WATCHING, declared, is_about_data
 from stepmine.lessons.links import NOT_OURS, Link, from_query, not_settings, to_query
 from stepmine.lessons.suiting import for_task, offered_sources, offered_values, runs
 from stepmine.runs.comparisons import PANES, PRESETS
@@ -250,7 +243,7 @@ class Comparison:
     def changed(self, changes: Mapping[str, str], file: File | None = None) -> "Comparison":
         """The pane that was changed settles the data and the folds, and the others follow it."""
         experiments, leader = [], 0
-        new_data = self.experiments[0].changes_source(changes, file)
+        new_data = changes_source(self.experiments[0], changes, file)
         ready_made = new_data and self.preset
         for i, (pane, experiment) in enumerate(zip(PANES, self.experiments, strict=False)):
             own = {k[2:]: v for k, v in changes.items() if k[:2] == f"{pane}."}

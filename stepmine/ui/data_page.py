@@ -8,7 +8,8 @@ from stepmine.data.options import OPTIONS
 from stepmine.data.sources import SOURCE, load
 from stepmine.data.table import KINDS, Table, counted
 from stepmine.lessons.catalogue import lessons, page_of
-from stepmine.lessons.experiment import Experiment, is_about_data
+from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.keys import is_about_data
 from stepmine.lessons.links import to_query
 from stepmine.ui.columns import preparation_controls, role_controls, sheet_control
 from stepmine.ui.component import announce

@@ -9,6 +9,7 @@ from stepmine.data.files import File
 from stepmine.data.generators import SHAPES
 from stepmine.data.sources import CONTENT, OWN
 from stepmine.lessons.catalogue import lesson_named, page_of
+from stepmine.lessons.changing import with_surviving_view
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import Link, from_query
 from stepmine.runs.comparisons import PRESETS
@@ -147,4 +148,4 @@ def with_data(setup: Setup, data: Link, file: File | None) -> Setup:
         }
         if changes:
             setup = setup.changed(changes, file)
-    return setup.with_surviving_view() if isinstance(setup, Experiment) else setup
+    return with_surviving_view(setup) if isinstance(setup, Experiment) else setup

@@ -9,7 +9,8 @@ import segno
 import streamlit as st
 
 from algos import BadInput
-from stepmine.lessons.experiment import ASIDE, Experiment
+from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.keys import ASIDE
 from stepmine.lessons.links import is_portable
 from stepmine.lessons.run import Run
 from stepmine.runs import show

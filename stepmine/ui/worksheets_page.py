@@ -5,7 +5,8 @@ import streamlit as st
 from algos import BadInput
 from algos.core.params import Choice, Param, Switch
 from stepmine.lessons.catalogue import lesson_named
-from stepmine.lessons.experiment import SEED, Experiment
+from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.keys import SEED
 from stepmine.lessons.links import read_settings, to_query, write_settings
 from stepmine.ui.case import case_controls
 from stepmine.ui.columns import column_controls

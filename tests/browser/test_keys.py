@@ -153,7 +153,7 @@ def test_a_network_s_weights_and_units_are_read(tab):
     read = set()
     for _ in range(40):
         tab.press("n")
-        read.add(tab.locator(".sm-tip").inner_text())
+        read.add(tab.locator(".sm-tip").first.inner_text())
     marks = run("lesson=backprop").described
     shown = [marks["marks"][i] for i in marks["frames"][2]["marks"]]
     tips = {tip for mark in shown for tip in mark.get("tips", ())}

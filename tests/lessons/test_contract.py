@@ -13,7 +13,8 @@ from algos import BadInput, fit
 from algos.core.params import Choice, Real, Switch
 from stepmine.data.sources import ALGORITHM_STREAM, SOURCE, source_parameters
 from stepmine.lessons.catalogue import lesson_named, page_of
-from stepmine.lessons.experiment import VIEW, Experiment, is_about_data
+from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.keys import VIEW, is_about_data
 from stepmine.lessons.run import Run
 from stepmine.runs import show
 from stepmine.runs.download import labelled_csv

@@ -10,7 +10,8 @@ from algos.core.params import Real
 from stepmine.data.files import File
 from stepmine.data.sources import CONTENT, source_parameters
 from stepmine.lessons.catalogue import lesson_named
-from stepmine.lessons.experiment import VIEW, Experiment
+from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.keys import VIEW
 from stepmine.lessons.results import summaries
 from stepmine.lessons.run import Run
 from stepmine.lessons.suiting import for_task

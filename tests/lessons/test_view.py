@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from stepmine.data.files import File
-from stepmine.lessons.axes import jitter
+from stepmine.lessons.kit.axes import jitter
 from stepmine.lessons.run import Run
 from stepmine.runs.comparison import Comparison
 from tests.helpers import run

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from algos.core.arrays import Floats, Ints
 from algos.cross_validation import Validation
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.axes import best_axes
 from stepmine.lessons.evaluation._shared import is_drawable, unscaled
+from stepmine.lessons.kit.axes import best_axes
 from stepmine.lessons.kit.plane import padded
 from viz import marks, shapes, theme
 from viz.marks import Mark

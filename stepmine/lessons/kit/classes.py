@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from algos.core.arrays import Floats, Ints, Mask
+from algos.core.arrays import Floats, Ints
 from algos.core.model import Classifier
 from algos.parts.evaluation.metrics import accuracy
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import counted
-from stepmine.lessons.axes import best_axes
+from stepmine.lessons.kit.axes import best_axes
 from stepmine.lessons.kit.plane import Cuts, Plane
+from stepmine.lessons.kit.split_rows import SplitRows
 from stepmine.lessons.lesson import Outcome
 from viz import marks
 from viz.marks import Mark
@@ -19,25 +20,18 @@ from viz.scene import Key
 from viz.text import percent
 
 
-class Classes:
+class Classes(SplitRows):
     """`X` and `y` are the training rows. Training points are filled, test points hollow."""
 
     def __init__(self, data: Dataset, axes: tuple[str, ...], rng: Generator) -> None:
         assert data.y is not None
-        self.data, self.all_y = data, data.y
-        self.train, self.test = np.flatnonzero(data.train), np.flatnonzero(~data.train)
-        # Trees read one feature at a time, so each feature is kept together in memory.
-        self.X, self.test_X = (data.X.T.take(rows, axis=1).T for rows in (self.train, self.test))
-        self.y, self.test_y = data.y[self.train], data.y[self.test]
+        super().__init__(data, data.y)
         self.view(axes, rng, best_axes(data, 2))
 
     def view(self, axes: tuple[str, ...], rng: Generator, preferred: Ints) -> None:
         """Draw on `axes`, or else on the `preferred` features."""
         self.plane = Plane(self.data, axes, rng, preferred)
-        drawn = np.zeros(len(self.all_y), bool)
-        drawn[self.plane.shown] = True
-        self.drawn, self.drawn_test = drawn[self.train], self.test[drawn[self.test]]
-        self.radius = marks.point_radius(len(self.plane.ids))
+        self.draw_on(self.plane)
         self.spread()
 
     def spread(self, cuts: Cuts = ()) -> None:
@@ -56,10 +50,6 @@ class Classes:
         numbers = self.data.rows[self.train[places]] + 1
         pairs = zip(numbers.tolist(), self.y[places].tolist(), strict=True)
         return [f"row {number}, {self.name(c)}" for number, c in pairs]
-
-    def place(self, i: int) -> int | None:
-        """Row i's place among the training rows."""
-        return int(np.searchsorted(self.train, i)) if self.data.train[i] else None
 
     def points(self, rows: Ints, suffix: str, **options: Any) -> Mark:
         x, y = self.plane.xy.take(rows, axis=1)
@@ -83,10 +73,6 @@ class Classes:
 
     def test_points(self) -> Mark:
         return self.points(self.drawn_test, ", test row", hollow=True)
-
-    def among_drawn(self, which: Mask) -> marks.Array:
-        """Training rows as indices into `train_points`."""
-        return np.flatnonzero(which[self.drawn]).astype(np.uint32)
 
     def legend(self) -> list[Key]:
         classes = [Key(name, c) for c, name in enumerate(self.data.classes)]

@@ -15,8 +15,8 @@ from algos.parts.numbers.projection import principal_plane
 from stepmine.data.dataset import Dataset
 from stepmine.data.options import Names
 from stepmine.data.table import find
-from stepmine.lessons.axes import jitter
 from stepmine.lessons.kit.arithmetic import MAX_TERMS, operand, remark
+from stepmine.lessons.kit.axes import jitter
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Line, Panel, Range

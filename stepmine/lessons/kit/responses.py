@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from algos.core.arrays import Floats, Ints, Mask
+from algos.core.arrays import Floats, Ints
 from algos.core.model import Regressor
 from algos.parts.evaluation.fit_scores import mean_squared_error, r_squared
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import counted, find
-from stepmine.lessons.axes import best_axes
+from stepmine.lessons.kit.axes import best_axes
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.plane import PRINCIPAL, Cuts, Plane, decimals, padded
+from stepmine.lessons.kit.split_rows import SplitRows
 from stepmine.lessons.lesson import Outcome
 from viz import marks, theme
 from viz.marks import Mark
@@ -54,7 +55,7 @@ class ResponsePlane(Plane):
         return Panel(x, y, equal=equal, **(titles | options))
 
 
-class Responses:
+class Responses(SplitRows):
     """`X` and `y` are the training rows. Training points are filled, test points hollow.
 
     The first of `axes` is drawn across; without one, the best for `y`.
@@ -62,21 +63,14 @@ class Responses:
 
     def __init__(self, data: Dataset, axes: tuple[str, ...], rng: Generator) -> None:
         assert data.response is not None
-        self.data, self.all_y = data, data.response
-        self.train, self.test = np.flatnonzero(data.train), np.flatnonzero(~data.train)
-        # Trees read one feature at a time, so each feature is kept together in memory.
-        self.X, self.test_X = (data.X.T.take(rows, axis=1).T for rows in (self.train, self.test))
-        self.y, self.test_y = self.all_y[self.train], self.all_y[self.test]
+        super().__init__(data, data.response)
         self.decimals = decimals(self.y)
         self.view(axes, rng, best_axes(data, 1))
 
     def view(self, axes: tuple[str, ...], rng: Generator, preferred: Ints) -> None:
         """Draw on `axes`, or else on the `preferred` feature."""
         self.plane = ResponsePlane(self.data, axes, rng, preferred)
-        drawn = np.zeros(len(self.all_y), bool)
-        drawn[self.plane.shown] = True
-        self.drawn, self.drawn_test = drawn[self.train], self.test[drawn[self.test]]
-        self.radius = marks.point_radius(len(self.plane.ids))
+        self.draw_on(self.plane)
         self.spread()
 
     def spread(self, cuts: Cuts = ()) -> None:
@@ -85,10 +79,6 @@ class Responses:
 
     def of(self, i: int) -> float:
         return float(self.all_y[i])
-
-    def place(self, i: int) -> int | None:
-        """Row i's place among the training rows."""
-        return int(np.searchsorted(self.train, i)) if self.data.train[i] else None
 
     def value(self, response: float, more: int = 0) -> str:
         """With as many decimals as the response's spread needs."""
@@ -121,10 +111,6 @@ class Responses:
 
     def test_points(self) -> Mark:
         return self.points(self.drawn_test, color=theme.colour(TEST), hollow=True)
-
-    def among_drawn(self, which: Mask) -> marks.Array:
-        """Training rows as indices into `train_points`."""
-        return np.flatnonzero(which[self.drawn]).astype(np.uint32)
 
     def ring(self, i: int) -> Mark:
         return self.plane.ring(i)

@@ -6,7 +6,7 @@ import numpy as np
 
 from algos.core.arrays import Floats, Ints
 from algos.parts.linear.posteriors import softmax
-from stepmine.lessons.axes import measured
+from stepmine.lessons.kit.axes import measured
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.responses import Responses

@@ -10,7 +10,7 @@ from algos.core.arrays import Ints
 from algos.tree import Node, Tree
 from stepmine.data.dataset import Dataset
 from stepmine.data.scaling import HAND_SIZED
-from stepmine.lessons.axes import continuity, glance, measured
+from stepmine.lessons.kit.axes import continuity, glance, measured
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.kit.regions import Grid

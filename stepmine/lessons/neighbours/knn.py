@@ -35,8 +35,8 @@ from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.axes import measured
 from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.axes import measured
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.responses import Responses

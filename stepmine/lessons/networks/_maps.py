@@ -8,7 +8,7 @@ from algos.mlp import Perceptron
 from algos.parts.networks.network import forward
 from algos.parts.networks.network_inputs import Inputs
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.axes import best_axes
+from stepmine.lessons.kit.axes import best_axes
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.plane import Plane

@@ -155,7 +155,7 @@ class MLP(Lesson[Epoch, Perceptron]):
         """(n, outputs), for test rows too."""
         model, y = self.recording.result, self.rows.all_y
         if self.regress:
-            return (y[:, None] - model.mean) / model.spread
+            return np.asarray((y[:, None] - model.mean) / model.spread)
         return class_targets(y.astype(np.intp), int(y.max()) + 1)
 
     @cached_property

@@ -14,8 +14,8 @@ from algos.parts.linear.linear import Linear
 from algos.parts.linear.residuals import patterns
 from stepmine.data.roles import Needs
 from stepmine.data.table import quoted
-from stepmine.lessons.axes import measured
 from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.axes import measured
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.digits import difference
 from stepmine.lessons.kit.responses import Responses

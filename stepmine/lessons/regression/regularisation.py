@@ -15,7 +15,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, find
-from stepmine.lessons.axes import correlations
+from stepmine.lessons.kit.axes import correlations
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.responses import Responses
 from stepmine.lessons.kit.tables import numbers_table
