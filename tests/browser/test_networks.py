@@ -5,7 +5,7 @@ from tests.helpers import run
 
 def pointed_at(tab, x, y, panel):
     tab.mouse.move(*tab.pixel(x, y, panel))
-    tip = tab.locator(".sm-tip")
+    tip = tab.locator(".sm-tip").first
     return tip.inner_text().replace("−", "-") if tip.is_visible() else None
 
 

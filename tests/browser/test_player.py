@@ -71,7 +71,7 @@ def test_keys_buttons_and_scrubber_keep_everything_in_step(tab):
     tab.at(3)
     assert "move each centroid" in tab.locator(".sm-pseudocode .sm-now").inner_text()
     tab.button("Python").click()
-    assert 'yield "move"' in tab.locator(".sm-python .sm-now").last.inner_text()
+    assert 'yield "move", now' in tab.locator(".sm-python > .sm-now").all_inner_texts()
     tab.button("Formula").click()
     tab.says("the mean is the place", ".sm-formula")
     assert (
@@ -201,12 +201,16 @@ def test_a_start_is_typed_and_bad_input_loses_nothing(tab):
     field.fill("(1, 2) (3, 4)")
     field.press("Enter")
     tab.says("2 centroids start where you typed")
-    tab.get_by_role("slider", name="Clusters, k").press("ArrowRight")
-    tab.says("k is 3, but centroids lists 2", "[role=alert]")
-    tab.has(k=3, rows=200, data="moons")
+    field.fill("(1, 2, 3) (4, 5, 6)")
+    field.press("Enter")
+    tab.says("centroids", "[role=alert]")
+    tab.has(centroids="1,2,3;4,5,6", rows=200, data="moons")
     assert not tab.player.count()
     tab.button("Undo that change").click()
-    tab.has(k=2, step=1)
+    tab.has(k=2, centroids="1,2;3,4", step=1)
+    tab.get_by_role("slider", name="Clusters, k").press("ArrowRight")
+    tab.says("3 centroids start on points")
+    assert "centroids" not in tab.has(k=3, rows=200, data="moons")
 
 
 def test_home_cards_thumbnails_presets_and_the_back_button(tab):
@@ -220,6 +224,8 @@ def test_home_cards_thumbnails_presets_and_the_back_button(tab):
     tab.has(data="faithful", k=2)
     tab.get_by_text("Shapes", exact=True).click()
     tab.button("Rings").click()
+    tab.has(data="rings", k=3)  # the preset's k went with its data
+    tab.get_by_role("slider", name=re.compile(", k")).press("ArrowLeft")
     tab.has(data="rings", k=2)
     tab.visit("Combining and judging", "Ensembles")
     tab.has(lesson="bagging", data="rings")

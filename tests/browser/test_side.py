@@ -36,7 +36,7 @@ def test_the_python_tab_lights_no_exit_that_was_not_taken(tab):
     lit = "\n".join(tab.locator(".sm-python .sm-now").all_inner_texts())
     assert 'yield "assign"' in lit
     assert 'yield "limit"' not in lit
-    assert "return" not in lit
+    assert "return now" not in lit
 
 
 def test_controls_follow_the_data_and_the_task(tab, expect):
