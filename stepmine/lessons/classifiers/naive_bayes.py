@@ -124,7 +124,8 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         rows = self.plane.panel(equal=False, title=title) if self.mapped else table_panel("rows")
         tables, shares = table_panel(self.factors.panel), (2, 1 if self.plane.d <= 2 else 3)
         side = Column(self.bells.panel(), tables, shares=shares) if self.numeric else tables
-        return Column(Row(rows, side), table_panel("product"), shares=(3, 1))
+        above = Row(rows, side, shares=(1, 1) if self.mapped else (3, 2))
+        return Column(above, table_panel("product"), shares=(3, 1))
 
     def ellipses(self) -> list[Mark]:
         """Each class at two deviations. They cannot tilt: that is the naive assumption."""

@@ -112,5 +112,5 @@ def probabilities(p: Floats, names: Sequence[str], truth: int) -> Mark:
     rows = []
     for c in sorted(sorted(range(len(p)), key=lambda c: (c != truth, -p[c]))[:10]):
         bar = Cell(fixed(p[c], 2), bar=float(p[c]), tint=RIGHT if c == truth else -1, depth=0.8)
-        rows.append(TableRow([names[c], bar]))
+        rows.append(TableRow([names[c].replace(" ", "\xa0", 1), bar]))  # "class 3" on one line
     return table([], rows, caption="Probabilities", panel="classes")
