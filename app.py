@@ -5,7 +5,6 @@ import gc
 import streamlit as st
 
 from stepmine.ui.navigation import navigate
-from stepmine.ui.opening import OPENING
 from stepmine.ui.server import MIDDLEWARE, ROUTES
 from stepmine.ui.shelf import SHELF, expiring
 
@@ -19,4 +18,4 @@ def main() -> None:
 gc.freeze()
 gc.set_threshold(10_000)
 
-app = st.App(main, routes=[*ROUTES, OPENING, SHELF], middleware=MIDDLEWARE, lifespan=expiring)
+app = st.App(main, routes=[*ROUTES, SHELF], middleware=MIDDLEWARE, lifespan=expiring)

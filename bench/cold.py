@@ -4,12 +4,12 @@ from statistics import median
 
 from bench.browser import FRAME, TEXT, baseline
 from bench.timing import table
-from scripts.driver import LAPTOP, PICTURE, chromium, served
+from scripts.driver import LAPTOP, PLAYER, chromium, served
 
 CASES = [
-    ("The first picture", "clustering", PICTURE),
-    ("The first picture", "ensembles", PICTURE),
-    ("The first picture", "networks", PICTURE),
+    ("The first picture", "clustering", PLAYER),
+    ("The first picture", "ensembles", PLAYER),
+    ("The first picture", "networks", PLAYER),
     ("The sliders", "clustering", "[data-testid=stSlider]"),
     ("The cards", "", ".st-key-cards-0 img"),
 ]

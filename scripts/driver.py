@@ -1,6 +1,7 @@
 """Starting the app and a headless browser, for tests, benchmarks and the pictures script."""
 
 import contextlib
+import re
 import shutil
 import socket
 import subprocess
@@ -10,8 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
-PICTURE = ".stepmine-player[data-step]"
-PLAYER = f":not(.app-opening) > {PICTURE}"  # once it has its place in the page
+PLAYER = ".stepmine-player[data-step]"
 LAPTOP = {"width": 1366, "height": 768}
 
 
@@ -53,6 +53,18 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path)
         yield browser
         browser.close()
+
+
+def is_fault(said):
+    """Whether a console message is an error, other than Streamlit's search for its base path.
+
+    On a deep link its front end first tries the page's own path, and is answered with a 404.
+    """
+    from stepmine.lessons.catalogue import PAGES, TOOLS
+
+    search = rf"/({'|'.join([*PAGES, *TOOLS])})/_stcore/(health|host-config)$"
+    searching = "status of 404" in said.text and re.search(search, said.location["url"])
+    return said.type == "error" and not searching
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import contextlib
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import streamlit as st
 
@@ -17,7 +17,6 @@ from stepmine.ui.visitor import visitor
 
 PATIENCE = 0.8  # seconds for which running and drawing may hold the server's own process
 LARGE = 400_000  # cells; with more, a single step may outlast that patience
-QUICK, FEW = 0.2, 10_000  # seconds and rows, for a run that no visitor could cancel
 
 _runs: Cache[Run] = Cache(300 * 2**20, max_items=120)
 _shows: Cache[bytes] = Cache(100 * 2**20)
@@ -29,21 +28,11 @@ class TooLong(Exception):
 
 def run_of(experiment: Experiment, waiting: Waiting = lambda *_: None) -> Run:
     keep = visitor().keep
-    return _cached(experiment, keep, lambda: _computed(experiment, keep, waiting))
-
-
-def quick_run(experiment: Experiment, keep: Sequence[int]) -> Run:
-    if experiment.settings.get("rows", 0) > FEW:
-        raise TooLong
-    return _cached(experiment, keep, lambda: _here(experiment, keep, QUICK, lambda: None))
-
-
-def _cached(experiment: Experiment, keep: Sequence[int], compute: Callable[[], Run]) -> Run:
     plain = (experiment.digest(), experiment.file and experiment.file.digest)
     for key in ((*plain, keep), plain):
         if (run := _runs.get(key)) and all(map(run.has, keep)):
             return run
-    run = compute()
+    run = _computed(experiment, keep, waiting)
     data, upload = run.lesson.data, len(experiment.file.data) if experiment.file else 0
     size = run.lesson.recording.nbytes * 1.3 + data.X.nbytes * 4 + data.table.nbytes + upload
     return _runs.put((*plain, keep) if _runs.get(plain) else plain, run, int(size) + 2**20)
@@ -53,17 +42,14 @@ def _computed(experiment: Experiment, keep: Sequence[int], waiting: Waiting) -> 
     you = visitor()
     if not you.heavy and load(experiment.settings, experiment.file).frame.size <= LARGE:
         with contextlib.suppress(TooLong):
-            # Touching the state raises if a newer rerun has replaced this one.
-            return _here(experiment, keep, PATIENCE, lambda: st.session_state.get("visitor"))
+            return _here(experiment, keep)
     began = time.monotonic()
     run = run_apart(experiment, keep, waiting)
     you.heavy = time.monotonic() - began > PATIENCE
     return run
 
 
-def _here(
-    experiment: Experiment, keep: Sequence[int], seconds: float, still_wanted: Callable[[], object]
-) -> Run:
+def _here(experiment: Experiment, keep: Sequence[int]) -> Run:
     # By this thread's own clock, or a busy minute would send every short run to the workers.
     began, asked = time.thread_time(), time.monotonic()
 
@@ -71,8 +57,8 @@ def _here(
         nonlocal asked
         if time.monotonic() - asked > 0.02:
             asked = time.monotonic()
-            still_wanted()
-            if time.thread_time() - began > seconds:
+            st.session_state.get("visitor")  # raises if a newer rerun has replaced this one
+            if time.thread_time() - began > PATIENCE:
                 raise TooLong
 
     run = Run.of(experiment, keep, check)

@@ -3,9 +3,7 @@
 import gzip
 import hashlib
 from functools import cache, partial
-from html import escape
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +11,11 @@ import streamlit as st
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from stepmine.data.generators import SHAPES
-from stepmine.lessons.catalogue import PAGES, TOOLS
 from viz import theme
 from viz.export import PLAYER
 from viz.plotly_core import plotly_js
@@ -101,27 +98,6 @@ async def serve_asset(request: Request) -> Response:
     return Response(compressed(name), headers=headers, media_type=TYPES[Path(name).suffix])
 
 
-def serve_page(request: Request) -> Response:
-    """Streamlit's page, which also fetches the player while Streamlit is starting."""
-    page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
-    # Not told where its server is, the page would guess, and log a 404 for each miss.
-    hint = "<script>window.__streamlit = {BACKEND_BASE_URL: new URL('.', location).href}</script>"
-    scripts = (name for name in FILES if name.endswith(".js") and name != "standalone.js")
-    player = [
-        *(f'<link rel="modulepreload" href="{asset(name)}">' for name in scripts),
-        f'<script defer src="{asset("plotly.min.js")}"></script>',
-        *(f'<link rel="stylesheet" href="{asset(name)}">' for name in ("player.css", "app.css")),
-        f'<script type="module" src="{asset("streamlit.js")}"></script>',
-    ]
-    if (name := request.url.path.rpartition("/")[2]) in PAGES:
-        address = escape(f"stepmine-opening/{name}?{request.url.query}")
-        player.insert(
-            0, f'<link id="opening" rel="preload" as="fetch" crossorigin href="{address}">'
-        )
-    page = page.replace("<head>", "<head>" + hint).replace("</head>", "".join(player) + "</head>")
-    return HTMLResponse(page, headers={"Cache-Control": "no-cache"})
-
-
 def with_policy(app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         async def sending(message: Message) -> None:
@@ -135,8 +111,5 @@ def with_policy(app: ASGIApp) -> ASGIApp:
 
 
 BASE = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
-ROUTES = [
-    Route(BASE + "/stepmine-assets/{version}/{name}", serve_asset),
-    *(Route(f"{BASE}/{page}", serve_page) for page in (*PAGES, *TOOLS)),
-]
+ROUTES = [Route(BASE + "/stepmine-assets/{version}/{name}", serve_asset)]
 MIDDLEWARE = [Middleware(with_policy)]

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from packaging.requirements import Requirement
 
-from scripts.driver import PLAYER, ROOT, chromium, served
+from scripts.driver import PLAYER, ROOT, chromium, is_fault, served
 
 
 @pytest.fixture(scope="module")
@@ -42,7 +42,7 @@ def test_the_installed_app_runs_with_its_safe_settings_and_under_a_sub_path(inst
     with served(**options) as address, chromium() as browser:
         page, asked = browser.new_page(), []
         page.on("request", lambda request: asked.append(request.url))
-        page.on("console", lambda said: said.type == "error" and asked.append(said.text))
+        page.on("console", lambda said: is_fault(said) and asked.append(said.text))
         page.goto(f"{address}/course/mixtures?preset=faithful&step=3")
         page.wait_for_selector(f'{PLAYER}[data-step="3"]')
         assert (

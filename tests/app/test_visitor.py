@@ -17,7 +17,7 @@ from stepmine.lessons.links import from_query
 from stepmine.ui import shelf
 from stepmine.ui.case import with_point
 from stepmine.ui.memory import MAX_FILES, Memory
-from stepmine.ui.runs import message_of, quick_run
+from stepmine.ui.runs import message_of, run_of
 from stepmine.ui.table_editor import STARTER
 from stepmine.ui.visitor import Visitor
 
@@ -210,7 +210,7 @@ def test_only_the_latest_files_are_kept():
 
 def test_nothing_on_the_server_holds_a_removed_file_or_its_table():
     you = using(csv("a,b,c,removed"), "kmeans")
-    message_of(you.setup, [quick_run(you.setup, ())])
+    message_of(you.setup, [run_of(you.setup)])
     held = [weakref.ref(one) for one in (you.setup.file, you.setup.prepared().data.table)]
     you.remove(you.setup.file.fingerprint)
     gc.collect()

@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from scripts.driver import LAPTOP, PLAYER, chromium, served
+from scripts.driver import LAPTOP, PLAYER, chromium, is_fault, served
 
 
 @pytest.fixture(scope="session")
@@ -162,7 +162,7 @@ def new_tab(browser, server):
         page = contexts[-1].new_page()
 
         def hear(said):
-            if said.type == "error" and not re.search(allowed, said.text):
+            if is_fault(said) and not re.search(allowed, said.text):
                 faults.append(said.text)
 
         page.on("console", hear)

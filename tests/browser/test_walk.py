@@ -41,7 +41,7 @@ SCREEN = """() => {
   return {
     address: location.href,
     resting: all(`body:not(.app-restoring) [data-test-script-state=notRunning]`).length > 0
-      && !all(".app-waiting, .app-opening").length && history.state?.stepmine,
+      && !all(".app-waiting").length && history.state?.stepmine,
     errors: text(".app-alert, [data-testid=stException]"),
     said: text(".sm-say, .sm-caption"),
     title: text(".app-title"),

@@ -18,26 +18,19 @@ const editors = {};
 let player;
 /** @type {Record<string, {bytes: Uint8Array, message: any, parent: HTMLElement, send: Send} | undefined>} */
 const mounts = {};
-/** @type {Parameters<Send>[0] | undefined} what the viewer did before Streamlit was there to hear */
-let unsent;
 let [saved, timer, written] = [0, 0, 0];
 
-/** Most pages come with the file; the home page does not.
- * @param {"script" | "link"} tag @param {"src" | "href"} key @param {string} name */
-async function loaded(tag, key, name, props = {}) {
-  if (document.querySelector(`${tag}[${key}$="/${name}"]`)) return;
+/** @param {"script" | "link"} tag @param {"src" | "href"} key @param {string} name */
+function loaded(tag, key, name, props = {}) {
   const address = new URL(name, import.meta.url).href;
-  await new Promise((onload, onerror) => document.head.append(el(tag, { ...props, [key]: address, onload, onerror })));
+  return new Promise((onload, onerror) => document.head.append(el(tag, { ...props, [key]: address, onload, onerror })));
 }
 const styled = loaded("link", "href", "player.css", { rel: "stylesheet" });
 /** @type {Promise<PlotlyLibrary>} kept here, because st.plotly_chart would overwrite window.Plotly */
 const library = loaded("script", "src", "plotly.min.js").then(() => Reflect.get(window, "Plotly"));
 
-const early = el("div", { class: "app-opening st-key-player" });
-
 /** @param {HTMLElement} element */
 function isDark(element) {
-  if (element === early) return matchMedia("(prefers-color-scheme: dark)").matches;
   const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g)?.map(Number) ?? [0, 0, 0];
   return red + green + blue > 384;
 }
@@ -63,39 +56,19 @@ function writeAddress() {
 async function update() {
   if (mounts.aside?.message.digest === null) {
     player?.root.remove();
-    early.remove();
     return writeAddress();
   }
   const [Plotly] = await Promise.all([library, styled]);
   const { show, aside } = mounts;
   if (!show || !aside || show.message.digest !== aside.message.digest) return;
-  // Moving the player would end a drag.
-  if (early.matches(":active")) return void setTimeout(update, 100);
   player ??= Object.assign(new Player(Plotly, (event) => mounts.aside?.send(event), show.bytes, aside.bytes), { address, onStep: writeAddress });
   if (player.root.parentNode !== show.parent) {
     const focused = /** @type {HTMLElement | null} */ (player.root.querySelector(":focus"));
     show.parent.append(player.root);
     focused?.focus();
   }
-  if (show.parent !== early) early.remove();
   player.load(show.bytes, aside.bytes, isDark(show.parent));
 }
-
-/** Shows the run that the page fetched for itself, until Streamlit has a place for the player. */
-async function open() {
-  const link = document.querySelector("link#opening");
-  if (!(link instanceof HTMLLinkElement)) return;
-  const bytes = new Uint8Array(await (await fetch(link.href)).arrayBuffer());
-  // In a narrow window or a slide, Streamlit lays the page out otherwise.
-  if (!bytes.length || mounts.aside || innerWidth <= 900 || /[?&]embed=/.test(location.search)) return;
-  const { show, aside, query } = unpack(bytes);
-  const message = { ...unpack(show), query };
-  mounts.show = { bytes: message.body, message, parent: early, send: (event) => void (unsent = event) };
-  mounts.aside = { ...mounts.show, bytes: aside };
-  document.body.append(early);
-  update();
-}
-open().catch(() => {}); // the page is left, or the server gone; Streamlit says which
 
 /** @param {HTMLElement} parent @param {any} message @param {Send} send */
 function edit(parent, message, send) {
@@ -120,10 +93,6 @@ export default function mount({ data, parentElement: parent, setTriggerValue }) 
   }
   const mounted = (mounts[message.kind] = { bytes, message, parent, send });
   update();
-  if (message.kind === "aside" && unsent) {
-    send(unsent);
-    unsent = undefined;
-  }
   // Streamlit may clean up after an earlier message once the next is already mounted.
   return () => {
     if (mounts[message.kind] === mounted) delete mounts[message.kind];
