@@ -153,7 +153,7 @@ def some_link(rng):
         shared["data.table"] = damaged("\n".join(map(",".join, some_rows(rng))), rng)
     links = []
     for lesson in rng.choices(list(page_of()), k=rng.choice([1, 1, 1, 1, 2, 3])):
-        preset = {"preset": rng.choice(list(lesson_named(lesson).presets))}
+        preset = {"preset": rng.choice(list(lesson_named(lesson).text.presets))}
         link = {"lesson": lesson} | rng.choice([shared, shared, preset, preset | shared])
         links.append(link | some_settings(declared(lesson, source), rng, 4))
     if len(links) == 1:

@@ -33,7 +33,7 @@ def main(names):
             steps = Run.of(Experiment.of({"lesson": name})).lesson.recording.steps
             visit(
                 f"{page_of()[name]}?lesson={name}&"
-                f"step={steps[round(lesson_named(name).card * (len(steps) - 1))].number}"
+                f"step={steps[round(lesson_named(name).text.card * (len(steps) - 1))].number}"
             )
             card = Image.open(io.BytesIO(page.locator(".sm-scene").screenshot(style=HIDDEN)))
             card.thumbnail((640, 640))

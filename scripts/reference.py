@@ -45,13 +45,16 @@ def lesson_pages():
     for page in dict.fromkeys(page_of().values()):
         yield f"## {PAGES[page][1]}"
         for lesson in lessons(page):
-            yield from (f"### {lesson.title}", f"`/{page}?lesson={lesson.id}`. {lesson.summary}")
-            about = lesson.about
+            yield from (
+                f"### {lesson.text.title}",
+                f"`/{page}?lesson={lesson.id}`. {lesson.text.summary}",
+            )
+            about = lesson.text.about
             yield (
                 f"- **Assumes.** {about.assumes}\n- **Costs.** {about.costs}\n- **Use it.** "
                 f"{about.use}"
             )
-            yield presets(lesson.presets)
+            yield presets(lesson.text.presets)
             if lesson.parameters():
                 yield keys(lesson.parameters())
             if lesson.defaults:

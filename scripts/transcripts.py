@@ -81,7 +81,7 @@ def table_lines(rows):
 
 def preset_lines(lesson, name):
     run = Run.of(Experiment.of({"lesson": lesson.id, "preset": name}))
-    told, items, preset = run.described, run.lesson.items(), lesson.presets[name]
+    told, items, preset = run.described, run.lesson.items(), lesson.text.presets[name]
     frames = told["frames"][: preset.steady_until]
     chaotic = len(frames) < len(told["frames"])
     notes = [note for note in told["notes"] if not (chaotic and note.get("warning"))]
@@ -110,12 +110,12 @@ def preset_lines(lesson, name):
 
 def transcript(name):
     lesson = lesson_named(name)
-    lines = [f"# {lesson.title}", lesson.summary, ""]
-    lines += [f"{part.title()}: {text}" for part, text in vars(lesson.about).items()]
+    lines = [f"# {lesson.text.title}", lesson.text.summary, ""]
+    lines += [f"{part.title()}: {text}" for part, text in vars(lesson.text.about).items()]
     first = Run.of(Experiment.of({"lesson": name}), max_steps=2).lesson
     for label, (*latex, words) in first.formulas().items():
         lines += ["", f"Formula, {label}: {words}", *(f"    {line}" for line in latex)]
-    lines += [line for preset in lesson.presets for line in preset_lines(lesson, preset)]
+    lines += [line for preset in lesson.text.presets for line in preset_lines(lesson, preset)]
     return "".join(unmarked(line).rstrip() + "\n" for line in lines)
 
 

@@ -17,7 +17,7 @@ from stepmine.lessons.run import Run
 from viz.message import pack
 
 LESSONS = list(page_of())
-PRESETS = [(name, preset) for name in LESSONS for preset in lesson_named(name).presets]
+PRESETS = [(name, preset) for name in LESSONS for preset in lesson_named(name).text.presets]
 REPEATS = ("epochs", "samples")
 NOT_A_NUMBER = re.compile(r"(?i:\b(nan|inf|infinity)\b)|∞|np\.\w+\(|array\(")
 
@@ -36,7 +36,7 @@ def case_file(name):
 
 @cache
 def preset_run(name, preset=None):
-    return run(f"lesson={name}&preset={preset or next(iter(lesson_named(name).presets))}")
+    return run(f"lesson={name}&preset={preset or next(iter(lesson_named(name).text.presets))}")
 
 
 def brief(experiment):

@@ -1,4 +1,4 @@
-"""Lines for the viewer that come with buttons."""
+"""Lines for the viewer: findings, warnings, and those that come with buttons."""
 
 import shlex
 from collections.abc import Mapping
@@ -7,15 +7,33 @@ from typing import Any, Self
 from algos import BadInput
 
 
-class Offer(str):
-    """A note, with the link values that undo or remedy what it states.
+class Note(str):
+    """A line for the viewer that is more than a remark.
 
     It is its own text, so it stands in any list of notes and the command line prints it as one.
     """
 
-    button: str
-    changes: dict[str, str]
+    spoiler = False  # it states a result, so it is hidden while predicting
+    warning = False  # the run went wrong, as when it did not converge
+    button = ""  # offers the `changes`: link values that undo or remedy what it states
+    changes: Mapping[str, str] = {}
 
+    @classmethod
+    def of(cls, text: str, **marks: Any) -> Self:
+        note = cls(text)
+        vars(note).update(getattr(text, "__dict__", {}), **marks)
+        return note
+
+
+def finding(text: str) -> Note:
+    return Note.of(text, spoiler=True)
+
+
+def warning(text: str) -> Note:
+    return Note.of(text, spoiler=True, warning=True)
+
+
+class Offer(Note):
     def __new__(cls, text: str, button: str, changes: Mapping[str, str]) -> Self:
         note = super().__new__(cls, text)
         note.button, note.changes = button, dict(changes)

@@ -1,4 +1,4 @@
-"""Finding lessons. A file in a page's folder that defines a `Lesson` is in the catalogue."""
+"""Finding lessons. Each folder within a page's folder is one."""
 
 import importlib
 import pkgutil
@@ -33,12 +33,12 @@ TOOLS = {"data": "Data", "compare": "Compare", "worksheets": "Worksheets"}  # pa
 
 @cache
 def page_of() -> dict[str, str]:
-    """Each lesson's page, from file names alone, so that no lesson is imported."""
+    """Each lesson's page, from folder names alone, so that no lesson is imported."""
     return {
         module.name.replace("_", "-"): page
         for page in PAGES
         for module in pkgutil.iter_modules([str(Path(__file__).parent / page)])
-        if not module.name.startswith("_")
+        if module.ispkg
     }
 
 
@@ -46,14 +46,17 @@ def page_of() -> dict[str, str]:
 def lesson_named(name: str) -> type[AnyLesson]:
     if name not in page_of():
         raise BadInput(f"There is no lesson {quoted([name])}; there are {', '.join(page_of())}.")
-    module = importlib.import_module(f"{__package__}.{page_of()[name]}.{name.replace('-', '_')}")
+    folder = f"{__package__}.{page_of()[name]}.{name.replace('-', '_')}"
+    module = importlib.import_module(f"{folder}.lesson")
     classes = (item for item in vars(module).values() if isinstance(item, type))
     return next(c for c in classes if issubclass(c, Lesson) and getattr(c, "id", None) == name)
 
 
 def lessons(page: str | None = None) -> list[type[AnyLesson]]:
     found = [lesson_named(name) for name, own in page_of().items() if page in (None, own)]
-    return sorted(found, key=lambda lesson: (list(PAGES).index(page_of()[lesson.id]), lesson.order))
+    return sorted(
+        found, key=lambda lesson: (list(PAGES).index(page_of()[lesson.id]), lesson.text.order)
+    )
 
 
 def listing() -> list[dict[str, Any]]:
@@ -61,8 +64,8 @@ def listing() -> list[dict[str, Any]]:
         {
             "id": lesson.id,
             "page": page_of()[lesson.id],
-            "title": lesson.title,
-            "presets": list(lesson.presets),
+            "title": lesson.text.title,
+            "presets": list(lesson.text.presets),
             "parameters": {
                 name: {"default": param.default, "values": param.expects, "help": param.help}
                 for name, param in lesson.parameters().items()

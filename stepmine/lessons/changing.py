@@ -136,7 +136,7 @@ def data_for_task(before: "Experiment", changes: Mapping[str, str]) -> Link:
 def without_preset(before: "Experiment", link: Link, and_its_data: bool) -> Link:
     """The link less the values that it still has from its preset."""
     lesson = before.lesson
-    if (name := link.get("from", "")) not in lesson_named(lesson).presets:
+    if (name := link.get("from", "")) not in lesson_named(lesson).text.presets:
         return link
     preset = before.of({"lesson": lesson, "preset": name})
     own = {

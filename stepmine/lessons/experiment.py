@@ -22,7 +22,6 @@ from stepmine.lessons.keys import (
     without_data,
 )
 from stepmine.lessons.kit.case import CASE
-from stepmine.lessons.lesson import Preset
 from stepmine.lessons.links import (
     EDITS,
     NOT_OURS,
@@ -45,6 +44,7 @@ from stepmine.lessons.suiting import (
     task_following_data,
 )
 from stepmine.lessons.surviving import passing
+from stepmine.lessons.text import Preset
 
 
 class Control(NamedTuple):
@@ -83,13 +83,13 @@ class Experiment:
         lesson, problems = lesson_named(link.get("lesson", "")), list[str]()
         given = {k: v for k, v in link.items() if k not in ("lesson", "preset", "step")}
         preset = link.get("preset", "")
-        if preset and preset not in lesson.presets:
+        if preset and preset not in lesson.text.presets:
             problems.append(
-                f"preset must be one of {', '.join(lesson.presets)}, not {quoted([preset])}."
+                f"preset must be one of {', '.join(lesson.text.presets)}, not {quoted([preset])}."
             )
         elif preset or "data" not in given:
-            preset = preset or next(iter(lesson.presets))
-            base = from_query(lesson.presets[preset].link)
+            preset = preset or next(iter(lesson.text.presets))
+            base = from_query(lesson.text.presets[preset].link)
             if given.get("data", base["data"]) != base["data"]:
                 base = without_data(lesson.id, base, given["data"])
             elif given.keys() - VIEW.keys():
@@ -177,7 +177,7 @@ class Experiment:
 
     @property
     def presets(self) -> Mapping[str, Preset]:
-        return lesson_named(self.lesson).presets
+        return lesson_named(self.lesson).text.presets
 
     @property
     def data_link(self) -> Link:
@@ -267,5 +267,5 @@ class Experiment:
 
 @cache
 def preset_digests(lesson: str) -> list[tuple[str, str]]:
-    names = lesson_named(lesson).presets
+    names = lesson_named(lesson).text.presets
     return [(n, Experiment.of({"lesson": lesson, "preset": n}).digest(*VIEW)) for n in names]

@@ -1,8 +1,7 @@
 """What a lesson file provides. Everything else (widgets, links, the player) is derived from it."""
 
-import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar
@@ -13,33 +12,20 @@ from numpy.typing import NDArray
 
 from algos import BadInput, Recording, Step, Steps
 from algos.core.arrays import Floats
-from algos.core.params import Param, parameters
+from algos.core.params import parameters
 from stepmine.data.dataset import Dataset
-from stepmine.data.roles import Needs
 from stepmine.data.sources import SAMPLE_STREAM, Settings
+from stepmine.lessons.controls import Controls
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.plane import Plane
-from viz.scene import Curve, Frame, Panels, Question, Working
+from stepmine.lessons.text import Text
+from viz.marks import Mark
+from viz.scene import Curve, Frame, Key, Panels, Question, Working
 
 S = TypeVar("S")
 R = TypeVar("R")
 Rows = list[list[str]]  # a table; its first row and first column are headers
-
-
-@dataclass(frozen=True)
-class Preset:
-    title: str
-    claim: str  # what it shows; the lesson's test checks this
-    link: str  # the settings, as a query string
-    # For a chaotic run: the last step that every processor agrees on. Rounding decides the rest.
-    steady_until: int | None = None
-
-
-@dataclass(frozen=True)
-class About:
-    assumes: str
-    costs: str
-    use: str
+Scene = tuple[list[Mark], list[Key]]  # a step's marks and legend
 
 
 @dataclass(frozen=True)
@@ -51,29 +37,15 @@ class Outcome:
     clusters: list[str] = field(default_factory=list)  # what each label is called, if they cluster
     # The text of each metric that the usual rounding would make untrue.
     written: dict[str, str] = field(default_factory=dict, kw_only=True)
+    # Whatever gives new rows a label: `predict(X)`, and `probabilities(X)` if it has true ones.
+    model: Any = field(default=None, kw_only=True)
 
 
-class Lesson(ABC, Generic[S, R]):
+class Lesson(Controls, ABC, Generic[S, R]):
     """An instance is one run: made with prepared data, recorded, then asked to describe itself."""
 
     id: ClassVar[str]
-    order: ClassVar[int] = 0  # its place on its page
-    title: ClassVar[str]
-    summary: ClassVar[str]
-    card: ClassVar[float] = 1.0  # how far through the first preset the home page's picture is
-    about: ClassVar[About]
-    needs: ClassVar[Needs]
-    presets: ClassVar[Mapping[str, Preset]]  # the first is what the lesson opens on
-    defaults: ClassVar[Mapping[str, str]] = {}  # link values that replace the shared defaults
-    # And those for a visitor's own file, where the defaults above only make a tidy picture.
-    file_defaults: ClassVar[Mapping[str, str]] = {}
-    task_key: ClassVar[str] = ""  # the choice between classifying and regressing, if it does both
-    # Choices that decide which other keys there are, each with how those keys begin.
-    steering: ClassVar[Mapping[str, str]] = {}
-
-    # The algorithm, then the functions that it calls and a student should read. Those that run are
-    # shown, and each step lights the lines that it ran.
-    functions: tuple[Callable[..., Any], ...]
+    text: ClassVar[Text]
     inputs: ClassVar[str] = "lesson.data.X, rng"  # how `steps` calls it, for an exported script
     printed: ClassVar[str] = "result"  # and what that script prints
     pseudocode: str
@@ -92,50 +64,6 @@ class Lesson(ABC, Generic[S, R]):
         self.params = {name: settings[name] for name in parameters(self.functions[0])}
         self.sampler = np.random.default_rng([settings["data.seed"], SAMPLE_STREAM])
         self.prepare()
-
-    @classmethod
-    def parameters(cls) -> dict[str, Param]:
-        return parameters(cls.functions[0])
-
-    @classmethod
-    def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
-        """Its parameters under the `steering` values in `link`, which may be missing or bad."""
-        return cls.parameters()
-
-    @classmethod
-    def needs_for(cls, settings: Settings) -> Needs:
-        """How to prepare this run's data, for a lesson that either classifies or regresses.
-
-        The link's keys follow `needs` itself, so keep its `plane` and `case`.
-        """
-        return cls.needs
-
-    @classmethod
-    def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
-        """For each control of which only some values would run, those: a range, or a list.
-
-        The control offers no others, and a value that the viewer did not just choose gives way.
-        """
-        return {}
-
-    @classmethod
-    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
-        """The controls that can have no effect, each with the reason. They are disabled."""
-        return {}
-
-    @classmethod
-    def only_shown(cls, settings: Settings) -> Mapping[str, str]:
-        """Those that change only the picture, so are idle where another lesson fits the model."""
-        return {}
-
-    @classmethod
-    def with_categories(cls, params: Settings) -> Mapping[str, Any]:
-        """Values that replace these where a feature is a category, whichever lesson fits it."""
-        return {}
-
-    @classmethod
-    def draws_lots(cls) -> bool:
-        return "rng" in inspect.signature(cls.functions[0]).parameters
 
     @abstractmethod
     def prepare(self) -> None:
@@ -163,9 +91,19 @@ class Lesson(ABC, Generic[S, R]):
     @abstractmethod
     def panels(self) -> Panels: ...
 
-    @abstractmethod
-    def frames(self) -> Iterator[Frame]:
+    def scenes(self) -> Iterator[Scene]:
         """One for each recorded step."""
+        raise NotImplementedError
+
+    def sentences(self) -> Iterator[tuple[str, str]]:
+        """A heading and a sentence for each recorded step."""
+        raise NotImplementedError
+
+    def frames(self) -> Iterator[Frame]:
+        return (
+            Frame(*words, *scene)
+            for words, scene in zip(self.sentences(), self.scenes(), strict=True)
+        )
 
     @abstractmethod
     def curve(self) -> Curve: ...
@@ -198,10 +136,7 @@ class Lesson(ABC, Generic[S, R]):
         return []
 
     def notes(self) -> list[str]:
-        """What the viewer should know about the view; nothing happens silently.
-
-        Here and below, an `Offer` is a note with a button.
-        """
+        """What the viewer should know: plain sentences, or `Note`s where they are more."""
         return []
 
     def findings(self) -> list[str]:

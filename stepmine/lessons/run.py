@@ -2,18 +2,18 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import pairwise
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import numpy as np
 
 from algos import BadInput, record
 from algos.core.arrays import Floats
 from algos.core.steps import MAX_STEPS
-from stepmine.data.notes import Offer
+from stepmine.data.notes import Note, Offer, finding, warning
 from stepmine.data.sources import ALGORITHM_STREAM
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.experiment import Experiment
@@ -31,11 +31,6 @@ from viz.scene import Curve, Frame, Question, Working
 from viz.text import num, percent
 
 MAX_MODEL_CELLS = 300_000  # over all steps
-
-
-@runtime_checkable
-class Extensible(Protocol):
-    length: str  # a setting that only adds or removes late steps, so the viewer's step is kept
 
 
 def restarts(lesson: AnyLesson) -> dict[int, Callable[[Any], Any]]:
@@ -87,6 +82,24 @@ class Run:
     def outcome(self) -> Outcome:
         return self.lesson.outcome()
 
+    @cached_property
+    def said(self) -> list[Note]:
+        lesson = self.lesson
+        old = [*map(finding, lesson.findings()), *map(warning, lesson.warnings())]
+        return [*map(Note.of, lesson.notes()), *old]
+
+    @property
+    def remarks(self) -> list[Note]:
+        return [note for note in self.said if not note.spoiler]
+
+    @property
+    def findings(self) -> list[Note]:
+        return [note for note in self.said if note.spoiler and not note.warning]
+
+    @property
+    def warnings(self) -> list[Note]:
+        return [note for note in self.said if note.warning]
+
     def has(self, step: int) -> bool:
         recording = self.lesson.recording
         return step > recording.total or any(kept.number == step for kept in recording.steps)
@@ -103,13 +116,7 @@ class Run:
     def summary(self) -> dict[str, Any]:
         lesson, outcome = self.lesson, self.outcome
         dominant = filter(None, [lesson.data.dominant])
-        notes = [
-            *lesson.data.notes,
-            *lesson.notes(),
-            *lesson.findings(),
-            *dominant,
-            *lesson.warnings(),
-        ]
+        notes = [*lesson.data.notes, *self.remarks, *self.findings, *dominant, *self.warnings]
         return {
             "lesson": lesson.id,
             "rows": len(lesson.data.rows),
@@ -154,11 +161,11 @@ class Run:
         labelled = table.label and lesson.item == "row"
         names: Any = table.cells[table.label].str.replace("\n", " ").str[:80] if labelled else []
         unrelated = [key for key in experiment.link if not is_about_data(key) and key != "axes"]
-        length = [lesson.length] if isinstance(lesson, Extensible) else []
+        length = [lesson.length] * bool(lesson.length)
         return {
             "lesson": lesson.id,
-            "title": lesson.title,
-            "about": lesson.about,
+            "title": lesson.text.title,
+            "about": lesson.text.about,
             "hint": lesson.hint,
             "item": {"noun": lesson.item, "first": items[0], "last": items[-1]},
             "names": as_bytes("\n".join(names).encode()),
@@ -183,26 +190,21 @@ class Run:
     def notes(self) -> list[dict[str, Any]]:
         """`changes` offers settings in one click; `spoiler` is hidden while predicting."""
         lesson, recording = self.lesson, self.lesson.recording
-        notes: list[dict[str, Any]] = [
-            described_note(text) | {"spoiler": True, "warning": True} for text in lesson.warnings()
-        ]
+        notes: list[str] = [*self.warnings]
         if lesson.data.dominant:
-            scale = {"offer": "Scale the features", "changes": {"scale": "standard"}}
-            notes.append({"text": lesson.data.dominant, "warning": True} | scale)
+            scale = Offer(lesson.data.dominant, "Scale the features", {"scale": "standard"})
+            notes.append(Note.of(scale, warning=True))
         if edits := self.experiment.settings["edits"]:
             steps = ", ".join(dict.fromkeys(str(edit.step) for edit in edits))
-            undo = {"offer": "Undo the moves", "changes": {"edits": ""}}
-            notes.append({"text": f"Moved by hand at step {steps}."} | undo)
-        notes += [described_note(text) | {"spoiler": True} for text in lesson.findings()]
+            notes.append(Offer(f"Moved by hand at step {steps}.", "Undo the moves", {"edits": ""}))
         # Only two are in view, so what was decided for the viewer comes before how it is drawn.
-        own = sorted(lesson.notes(), key=lambda note: not isinstance(note, Offer))
-        offers = sum(isinstance(note, Offer) for note in own)
-        notes += map(described_note, [*own[:offers], *lesson.data.notes, *own[offers:]])
-        notes += [{"text": text} for text in (lesson.case.notes() if lesson.case else ())]
+        notes += [*self.findings, *(note for note in self.remarks if note.button)]
+        notes += [*lesson.data.notes, *(note for note in self.remarks if not note.button)]
+        notes += lesson.case.notes() if lesson.case else ()
         if len(recording.steps) < recording.total:
             kept = f"{len(recording.steps):,} of its {recording.total:,} steps are shown"
-            notes.append({"text": f"A long run: {kept}, the early ones all.", "spoiler": True})
-        return notes
+            notes.append(finding(f"A long run: {kept}, the early ones all."))
+        return [described_note(Note.of(note)) for note in notes]
 
     def workings(self, item: int | None) -> list[Working] | None:
         if item is None:
@@ -234,21 +236,22 @@ class Run:
         last = list(abridged(self.lesson.fitted(steps[-1])))
         pool: dict[tuple[tuple[str, ...], ...], int] = {}
 
-        def places(tables: Sequence[Rows]) -> list[int]:
-            listed = (tuple(map(tuple, rows)) for rows in abridged(tables))
+        def places(tables: Iterable[Rows]) -> list[int]:
+            listed = (tuple(map(tuple, rows)) for rows in tables)
             return [pool.setdefault(rows, len(pool)) for rows in listed]
 
         if sum(len(row) for rows in last for row in rows) * len(steps) <= MAX_MODEL_CELLS:
-            each = [places(self.lesson.fitted(step)) for step in steps]
+            each = [places(abridged(self.lesson.fitted(step))) for step in steps]
         else:
             only = [["A model this large is listed only as it is at the last step."]]
             each = [places([only, *last])] * (len(steps) - 1) + [places(last)]
         return {"tables": list(pool), "steps": each}
 
 
-def described_note(note: str) -> dict[str, Any]:
-    offer = {"offer": note.button, "changes": note.changes} if isinstance(note, Offer) else {}
-    return {"text": note, **offer}
+def described_note(note: Note) -> dict[str, Any]:
+    marks = {"offer": note.button, "changes": note.changes} if note.button else {}
+    flags = {"spoiler": note.spoiler, "warning": note.warning}
+    return {"text": note, **marks, **{name: True for name, on in flags.items() if on}}
 
 
 def described_curve(curve: Curve) -> dict[str, Any]:

@@ -188,7 +188,7 @@ class Comparison:
         for pane, experiment in zip(PANES, self.experiments, strict=False):
             fitting = (c for c in lessons() if pane == "a" or c.id in (*alike, experiment.lesson))
             params[f"{pane}.lesson"] = Choice(
-                "Lesson", "This pane's algorithm.", {c.id: c.title for c in fitting}
+                "Lesson", "This pane's algorithm.", {c.id: c.text.title for c in fitting}
             )
             params |= {
                 k if is_shared(k) else f"{pane}.{k}": p for k, p in experiment.parameters.items()
@@ -317,5 +317,7 @@ class Comparison:
         titles = []
         for pane, own in zip(PANES, self.experiments, strict=False):
             differing = [setting_text(own, key) for key in self.differences(own)]
-            titles.append(" · ".join([f"{pane}: {lesson_named(own.lesson).title}", *differing]))
+            titles.append(
+                " · ".join([f"{pane}: {lesson_named(own.lesson).text.title}", *differing])
+            )
         return titles

@@ -1,6 +1,6 @@
 """Ready-made comparisons."""
 
-from stepmine.lessons.lesson import Preset
+from stepmine.lessons.text import Preset
 
 PANES = "abcd"
 

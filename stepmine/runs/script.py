@@ -42,7 +42,7 @@ def script(run: Run) -> str:
         imports.append("from stepmine.lessons.run import restarts\n")
         finish = "result = record(steps, edits=restarts(lesson)).result  # with what was dragged"
     return SCRIPT.format(
-        title=lesson.title,
+        title=lesson.text.title,
         usage=" Its argument is the data file." if experiment.file else "",
         standard="import sys\nfrom pathlib import Path\n\n" if experiment.file else "",
         runner="record" if edited else "fit",

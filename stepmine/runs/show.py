@@ -122,7 +122,7 @@ def standalone(setup: Setup, runs: Sequence[Run], step: int = 1) -> str:
     if step > (total := max(run.lesson.recording.total for run in runs)):
         raise BadInput(f"step is {step:,}, but the run has only {total:,}.")
     questions = runs[0].questions if len(runs) == 1 else None
-    title = " against ".join(dict.fromkeys(run.lesson.title for run in runs))
+    title = " against ".join(dict.fromkeys(run.lesson.text.title for run in runs))
     models = runs[0].models if len(runs) == 1 else None
     beside = aside(setup, runs, step, questions=questions, models=models)
     return export.page(title, show(setup, runs), pack(beside))

@@ -98,7 +98,7 @@ def describe(setup: Experiment, table: Table) -> None:
         )
     with st.container(gap="xsmall"):
         show_notes(table.notes, "table")
-    titles = {lesson.id: lesson.title for lesson in lessons()}
+    titles = {lesson.id: lesson.text.title for lesson in lessons()}
     st.selectbox(
         "Watch it with",
         list(titles),

@@ -58,13 +58,13 @@ def home_page() -> None:
 
 
 def matches(lesson: type[AnyLesson], words: str) -> bool:
-    presets = (f"{preset.title} {preset.claim}" for preset in lesson.presets.values())
+    presets = (f"{preset.title} {preset.claim}" for preset in lesson.text.presets.values())
     parts = [
         lesson.id,
-        lesson.title,
+        lesson.text.title,
         page_of()[lesson.id],
-        lesson.summary,
-        *vars(lesson.about).values(),
+        lesson.text.summary,
+        *vars(lesson.text.about).values(),
     ]
     text = " ".join([*parts, *presets]).casefold()
     return all(word in text for word in words.casefold().split())
@@ -72,9 +72,11 @@ def matches(lesson: type[AnyLesson], words: str) -> bool:
 
 def card(lesson: type[AnyLesson]) -> None:
     with st.container(key=f"card-{lesson.id}", gap="xxsmall"):
-        picture, name = asset(f"{lesson.id}.webp"), escape(lesson.title)
+        picture, name = asset(f"{lesson.id}.webp"), escape(lesson.text.title)
         st.html(f"<img src='{picture}' loading='lazy' alt='{name} at work'>")
         st.page_link(
-            page_file(page_of()[lesson.id]), label=lesson.title, query_params={"lesson": lesson.id}
+            page_file(page_of()[lesson.id]),
+            label=lesson.text.title,
+            query_params={"lesson": lesson.id},
         )
-        write(lesson.summary)
+        write(lesson.text.summary)

@@ -14,7 +14,7 @@ from stepmine.ui.visitor import visitor
 
 
 def lesson_page(page: str) -> None:
-    you, family = visitor(), {lesson.id: lesson.title for lesson in lessons(page)}
+    you, family = visitor(), {lesson.id: lesson.text.title for lesson in lessons(page)}
     if you.setup is None:
         you.open_lesson(page, you.address)
         if you.destination:
@@ -22,7 +22,7 @@ def lesson_page(page: str) -> None:
     experiment = you.setup
     assert isinstance(experiment, Experiment)
     lesson = lesson_named(experiment.lesson)
-    st.set_page_config(page_title=f"{lesson.title} · Stepmine")
+    st.set_page_config(page_title=f"{lesson.text.title} · Stepmine")
 
     st.pills(
         "Lesson",
@@ -39,7 +39,7 @@ def lesson_page(page: str) -> None:
         heading("Data")
         source_controls(experiment, needs)
         column_controls(experiment, needs)
-        heading(lesson.title)
+        heading(lesson.text.title)
         algorithm_controls(experiment, lesson.parameters_for(experiment.settings))
         case_controls(experiment)
     stage(experiment)

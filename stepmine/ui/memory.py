@@ -126,7 +126,7 @@ def is_a_preset_s_table(link: Link) -> bool:
 
 @cache
 def preset_tables(lesson: str) -> set[str]:
-    presets = (*lesson_named(lesson).presets.values(), *PRESETS.values())
+    presets = (*lesson_named(lesson).text.presets.values(), *PRESETS.values())
     return {from_query(preset.link).get("data.table", "").strip() for preset in presets}
 
 

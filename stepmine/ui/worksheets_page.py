@@ -21,7 +21,7 @@ PREVIEWED = 3
 
 
 def worksheets_page() -> None:
-    you, titles = visitor(), {name: lesson_named(name).title for name in with_worksheets()}
+    you, titles = visitor(), {name: lesson_named(name).text.title for name in with_worksheets()}
     declared: dict[str, Param] = {
         "lesson": Choice("Lesson", "", titles, default="kmeans"),
         "seed": SEED,
@@ -98,7 +98,7 @@ def typed_problem(lesson: str, seed: int) -> Experiment:
     heading("Your table")
     table_editor(kept.settings["data.table"], f"table-{lesson}")
     column_controls(kept, lesson_named(lesson).needs)
-    heading(lesson_named(lesson).title)
+    heading(lesson_named(lesson).text.title)
     algorithm_controls(kept, lesson_named(lesson).parameters_for(kept.settings))
     case_controls(kept)
     return kept

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from algos import BadInput
 from algos.adaboost import Round, winners
-from stepmine.lessons.ensembles.adaboost import AdaBoost
+from stepmine.lessons.ensembles.adaboost.lesson import AdaBoost
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, fixed, num
 

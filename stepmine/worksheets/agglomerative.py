@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from algos.core.arrays import Ints
 from algos.parts.numbers.distances import distances
-from stepmine.lessons.hierarchies.agglomerative import Agglomerative
+from stepmine.lessons.hierarchies.agglomerative.lesson import Agglomerative
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, num
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algos.core.params import spell
-from stepmine.lessons.networks.backprop import Backprop
+from stepmine.lessons.networks.backprop.lesson import Backprop
 from stepmine.worksheets.paper import Block, Part, Sheet, typed_link
 from viz.text import num
 

@@ -6,9 +6,9 @@ from numpy.random import Generator
 from algos import BadInput
 from algos.coclustering import CoClustering, lift, mutual_information
 from stepmine.lessons.kit.arithmetic import worked
-from stepmine.lessons.matrices._coclusters import compressed
-from stepmine.lessons.matrices._counts import SIDES, before_move, changed, cluster_name
-from stepmine.lessons.matrices.coclustering import MOVES, Coclustering
+from stepmine.lessons.matrices.coclustering._coclusters import compressed
+from stepmine.lessons.matrices.coclustering._counts import SIDES, before_move, changed, cluster_name
+from stepmine.lessons.matrices.coclustering.lesson import MOVES, Coclustering
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, is_clear, typed_link
 from viz.scene import Line
 from viz.text import bold, num

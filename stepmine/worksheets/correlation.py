@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from algos.core.arrays import Ints
-from stepmine.lessons.features.correlation import Correlation, term
+from stepmine.lessons.features.correlation.lesson import Correlation, term
 from stepmine.lessons.kit.arithmetic import operand, worked
 from stepmine.worksheets.paper import Cells, Part, Sheet, data_cells, typed_link
 from viz.scene import Line

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from algos.core.arrays import Ints, Mask
 from algos.parts.clusters.neighbourhoods import RIM
 from algos.parts.numbers.distances import distances
-from stepmine.lessons.density.dbscan import DBSCAN
+from stepmine.lessons.density.dbscan.lesson import DBSCAN
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, letter, num
 

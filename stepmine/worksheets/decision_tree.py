@@ -6,7 +6,7 @@ from numpy.random import Generator
 from algos import BadInput
 from algos.tree import Growth, is_pure
 from stepmine.lessons.kit.row_table import target_of
-from stepmine.lessons.trees.decision_tree import DecisionTree
+from stepmine.lessons.trees.decision_tree.lesson import DecisionTree
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, num
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from stepmine.lessons.features.discretisation import Discretisation
+from stepmine.lessons.features.discretisation.lesson import Discretisation
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 
 RULES = {

@@ -7,7 +7,7 @@ from algos import BadInput
 from algos.em import Estimate, log_joint
 from algos.parts.clusters.gaussians import Mixture, log_normal
 from stepmine.lessons.kit.arithmetic import operand, worked
-from stepmine.lessons.mixtures.em import EM
+from stepmine.lessons.mixtures.em.lesson import EM
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, fixed, letter, num
 

@@ -6,7 +6,7 @@ from numpy.random import Generator
 from algos import BadInput
 from algos.core.arrays import Floats
 from stepmine.data.table import counted
-from stepmine.lessons.ensembles.gradient_boosting import GradientBoosting
+from stepmine.lessons.ensembles.gradient_boosting.lesson import GradientBoosting
 from stepmine.lessons.kit.rules import Rules
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import num

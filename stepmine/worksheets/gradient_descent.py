@@ -7,7 +7,7 @@ from algos import BadInput
 from algos.gradient_descent import Position
 from stepmine.lessons.kit.arithmetic import worked
 from stepmine.lessons.regression._shared import term
-from stepmine.lessons.regression.gradient_descent import GradientDescent
+from stepmine.lessons.regression.gradient_descent.lesson import GradientDescent
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import num
 

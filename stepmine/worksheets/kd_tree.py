@@ -7,7 +7,7 @@ from algos.parts.numbers.distances import distances
 from algos.parts.numbers.moments import variances
 from stepmine.data.table import counted
 from stepmine.lessons.neighbours._measure import distance_line
-from stepmine.lessons.neighbours.kd_tree import KdTree
+from stepmine.lessons.neighbours.kd_tree.lesson import KdTree
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, num
 

@@ -5,7 +5,7 @@ from numpy.random import Generator
 
 from algos.kmeans import Clustering
 from algos.parts.numbers.distances import distances
-from stepmine.lessons.clustering.kmeans import ASSIGNING, KMeans
+from stepmine.lessons.clustering.kmeans.lesson import ASSIGNING, KMeans
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, letter, num
 

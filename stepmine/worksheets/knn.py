@@ -6,8 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from algos.parts.neighbours.nearest_rows import closest
-from stepmine.lessons.neighbours._ballot import Ballot
-from stepmine.lessons.neighbours.knn import Knn
+from stepmine.lessons.neighbours.knn._ballot import Ballot
+from stepmine.lessons.neighbours.knn.lesson import Knn
 from stepmine.worksheets.paper import Part, Sheet, data_cells, typed_link
 from viz.text import bold, num
 

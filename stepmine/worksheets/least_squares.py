@@ -7,7 +7,7 @@ from algos import BadInput
 from algos.core.arrays import Floats
 from stepmine.lessons.kit.arithmetic import worked
 from stepmine.lessons.regression._shared import extrapolation, predicted, term
-from stepmine.lessons.regression.least_squares import LeastSquares
+from stepmine.lessons.regression.least_squares.lesson import LeastSquares
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, num
 

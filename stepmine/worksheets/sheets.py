@@ -64,11 +64,11 @@ def drawn(lesson: str, seed: int, count: int) -> list[tuple[Experiment, Sheet]]:
 
 
 def exercises(lesson: str, seed: int, count: int) -> str:
-    title = lesson_named(lesson).title
+    title = lesson_named(lesson).text.title
     sheets = enumerate(drawn(lesson, seed, count), 1)
     return printed(title, [(f"{title}, sheet {seed}-{i}", sheet) for i, (_, sheet) in sheets])
 
 
 def solved(experiment: Experiment) -> str:
-    title = lesson_named(experiment.lesson).title
+    title = lesson_named(experiment.lesson).text.title
     return printed(title, [(title, sheet_of(experiment))])

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from algos.core.arrays import Floats
 from algos.parts.numbers.distances import distances
-from stepmine.lessons.matrices.vat import VAT
+from stepmine.lessons.matrices.vat.lesson import VAT
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, is_clear, typed_link
 from viz.text import bold, num
 

@@ -215,7 +215,7 @@ class Walk:
             self.check()
         if lesson != self.link.get("lesson", page):
             pills = self.tab.locator(".st-key-control-lesson")
-            pills.get_by_text(lesson_named(lesson).title, exact=True).click()
+            pills.get_by_text(lesson_named(lesson).text.title, exact=True).click()
             self.expected = {"lesson": lesson}
 
     def reload(self):

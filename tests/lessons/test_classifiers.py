@@ -7,7 +7,7 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal, norm
 
 from stepmine.lessons.catalogue import lessons
-from stepmine.lessons.classifiers._contours import contour
+from stepmine.lessons.kit.contours import contour
 from stepmine.lessons.run import Run
 from tests.helpers import run
 from tests.lessons.test_contract import check_drawn

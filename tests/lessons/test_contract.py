@@ -69,7 +69,9 @@ def test_every_preset_draws(name, preset):
 @each_lesson
 def test_extremes_draw_and_declared_labels_are_the_yielded_ones(name):
     lesson = lesson_named(name)
-    yielded = {s.label for p in lesson.presets for s in preset_run(name, p).lesson.recording.steps}
+    yielded = {
+        s.label for p in lesson.text.presets for s in preset_run(name, p).lesson.recording.steps
+    }
     refused, tried = [], list(extremes(name))
     for experiment in tried:
         try:
@@ -134,8 +136,8 @@ def test_the_exported_script_gets_the_same_result(name, tmp_path, monkeypatch):
 @each_lesson
 def test_it_has_what_a_lesson_needs(name):
     lesson, done = lesson_named(name), preset_run(name)
-    assert len(lesson.presets) >= 2
-    assert all(vars(lesson.about).values())
+    assert len(lesson.text.presets) >= 2
+    assert all(vars(lesson.text.about).values())
     assert any(done.questions), "no Predict question"
     assert any(line.result for w in done.workings(int(done.lesson.items()[-1])) for line in w.lines)
     assert f"{name}.webp" in FILES, "run scripts/pictures"

@@ -8,7 +8,7 @@ import pytest
 from algos import BadInput
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
-from stepmine.lessons.trees._board import PICK
+from stepmine.lessons.trees.decision_tree._board import PICK
 from stepmine.worksheets.paper import typed_link
 from stepmine.worksheets.sheets import drawn, solved
 from tests.helpers import check_line, run

@@ -5,7 +5,7 @@ import pytest
 
 from algos.parts.neighbours.nearest_rows import k_nearest
 from stepmine.lessons.neighbours import _survey
-from stepmine.lessons.neighbours._table import DistanceTable
+from stepmine.lessons.neighbours.knn._table import DistanceTable
 from stepmine.worksheets.sheets import drawn
 from tests.helpers import case_file, check_line, run
 from viz.text import unmarked

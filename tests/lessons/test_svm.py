@@ -3,7 +3,7 @@ import pytest
 
 from algos import fit
 from algos.svm import svm
-from stepmine.lessons.classifiers._margins import slack
+from stepmine.lessons.classifiers.svm._margins import slack
 from tests.helpers import run
 
 

@@ -59,10 +59,10 @@ def test_every_transcript_has_a_lesson():
 
 
 @pytest.mark.parametrize(
-    ("name", "preset"), [(n, p) for n, p in PRESETS if lesson_named(n).presets[p].steady_until]
+    ("name", "preset"), [(n, p) for n, p in PRESETS if lesson_named(n).text.presets[p].steady_until]
 )
 def test_a_transcript_is_cut_short_only_if_rounding_decides_the_rest(name, preset, monkeypatch):
-    first, steady = preset_run(name, preset), lesson_named(name).presets[preset].steady_until
+    first, steady = preset_run(name, preset), lesson_named(name).text.presets[preset].steady_until
     data = dataset(lesson_named(name), first.experiment.settings, None)
     nudged = replace(data, X=np.nextafter(data.X, np.inf))
     monkeypatch.setattr("stepmine.lessons.experiment.dataset", lambda *_: nudged)

@@ -83,7 +83,7 @@ def test_every_listed_function_lights_in_some_run(name):
 
 
 def presets_then_choices(name):
-    yield from (preset_run(name, preset) for preset in lesson_named(name).presets)
+    yield from (preset_run(name, preset) for preset in lesson_named(name).text.presets)
     first = brief(preset_run(name).experiment)
     for key in lesson_named(name).parameters():
         values = first.controls[key].values

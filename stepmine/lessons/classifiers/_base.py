@@ -12,12 +12,12 @@ from algos import Step, Steps
 from algos.core.arrays import Floats
 from algos.parts.linear.posteriors import Scored, highest, softmax
 from stepmine.data.roles import Needs
-from stepmine.lessons.classifiers._contours import boundaries
 from stepmine.lessons.classifiers._sums import SHOWN, WRITABLE, likeliest, normalised, product_terms
 from stepmine.lessons.kit.arithmetic import remark
 from stepmine.lessons.kit.axes import measured
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.contours import boundaries
 from stepmine.lessons.kit.regions import CELLS, Grid, slice_note
 from stepmine.lessons.kit.row_table import table_for
 from stepmine.lessons.lesson import Lesson

@@ -1,6 +1,6 @@
 """The presets of the density lessons."""
 
-from stepmine.lessons.lesson import Preset
+from stepmine.lessons.text import Preset
 
 MOONS = "data=moons&rows=200&data.seed=1"
 BLOBS = "data=blobs&rows=200&data.classes=4&data.noise=1.1&data.seed=0"

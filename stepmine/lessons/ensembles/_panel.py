@@ -55,7 +55,7 @@ class PanelLesson(ModelLesson[S, R]):
         self.classes = Unprepared(self.data, self.settings["axes"], self.sampler)
         self.plane, self.K = self.classes.plane, len(self.data.classes)
         self.learners = [learner(self.data, self.settings, key) for key in MODELS]
-        self.titles = [offers("classify")[self.settings[key]].lesson.title for key in MODELS]
+        self.titles = [offers("classify")[self.settings[key]].lesson.text.title for key in MODELS]
 
     def steps(self, rng: Generator) -> Steps[S, R]:
         c, learners = self.classes, list(map(self.noting, self.learners, MODELS))

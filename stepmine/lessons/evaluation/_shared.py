@@ -25,7 +25,7 @@ def is_drawable(data: Dataset, features: int) -> bool:
 
 def model_notes(data: Dataset, settings: Settings, part: str) -> list[str]:
     assert data.encoding
-    title = lesson_named(settings["model"]).title
+    title = lesson_named(settings["model"]).text.title
     notes = [f"Model: {title}. Its preparation is learnt from {part}."]
     if cut := data.encoding.cuts:
         notes.append(f"The bins of {quoted(cut)} are cut once, on all training rows.")

@@ -1,6 +1,6 @@
 """The presets of the hierarchy lessons."""
 
-from stepmine.lessons.lesson import Preset
+from stepmine.lessons.text import Preset
 
 SIX_POINTS = (
     "data=typed&data.table=x,y%0A0.4005,0.5306%0A0.2148,0.3854%0A0.3457,0.3156%0A0.2652,0.1875"

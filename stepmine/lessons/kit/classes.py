@@ -96,4 +96,4 @@ class Classes(SplitRows):
         named = np.array(self.data.classes, dtype=object)[predicted]
         columns = {"prediction": named, "split": np.where(self.data.train, "train", "test")}
         scores["baseline_accuracy"] = self.baseline()
-        return Outcome(converged, scores | metrics, named, columns)
+        return Outcome(converged, scores | metrics, named, columns, model=model)

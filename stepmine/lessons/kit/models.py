@@ -142,7 +142,7 @@ def model_parameters(
 ) -> dict[str, Param]:
     """The choice of a model, then the parameters of the one that `link` chooses."""
     offered = offers(task)
-    titles = {name: one.lesson.title for name, one in offered.items()}
+    titles = {name: one.lesson.text.title for name, one in offered.items()}
     choice = Choice(label, "Any lesson's model, with its own settings.", titles, default=default)
     own = offered.get(link.get(key, default), offered[default]).parameters_on(link.get("data"))
     return {key: choice} | {
@@ -172,7 +172,7 @@ class ModelLesson(Lesson[S, R]):
         for key, one in self.models(settings).items():
             if data.encoding and any(data.encoding.levels):
                 self.data.notes.extend(
-                    f"{one.lesson.title}: where a feature is a category, {name} is {value}."
+                    f"{one.lesson.text.title}: where a feature is a category, {name} is {value}."
                     for name, value in one.lesson.with_categories(
                         one.settings(settings, key)
                     ).items()
@@ -283,7 +283,7 @@ def model_tables(role: str, lesson: AnyLesson | None) -> Sequence[Rows]:
     """Those of the model that a lesson ended with, under a heading."""
     if lesson is None:
         return []
-    return joined([[[f"{role}: {lesson.title}"]]], lesson.fitted(lesson.recording.steps[-1]))
+    return joined([[[f"{role}: {lesson.text.title}"]]], lesson.fitted(lesson.recording.steps[-1]))
 
 
 def joined(*parts: Sequence[Rows]) -> Sequence[Rows]:

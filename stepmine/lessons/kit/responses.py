@@ -177,4 +177,4 @@ class Responses(SplitRows):
                 scores[f"{name}_mse"] = mean_squared_error(self.all_y[rows], predicted[rows])
         scores["baseline_mse"] = self.baseline()
         columns = {"prediction": predicted, "split": np.where(self.data.train, "train", "test")}
-        return Outcome(converged, scores | metrics, predicted, columns)
+        return Outcome(converged, scores | metrics, predicted, columns, model=model)

@@ -1,0 +1,57 @@
+"""Co-clustering: the texts that no run changes."""
+
+from stepmine.lessons.text import About, Preset, Text
+
+SIX = "data=six-by-six&k=3&column_clusters=2"
+
+TEXTS = "data=snippets&k=4&column_clusters=4"
+
+TEXT = Text(
+    title="Co-clustering",
+    summary="Cluster a count table's rows and columns together, losing the least information.",
+    about=About(
+        assumes="Counts, such as words in documents or products in baskets. Rows are alike if "
+        "their proportions are, whatever their totals. Each row and column has one cluster, and "
+        "a run ends in a local optimum, so use restarts.",
+        costs="Non-zeros × (row clusters + column clusters) a round. The table stays sparse.",
+        use="On large, sparse tables in which two rows seldom share a column. The column clusters "
+        "smooth the rows, and say what each row cluster is about.",
+    ),
+    presets={
+        "works": Preset(
+            "Shopping baskets",
+            "Four kinds of basket and three groups of products appear together. Weekend baskets "
+            "draw on two groups.",
+            "data=baskets&k=4&column_clusters=3&restarts=1&seed=11",
+        ),
+        "textbook": Preset(
+            "The 6 × 6 example",
+            "From the usual start, three moves take the loss from 0.656 to 0.096 bits.",
+            f"{SIX}&restarts=1&row_start=3,1,2,2,3,3&column_start=1,1,2,1,2,2",
+        ),
+        "stuck": Preset(
+            "A bad start, and restarts",
+            "The first run stops at a far higher loss than a later one: a local optimum.",
+            f"{SIX}&restarts=3&seed=6",
+        ),
+        "documents": Preset(
+            "Documents and words",
+            "The best of five runs finds the four topics and their words, with two texts "
+            "misplaced. So few texts have many local optima: most other seeds do worse.",
+            f"{TEXTS}&restarts=5&seed=19",
+        ),
+        "one-way": Preset(
+            "One-way gets stuck",
+            "The same texts and starts, without word clusters. A prototype that lacks one of a "
+            "text's words is infinitely far, so hardly any text can move.",
+            f"{TEXTS}&restarts=5&seed=19&one_way=true",
+        ),
+        "sweep": Preset(
+            "How many word clusters?",
+            "Precision is best with a few word clusters. More could keep more information, but "
+            "their runs stick sooner.",
+            f"{TEXTS}&restarts=10&seed=0&sweep=true",
+        ),
+    },
+    order=1,
+)
