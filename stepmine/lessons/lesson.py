@@ -18,7 +18,7 @@ from stepmine.data.sources import SAMPLE_STREAM, Settings
 from stepmine.lessons.controls import Controls
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.text import Text
+from stepmine.lessons.text import Formulas, Text
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Panels, Question, Working
 
@@ -108,9 +108,9 @@ class Lesson(Controls, ABC, Generic[S, R]):
     @abstractmethod
     def curve(self) -> Curve: ...
 
-    @abstractmethod
-    def formulas(self) -> Mapping[str, tuple[str, ...]]:
-        """For each label, lines of LaTeX, and last a plain sentence that reads them."""
+    def formulas(self) -> Formulas:
+        """Only a lesson whose formulas depend on its settings need give this."""
+        return self.text.formulas
 
     def items(self) -> NDArray[Any]:
         """The rising ids of what can be followed: by default the table's row numbers, from 1."""

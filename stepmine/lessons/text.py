@@ -1,7 +1,10 @@
 """What is said of a lesson whatever its data: on its card, above its picture, in the manual."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+# For each label, lines of LaTeX, and last a plain sentence that reads them.
+Formulas = Mapping[str, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Text:
     intro: str = ""  # the problem and the idea, for someone who has never met the method
     about: About
     presets: Mapping[str, Preset]  # the first is what the lesson opens on
+    formulas: Formulas = field(default_factory=dict)
     vary: str = ""  # its main setting with values worth trying on the first preset, as `k:2,3,4`
     order: int = 0  # its place on its page
     card: float = 1.0  # how far through the first preset the home page's picture is

@@ -67,15 +67,15 @@ def test_qda_is_beaten_on_moons_and_does_well_on_iris():
 @pytest.mark.parametrize("data", ["iris", "moons", "blobs&data.flip=0.1", "blobs&bins=x1:3"])
 def test_it_says_when_only_fitted_densities_exist(data):
     done = run(f"lesson=bayes-classifier&densities=true&data={data}")
-    assert "fitted (QDA), not the true ones" in done.lesson.notes()[0]
+    assert "fitted (QDA), not the true ones" in done.remarks[0]
     assert "bayes_error" not in done.outcome.metrics
 
 
 def test_categories_get_a_stated_shrinkage_in_place_of_a_singular_fit():
     done = run("lesson=bayes-classifier&data=penguins")
     assert done.outcome.metrics["test_accuracy"] > 0.95
-    assert any("the shrinkage is 0.1" in note for note in done.lesson.notes())
-    assert not done.lesson.warnings()
+    assert any("the shrinkage is 0.1" in note for note in done.remarks)
+    assert not done.warnings
 
 
 def test_a_files_shrinkage_is_tuned_and_beats_none():
@@ -87,5 +87,5 @@ def test_a_files_shrinkage_is_tuned_and_beats_none():
 def test_a_class_that_lies_on_a_line_is_named_as_singular():
     rows = [f"{i},{2 * i},flat" for i in range(8)] + [f"{i},{i * 7 % 5},round" for i in range(8)]
     link = "lesson=bayes-classifier&target=c&test_share=0&densities=fitted&shrinkage=0"
-    (warning,) = run(link, "x,y,c\n" + "\n".join(rows)).lesson.warnings()
+    (warning,) = run(link, "x,y,c\n" + "\n".join(rows)).warnings
     assert "Singular covariance in “flat”:" in warning

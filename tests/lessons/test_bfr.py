@@ -19,7 +19,7 @@ def test_most_points_are_dropped_on_arrival_and_the_error_is_near_kmeans():
     for step in done.lesson.recording.steps:
         if step.label == "discard":
             assert len(step.state.memory.points) < 30
-    assert not done.lesson.warnings()
+    assert not done.warnings
 
 
 def test_it_opens_on_the_books_steps_and_never_holds_more_than_it_has_read():

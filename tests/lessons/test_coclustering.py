@@ -241,8 +241,8 @@ def test_a_shops_tick_boxes_are_co_clustered(seed):
 def test_the_smallest_tick_box_table_is_clustered_both_ways_and_its_data_left_alone():
     done = brought((CASES / "ticks.csv").read_text("utf-8"))
     assert done.lesson.recording.result.table.shape == (3, 2)
-    assert "No cluster for 2 rows without any counts." in done.lesson.notes()
-    assert not set(done.lesson.notes()) & set(done.lesson.data.notes)
+    assert "No cluster for 2 rows without any counts." in done.remarks
+    assert not set(done.remarks) & set(done.lesson.data.notes)
 
 
 def test_moving_one_sides_count_drops_only_that_sides_typed_start():

@@ -42,4 +42,4 @@ def test_the_last_regions_and_errors_are_the_models(max_steps):
 
 def test_identical_rows_of_different_classes_are_named():
     done = run("lesson=condensing&test_share=0", "x,class\n1.5,a\n1.5,b\n4.5,b\n0.5,a")
-    assert "identical rows" in done.lesson.warnings()[0]
+    assert "identical rows" in done.warnings[0]

@@ -27,7 +27,7 @@ def test_dependence_that_r_misses():
 
 def test_chance_gives_information_only_in_a_small_sample():
     assert preset("independent").outcome.metrics["mutual_information"] > 0.5
-    assert "chance" in preset("independent").lesson.warnings()[0]
+    assert "chance" in preset("independent").warnings[0]
     assert preset("independent&rows=10000").outcome.metrics["mutual_information"] < 0.01
 
 
@@ -36,7 +36,7 @@ def test_a_third_variable_reverses_the_sign():
     X, y = done.lesson.data.X, done.lesson.data.y
     assert done.outcome.metrics["r"] < -0.2
     assert all(np.corrcoef(X[y == c].T)[0, 1] > 0.3 for c in range(3))
-    assert "other sign" in done.lesson.warnings()[0]
+    assert "other sign" in done.warnings[0]
 
 
 @pytest.mark.parametrize("name", ["works", "parabola", "independent"])

@@ -30,8 +30,8 @@ def test_holdout_varies_more_than_folds():
 
 
 def test_only_stratified_folds_hold_every_class():
-    assert not preset("stratified").lesson.warnings()
-    assert "A class is missing" in preset("stratified", "method=folds").lesson.warnings()[0]
+    assert not preset("stratified").warnings
+    assert "A class is missing" in preset("stratified", "method=folds").warnings[0]
 
 
 def test_leaving_one_out_exposes_the_polynomial():

@@ -41,7 +41,7 @@ def test_far_points_are_noise():
     far = np.linalg.norm(done.lesson.data.X - 5, axis=1) > 12
     assert done.outcome.labels[far].tolist() == [-1] * 4
     assert done.outcome.metrics["clusters"] == 3
-    assert "automatic ε" in done.lesson.notes()[0]
+    assert "automatic ε" in done.remarks[0]
 
 
 def test_all_noise_is_said():

@@ -38,7 +38,7 @@ def test_selecting_outside_the_folds_finds_signal_in_noise_and_is_labelled():
     assert scores["leaked_cv_accuracy"] > 0.65
     assert [scores["cv_accuracy"], scores["test_accuracy"]] == pytest.approx([0.5] * 2, abs=0.08)
     assert done.described["frames"][-2]["heading"].startswith("Mistake")
-    assert "mistake" in done.lesson.warnings()[0]
+    assert "mistake" in done.warnings[0]
 
 
 def test_a_constant_column_does_not_shift_the_names():

@@ -42,7 +42,7 @@ def test_on_digits_the_centres_merge_unless_the_fuzzifier_is_small():
     assert np.linalg.norm(centres - X.mean(axis=0), axis=1).max() < 0.05 * np.sqrt(
         X.var(axis=0).sum()
     )
-    assert "on top of one another" in done.lesson.warnings()[0]
+    assert "on top of one another" in done.warnings[0]
     assert preset("digits", "fuzzifier=1.1").outcome.metrics["adjusted_rand"] > 0.55
 
 
@@ -70,6 +70,6 @@ def test_a_file_of_many_features_keeps_its_centres_apart():
     text = pd.DataFrame(X).add_prefix("f").to_csv(index=False)
     done = run("lesson=fuzzy-cmeans", text, max_steps=2)
     assert adjusted_rand(y, done.outcome.labels) > 0.95
-    assert not done.lesson.warnings()
-    (merged,) = run("lesson=fuzzy-cmeans&fuzzifier=3", text, max_steps=2).lesson.warnings()
+    assert not done.warnings
+    (merged,) = run("lesson=fuzzy-cmeans&fuzzifier=3", text, max_steps=2).warnings
     assert merged.changes == {"fuzzifier": "1.1"}

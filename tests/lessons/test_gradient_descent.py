@@ -26,7 +26,7 @@ def test_a_low_rate_is_not_half_way():
     done, path, _, best = preset("slow")
     assert len(path) == 101
     assert (path[-1] < best / 2).all()
-    assert done.lesson.warnings()[0].startswith("Not converged")
+    assert done.warnings[0].startswith("Not converged")
 
 
 def test_unscaled_data_zigzags():
@@ -41,7 +41,7 @@ def test_divergence_is_explained_with_a_rate_that_works():
     done, _, losses, _ = preset("diverges")
     assert (np.diff(losses) > 0).all()
     assert done.lesson.recording.steps[-1].label == "diverged"
-    limit = float(done.lesson.warnings()[0].split()[-1].rstrip("."))
+    limit = float(done.warnings[0].split()[-1].rstrip("."))
     again = run(f"lesson=gradient-descent&preset=diverges&rate={0.99 * limit}&rounds=2000")
     assert again.outcome.converged
 

@@ -106,7 +106,7 @@ def test_scores_on_a_sample_say_so(monkeypatch):
     done = run("lesson=knn&data=spheres&rows=300")
     assert done.outcome.labels is None
     assert sum(name is not None for name in done.outcome.columns["prediction"]) == 200
-    assert any("random 200 of the 300 rows" in note for note in done.lesson.notes())
+    assert any("random 200 of the 300 rows" in note for note in done.remarks)
 
 
 def test_worksheet_answers():

@@ -42,5 +42,5 @@ def test_iris():
 
 
 def test_a_singular_covariance_is_said():
-    assert "singular" in run("lesson=lda&data=weather").lesson.warnings()[0]
-    assert not preset("works").lesson.warnings()
+    assert "singular" in run("lesson=lda&data=weather").warnings[0]
+    assert not preset("works").warnings

@@ -72,8 +72,8 @@ def test_extrapolation_is_absurd_and_warned_of():
     done, *_ = preset("beyond")
     assert done.outcome.metrics["train_r2"] > 0.98
     assert float(done.workings(None)[-1].lines[0].result) > 250
-    assert "outside the observed range" in done.lesson.warnings()[0]
-    assert not preset("works")[0].lesson.warnings()
+    assert "outside the observed range" in done.warnings[0]
+    assert not preset("works")[0].warnings
 
 
 def test_ten_predictors_explain_about_half():
@@ -86,7 +86,7 @@ def test_the_last_level_of_each_category_is_redundant():
     done, *_ = preset("redundant")
     for name in ("species = Gentoo", "island = Torgersen", "sex = male"):
         assert done.outcome.metrics[f"weight of “{name}”"] == 0
-        assert name in done.lesson.warnings()[0]
+        assert name in done.warnings[0]
 
 
 def test_worksheet_answers():

@@ -37,7 +37,7 @@ def test_separable_data_is_explained_and_a_penalty_ends_it():
         np.diff([np.abs(s.state.weights).max() for s in done.lesson.recording.steps[:-1]]) > 0
     ).all()
     assert not done.outcome.converged
-    assert done.lesson.warnings()[0].startswith("Separable")
+    assert done.warnings[0].startswith("Separable")
     assert preset("separable", "penalty=l2").outcome.converged
 
 
@@ -63,7 +63,7 @@ def test_xor_stays_near_a_half():
 
 def test_iris_needs_its_penalty():
     assert preset("iris").outcome.converged
-    assert "“setosa”" in preset("iris", "penalty=none").lesson.warnings()[0]
+    assert "“setosa”" in preset("iris", "penalty=none").warnings[0]
 
 
 def test_l1_zeroes_most_weights_and_l2_none():
@@ -86,7 +86,7 @@ def test_the_equation_is_given_in_the_tables_units():
 
 def test_a_pure_level_is_named_and_not_called_separable():
     done = run("lesson=logistic&test_share=0&penalty=none", case_file("quasi-separable"))
-    (warning,) = done.lesson.warnings()
+    (warning,) = done.warnings
     assert done.outcome.metrics["train_accuracy"] < 0.9
     assert warning.startswith("Every training row with “shop = b” is “no”")
     assert Run.of(done.experiment.changed(warning.changes)).outcome.converged
@@ -120,7 +120,5 @@ def test_predict_names_where_a_weight_goes_and_the_next_probability(data):
 
 
 def test_running_out_of_steps_is_said():
-    assert "Not converged in 1 step" in (
-        said := preset("works", "max_steps=1").lesson.warnings()[0]
-    )
+    assert "Not converged in 1 step" in (said := preset("works", "max_steps=1").warnings[0])
     assert Run.of(preset("works").experiment.changed(said.changes)).outcome.converged

@@ -25,7 +25,7 @@ def test_old_faithful_has_short_and_long_eruptions():
     minutes = done.lesson.data.table.frame.iloc[:, 0].to_numpy()
     assert done.outcome.metrics["clusters"] == 2
     assert np.mean((done.outcome.labels == 0) == (minutes > 3)) > 0.98
-    assert "automatic bandwidth" in done.lesson.notes()[0]
+    assert "automatic bandwidth" in done.remarks[0]
 
 
 def test_a_typed_bandwidth_is_scaled_by_the_slider_and_dropped_with_its_units():

@@ -105,7 +105,7 @@ def test_a_sample_of_many_rows_keeps_a_rare_class(monkeypatch):
 def test_training_that_raises_the_loss_is_not_called_converged():
     done = preset("works", "rate=10")
     assert not done.outcome.converged
-    assert "raised the loss" in done.lesson.warnings()[0]
+    assert "raised the loss" in done.warnings[0]
 
 
 def test_a_runaway_is_undone_and_said():

@@ -22,7 +22,7 @@ def test_the_four_strays_lead_by_a_wide_gap():
     assert flagged(done) == strays(done)
     scores = np.sort(done.outcome.columns["outlier score"])[::-1]
     assert scores[3] > 4 * scores[4]
-    assert not done.lesson.warnings()
+    assert not done.warnings
 
 
 def test_from_another_start_they_hide_in_their_own_cluster():
@@ -31,7 +31,7 @@ def test_from_another_start_they_hide_in_their_own_cluster():
     assert np.array_equal(done.lesson.data.X, preset("works").lesson.data.X)
     assert flagged(done) == []
     assert np.flatnonzero(labels == labels[strays(done)[0]]).tolist() == strays(done)
-    assert "Very small" in done.lesson.warnings()[0]
+    assert "Very small" in done.warnings[0]
 
 
 def test_one_outlier_drags_the_mean_past_most_of_its_cluster():

@@ -48,7 +48,7 @@ def test_a_larger_gain_lets_the_gradient_back_and_it_learns():
 
 def test_a_gain_of_three_explodes():
     assert reach("explodes") > 100
-    assert preset("explodes").lesson.findings() != preset("kept").lesson.findings() == []
+    assert preset("explodes").findings != preset("kept").findings == []
     # Such a run is chaotic, so any one seed's accuracy hangs on rounding.
     runs = (run(f"lesson=rnn&preset=explodes&seed={seed}") for seed in range(5))
     assert np.median([done.outcome.metrics["test_accuracy"] for done in runs]) < 0.65
@@ -93,7 +93,7 @@ def test_the_longest_run_of_the_longest_sequence_sends_under_6_mb():
 def test_a_run_that_is_cut_short_says_so():
     done = run("lesson=rnn&data=wine&epochs=1")
     assert not done.outcome.converged
-    assert done.lesson.warnings()[0].startswith("Not settled")
+    assert done.warnings[0].startswith("Not settled")
 
 
 def test_the_scores_can_be_worked_out_from_the_result_tab():

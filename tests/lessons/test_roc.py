@@ -42,13 +42,13 @@ def test_an_uploaded_score_column_is_used_whole_and_unscaled():
 def test_the_column_and_the_positive_class_can_be_chosen():
     done = run("lesson=roc&scores=column&target=sick&features=age&positive=0", UPLOAD)
     assert done.outcome.metrics["auc"] == 1 / 8
-    assert "under 0.5" in done.lesson.warnings()[0]
+    assert "under 0.5" in done.warnings[0]
 
 
 def test_only_test_rows_are_scored():
     lesson = run("lesson=roc").lesson
     assert not lesson.data.train[lesson.scored].any()
-    assert "own training rows" in run("lesson=roc&test_share=0").lesson.warnings()[0]
+    assert "own training rows" in run("lesson=roc&test_share=0").warnings[0]
 
 
 def test_the_worksheets_answers():

@@ -24,7 +24,7 @@ def test_the_leak_trusts_the_tree_does_worse_and_is_labelled():
     assert scores["leaked_table_accuracy"] == done.lesson.scores[0][2] == 1
     assert scores["test_accuracy"] < preset("works").outcome.metrics["test_accuracy"] - 0.05
     assert all(frame["heading"].startswith("Mistake") for frame in done.described["frames"])
-    assert "mistake" in done.lesson.warnings()[0]
+    assert "mistake" in done.warnings[0]
 
 
 def test_a_network_does_about_as_well():

@@ -66,4 +66,4 @@ def test_more_rows_are_sampled_and_that_is_said():
 def test_running_out_of_updates_is_said():
     done = preset("works", "max_updates=2")
     assert not done.outcome.converged
-    assert "Not converged in 2 updates" in done.lesson.warnings()[0]
+    assert "Not converged in 2 updates" in done.warnings[0]

@@ -146,7 +146,7 @@ def test_penguins_show_gentoos_and_say_why_chinstraps_lie_in_another_colour(less
 
     opened = run(f"lesson={lesson}&data=penguins")
     assert colours(opened, "Gentoo") > 0.9 > 0.5 > colours(opened, "Chinstrap")
-    note = opened.lesson.findings()[0]
+    note = opened.findings[0]
     assert "island = Biscoe. Most “Chinstrap” rows" in note
     assert colours(lifted(opened, note), "Chinstrap") > 0.9
 
@@ -187,17 +187,17 @@ def test_a_depth_that_stops_the_growth_says_so_and_can_be_lifted():
     assert run("lesson=decision-tree", MANY_CLASSES).outcome.metrics["test_accuracy"] == 1
     for lesson in ("decision-tree", "pruning", "bagging&rounds=5"):
         done = run(f"lesson={lesson}&max_depth=4", MANY_CLASSES, max_steps=4)
-        (note,) = done.lesson.findings()
+        (note,) = done.findings
         assert note.startswith("Depth 4 stopped the growth")
         assert done.outcome.metrics["test_accuracy"] < 0.9
         assert (full := lifted(done, note)).outcome.metrics["test_accuracy"] > 0.95
-        assert not full.lesson.findings()
+        assert not full.findings
 
 
 @pytest.mark.parametrize("lesson", ["adaboost", "gradient-boosting", "xgboost"])
 def test_running_out_of_rounds_is_said_and_can_be_lifted(lesson):
     done = run(f"lesson={lesson}&data=moons&rounds=2")
-    assert lifted(done, done.lesson.findings()[0]).outcome.metrics["rounds"] == 4
+    assert lifted(done, done.findings[0]).outcome.metrics["rounds"] == 4
 
 
 def test_a_forests_sample_can_be_lifted():
@@ -242,6 +242,6 @@ def test_a_file_scores_as_it_would_for_an_analyst(lesson, classes, reference):
 
 def test_a_chosen_depth_is_stated_and_can_be_undone():
     done = run("lesson=decision-tree&target=y", noisy_file(True), max_steps=4)
-    (note,) = (note for note in done.lesson.notes() if "cross-validation" in note)
+    (note,) = (note for note in done.remarks if "cross-validation" in note)
     assert f"depth {done.outcome.metrics['depth']}," in note
     assert lifted(done, note).outcome.metrics["train_accuracy"] == 1

@@ -10,7 +10,7 @@ from algos.core.model import Classifier
 from algos.parts.evaluation.metrics import accuracy
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import counted
-from stepmine.lessons.kit.axes import best_axes
+from stepmine.lessons.kit.axes import best_axes, measured
 from stepmine.lessons.kit.plane import Cuts, Plane
 from stepmine.lessons.kit.split_rows import SplitRows
 from stepmine.lessons.lesson import Outcome
@@ -44,6 +44,11 @@ class Classes(SplitRows):
 
     def of(self, i: int) -> int:
         return int(self.all_y[i])
+
+    def title(self, i: int) -> str:
+        numbers = len(measured(self.data)) == self.plane.d
+        where = f"{self.plane.title(i)}," if numbers else f"{self.plane.row(i)} is"
+        return f"{where} {self.name(self.of(i))}" + " (test)" * (not self.data.train[i])
 
     def labelled(self, places: Ints) -> list[str]:
         """Training rows by number and class, for a table."""

@@ -28,14 +28,14 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
+from stepmine.lessons.classifiers._base import ClassifierLesson
 from stepmine.lessons.classifiers._sums import WRITABLE, exponent, from_log, likeliest, normalised
 from stepmine.lessons.classifiers.bayes_classifier._truth import true_normals, why_unknown
 from stepmine.lessons.classifiers.bayes_classifier.text import TEXT
 from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from stepmine.lessons.kit.contours import boundaries
 from stepmine.lessons.kit.tables import Numbers, in_parts, scaling
-from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.lesson import Outcome, Rows, Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short
@@ -132,7 +132,7 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
             if normals.weights[c]
         ]
 
-    def scenes(self) -> Iterator[Scene]:
+    def plotted(self) -> Iterator[Scene]:
         model, x = self.model, np.linspace(*self.plane.ranges[0], 300)
         level = self.plane.project(self.new.x)[1]
         cut = self.plane.lift(np.column_stack([x, np.full(len(x), level)]), self.new.x)
@@ -170,7 +170,7 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
                 keys.insert(0, Key("best boundary", BEST_COLOUR, "line"))
             yield [*scene, dashed, here, *curves, *self.cloud], keys
 
-    def words(self, step: Step[Progress]) -> tuple[str, str]:
+    def sentence(self, step: Step[Progress]) -> tuple[str, str]:
         normals, name = self.model.normals, self.classes.name
         if step.label == "density":
             c = step.state.classes - 1
@@ -274,7 +274,7 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
                 lines.append(worked(f"ln, {name}", written, math.log(priors[c]) + logs[c], group=c))
         return lines
 
-    def arithmetic(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
+    def working(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
         scores, products = self.model.scores(x[None]), self.products(x)
         share = normalised(scores[:, 0], self.data.classes)
         verdict = self.verdict(int(highest(scores)[0]))

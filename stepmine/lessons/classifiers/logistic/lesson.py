@@ -30,14 +30,14 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
+from stepmine.lessons.classifiers._base import ClassifierLesson
 from stepmine.lessons.classifiers._sums import Linear, exponent, likeliest, posterior
 from stepmine.lessons.classifiers._weights import weight_tables
 from stepmine.lessons.classifiers.logistic._sigmoid import Curves, Sigmoid, Weights
 from stepmine.lessons.classifiers.logistic.text import TEXT
 from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.kit.contours import contour
-from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.lesson import Outcome, Rows, Scene
 from viz import marks, theme
 from viz.names import short
 from viz.scene import Column, Curve, Key, Line, Panels, Question, Row, Series
@@ -113,7 +113,7 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
             main, Column(self.sigmoid.panel(), self.bars.panel(), shares=(4, 5)), shares=(2, 1)
         )
 
-    def scenes(self) -> Iterator[Scene]:
+    def plotted(self) -> Iterator[Scene]:
         for step in self.recording.steps:
             model = Logistic(step.state.weights)
             if self.curves:
@@ -140,7 +140,7 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
             else:
                 yield [*ring, self.sigmoid.ring(Logistic(step.state.weights), i)]
 
-    def words(self, step: Step[Descent]) -> tuple[str, str]:
+    def sentence(self, step: Step[Descent]) -> tuple[str, str]:
         now, errors = step.state, self.errors[step.number]
         loss = f"{bold(num(now.loss, 5))} (log-likelihood {num(now.log_likelihood)})"
         if step.label == "start":
@@ -214,7 +214,7 @@ class LogisticLesson(ClassifierLesson[Descent, Logistic]):
             worked(f"P({short(names[1], 12, names)})", sigmoid, softmax(scores)[1], group=1),
         ]
 
-    def arithmetic(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
+    def working(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
         for step in self.recording.steps:
             model = Logistic(step.state.weights)
             lines = self.predicted(model.weights, x)

@@ -30,7 +30,7 @@ from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted, quoted
-from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
+from stepmine.lessons.classifiers._base import ClassifierLesson
 from stepmine.lessons.classifiers._sums import SHOWN, from_log
 from stepmine.lessons.classifiers.naive_bayes._bells import Bells
 from stepmine.lessons.classifiers.naive_bayes._products import Product
@@ -46,7 +46,7 @@ from stepmine.lessons.kit.arithmetic import remark
 from stepmine.lessons.kit.digits import digits_for
 from stepmine.lessons.kit.row_table import RowTable
 from stepmine.lessons.kit.tables import Numbers, in_parts, scaling
-from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.lesson import Outcome, Rows, Scene
 from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 from viz.names import short
@@ -142,7 +142,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
             for x, y in [shapes.ellipse(means[c], np.diag(variances[c]), 2)]
         ]
 
-    def scenes(self) -> Iterator[Scene]:
+    def plotted(self) -> Iterator[Scene]:
         factors, last, d = self.factors, None, self.plane.d
         staged = self.staged_scores(self.grid.points if self.mapped else self.new.x[None])
         ground, ellipses = [], self.ellipses()
@@ -190,7 +190,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         text = short(self.new.values()[name], 16, levels) if levels else number
         return bold(f"{short(name, 20, self.data.names)} = {text}")
 
-    def words(self, step: Step[Progress]) -> tuple[str, str]:
+    def sentence(self, step: Step[Progress]) -> tuple[str, str]:
         used, logs, shares = step.state
         model, name, j = self.model, self.classes.name, used - 1
         if step.label == "prior":
@@ -290,7 +290,7 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
             ),
         }
 
-    def arithmetic(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
+    def working(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
         product = Product(self.model, self.data, x, self.params["smoothing"])
         for step in self.recording.steps:
             used = step.state.features

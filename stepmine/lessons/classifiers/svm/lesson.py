@@ -28,7 +28,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.classifiers._base import ClassifierLesson, Scene
+from stepmine.lessons.classifiers._base import ClassifierLesson
 from stepmine.lessons.classifiers._sums import likeliest
 from stepmine.lessons.classifiers._weights import weight_tables
 from stepmine.lessons.classifiers.svm._dual import decision, moved, shortfall
@@ -44,7 +44,7 @@ from stepmine.lessons.classifiers.svm._margins import (
 from stepmine.lessons.classifiers.svm.text import MAX_ROWS, TEXT
 from stepmine.lessons.kit.arithmetic import remark
 from stepmine.lessons.kit.tables import Numbers, OnDemand, in_parts, scaling
-from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.lesson import Outcome, Rows, Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Curve, Key, Line, Panels, Question, Row, Series
@@ -119,7 +119,7 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
         tested, training, *rest = self.cloud
         return [tested, training | {"ringed": support.astype(np.uint32)}, *rest]
 
-    def scenes(self) -> Iterator[Scene]:
+    def plotted(self) -> Iterator[Scene]:
         steps, c, last = self.recording.steps, self.classes, None
         keys = [Key("support vector", swatch="ring")]
         for step, f in zip(
@@ -164,7 +164,7 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
     def row(self, state: Dual, place: int) -> int:
         return int(self.classes.train[state.rows[place]])
 
-    def words(self, step: Step[Dual]) -> tuple[str, str]:
+    def sentence(self, step: Step[Dual]) -> tuple[str, str]:
         now, name = step.state, self.classes.name
         minus, plus = now.classes
         which = f"{self.data.classes[minus]} v {self.data.classes[plus]} · " * (self.K > 2)
@@ -249,7 +249,7 @@ class SupportVectorMachine(ClassifierLesson[Dual, SupportVectors]):
             ),
         }
 
-    def arithmetic(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
+    def working(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
         similarities = self.model.kernel(x[None], self.model.X)[0]
         at = None if i is None else self.classes.place(i)
         for step in self.recording.steps:
