@@ -12,7 +12,7 @@ from stepmine.data.matrices import SQUARE, Counts, counts
 from stepmine.data.notes import Offer
 from stepmine.data.options import using
 from stepmine.data.roles import Needs, choose_features
-from stepmine.data.table import UNTICKED, Table, categorical, counted, quoted
+from stepmine.data.table import TEXT, UNTICKED, Table, categorical, counted, quoted
 
 NO, YES = {UNTICKED, "no", "n", "false", "f"}, {"yes", "y", "true", "t"}
 
@@ -29,12 +29,12 @@ def counts_of(
 
     numbers = [name for name in table.of_kind("number") if name != target]
     if text := text_column(table, asked, target, len(numbers)):
-        matrix, words = word_counts(table.frame[text].astype("str").fillna(""))
+        matrix, words = word_counts(table.frame[text].astype(TEXT).fillna(""))
         notes.append(
             f"Counted {counted(len(words), 'word')} in {quoted([text])}, leaving out numbers, "
             "common English words and words in only one document."
         )
-        names = table.cells[table.label or text].astype("str")
+        names = table.cells[table.label or text].astype(TEXT)
         return Counts(matrix, names.tolist(), words), [text]
 
     ticks = tick_counts(table, asked, target, len(numbers))

@@ -12,26 +12,15 @@ import pyarrow as pa
 import pyarrow.csv
 
 from algos import BadInput
-from stepmine.data.grid import SLACK, Grid, check_lines, check_size
+from stepmine.data.grid import SLACK, Grid, check_lines, check_size, first_lines
 from stepmine.data.numbers import looks_numeric
 
 # In order of preference: a text cell holds a comma or a space more often than a tab.
 MARKS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
-SAMPLE_LINES = 200
 LONGEST_ROW = 4 * 2**20
 PADDING = 100  # empty columns at the end of every row, from which they are cut before parsing
 
 csv.field_size_limit(LONGEST_ROW)  # by default it refuses a cell of over 128 kB
-
-
-def first_lines(text: str) -> str:
-    """Enough of the text to tell its form by, counted from the end of any long quoted cell."""
-    text = text[: 2**20]
-    head = "\n".join(text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
-    if head.count('"') % 2 and (closed := re.search(r'(?<!")"(?:"")*+(?!")', text[len(head) :])):
-        end = len(head) + closed.end()
-        return text[:end] + "\n".join(text[end:].split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
-    return head
 
 
 def read_delimited(text: str, separator: str) -> Grid:

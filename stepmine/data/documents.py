@@ -11,8 +11,7 @@ import pyarrow as pa
 from scipy import sparse
 
 from algos import BadInput
-from stepmine.data.delimited import first_lines
-from stepmine.data.grid import MAX_NONZEROS, Grid, check_lines
+from stepmine.data.grid import MAX_NONZEROS, Grid, check_lines, first_lines
 from stepmine.data.table import Table
 
 HEADING = r"(?i)\W*(text|doc(ument)?|review|comment|sentence|tweet|message|abstract|title)s?\W*"

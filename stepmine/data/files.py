@@ -1,33 +1,14 @@
-"""The one path from a file's bytes to a typed table, for uploads, pastes and the command line."""
+"""A file's name and bytes, and the one path from them to a typed table."""
 
 import hashlib
-import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 from algos import BadInput
-from stepmine.data.arff import is_arff, read_arff
-from stepmine.data.charsets import likely_encodings, stated_guess
-from stepmine.data.delimited import read_delimited
-from stepmine.data.documents import holds_documents, read_lines
-from stepmine.data.grid import MAX_BYTES, MAX_ROWS, Grid, check_bytes, check_size
-from stepmine.data.header import find_table, skip
-from stepmine.data.kinds import typed_table
-from stepmine.data.matrices import SQUARE, with_layout
+from stepmine.data.grid import MAX_BYTES, check_bytes
 from stepmine.data.options import Options
-from stepmine.data.photos import is_photo, read_photo
-from stepmine.data.recognising import recognised
-from stepmine.data.records import is_json, read_records
-from stepmine.data.sheets import offering_others
 from stepmine.data.table import Table, quoted
-from stepmine.data.totals import summary_rows
-from stepmine.data.workbooks import OLE, ZIP, read_workbook
-
-PACKED = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a")
 
 
 @dataclass(frozen=True)
@@ -56,72 +37,7 @@ class File:
 
 
 def read(file: File, options: Options = Options()) -> Table:  # noqa: B008
-    """The format is told by the content, since names are often wrong and a paste has none."""
+    from stepmine.data.formats import read_bytes  # the readers load only when there is a file
+
     check_bytes(len(file.data))
-    if is_photo(file.data):
-        return read_photo(file.data)
-    grid = as_grid(file.data, options)
-    with offering_others(grid.guesses.get("sheet", ""), grid.sheets):
-        return as_table(grid, options)
-
-
-def as_table(grid: Grid, options: Options) -> Table:
-    if grid.guesses.get("layout") != "documents":
-        find_table(grid, options)
-    check_size(len(grid.lines), len(grid.columns), sparse=len(grid.columns) == 3)
-    notes, table = grid.notes.copy(), typed_table(grid, options)
-    if options.totals == "skip" and options.layout not in SQUARE:
-        summaries = summary_rows(grid, table)
-        if summaries.any():
-            grid.notes, rows = notes, np.flatnonzero(summaries)
-            why = "rows that sum up others" if len(rows) > 1 else "a row that sums up the others"
-            skip(grid, rows, why)
-            grid.keep(np.flatnonzero(~summaries))
-            table = typed_table(grid, options)
-    if grid.written:
-        cells = dict(table.cells.items())
-        for c, written in grid.written.items():
-            cells[table.cells.columns[c]] = pd.Series(pd.arrays.ArrowExtensionArray(written))
-        table = replace(table, cells=pd.DataFrame(cells, copy=False))
-    table = with_layout(table, options.layout)
-    if len(table) > MAX_ROWS and table.guesses["layout"] != "triplets":
-        check_size(len(table), len(table.kinds))
-    return recognised(table, grid, options)
-
-
-def as_grid(data: bytes, options: Options) -> Grid:
-    if data.startswith((ZIP, OLE)):
-        return read_workbook(data, options)
-    if data.startswith(PACKED):
-        raise BadInput("The file is compressed: unpack it first.")
-    encodings = likely_encodings(data) if options.encoding == "auto" else [options.encoding]
-    if not encodings:
-        raise BadInput("The file is not text or a workbook. Save it as CSV, xlsx, ARFF or JSON.")
-    encoding = encodings[0]
-    text = data.decode(encoding, errors="replace").lstrip("\ufeff").rstrip("\x1a\x00")
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    if fence := re.match(r"(\s*)```\w*", text):  # copied from a chat or a README
-        text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
-    if not text or text.isspace():
-        raise BadInput("The file is empty.")
-    if text[:200].lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "%pdf", "{\\rtf")):
-        raise BadInput("The file is a web page or a document, not a table. Save it as CSV or xlsx.")
-
-    unsettled = options.separator == "auto" and options.layout in ("auto", "documents")
-    if is_arff(text):
-        grid = read_arff(text)
-    elif is_json(text):
-        grid = read_records(text, options)
-    elif unsettled and holds_documents(text, asked=options.layout == "documents"):
-        grid = read_lines(text)
-    else:
-        grid = read_delimited(text, options.separator)
-    grid.guesses["encoding"] = encoding
-    if options.encoding == "auto":
-        grid.notes += stated_guess(data, encodings)
-    if "\ufffd" in text:
-        grid.notes.append(
-            f"Some bytes are not {encoding} and show as \ufffd; try another encoding."
-        )
-    return grid
+    return read_bytes(file.data, options)

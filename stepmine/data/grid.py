@@ -1,5 +1,6 @@
 """The grid of text cells that every file format is first read into, and the size limits."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -18,6 +19,7 @@ MAX_COLUMNS = 2_000
 MAX_CELLS = 50_000_000
 MAX_NONZEROS = 5_000_000
 SLACK = 1_000  # titles, comments and empty rows do not count against the limits
+SAMPLE_LINES = 200
 
 Cells = Any  # a pyarrow array of strings; pyarrow has no type hints
 
@@ -83,6 +85,16 @@ class Grid:
         self.columns = [kept(cells) for cells in self.columns]
         self.written = {c: kept(cells) for c, cells in self.written.items()}
         self.lines = self.lines[which]
+
+
+def first_lines(text: str) -> str:
+    """Enough of the text to tell its form by, counted from the end of any long quoted cell."""
+    text = text[: 2**20]
+    head = "\n".join(text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
+    if head.count('"') % 2 and (closed := re.search(r'(?<!")"(?:"")*+(?!")', text[len(head) :])):
+        end = len(head) + closed.end()
+        return text[:end] + "\n".join(text[end:].split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
+    return head
 
 
 def check_bytes(size: int, what: str = "The file") -> None:

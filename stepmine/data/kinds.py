@@ -16,7 +16,7 @@ from stepmine.data.grid import Cells, Grid
 from stepmine.data.notes import Offer
 from stepmine.data.numbers import MARKS, Spellings, decimal_marks, looks_numeric, matches
 from stepmine.data.options import Options, retyping
-from stepmine.data.table import Table, categorical, counted, find, quoted
+from stepmine.data.table import TEXT, Table, categorical, counted, find, quoted
 
 GAPS = ["", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "<na>", "\\n"]
 # Among words these are values: "none" for a kind of damage, "-" for the negative class.
@@ -79,7 +79,7 @@ def typed_table(grid: Grid, options: Options) -> Table:
 
 
 def as_text(cells: Cells) -> "pd.Series[str]":
-    return pd.Series(pd.array(cells, dtype="str"), copy=False)
+    return pd.Series(pd.array(cells, dtype=TEXT), copy=False)
 
 
 def among(cells: Cells, words: list[str]) -> Mask:
@@ -228,4 +228,4 @@ class Column:
             f"{quoted([merging[changed]])}."
         )
         self.grid.notes.append(Offer(text, "Keep them apart", {"data.case": "keep"}))
-        return categorical(pd.Series(column).astype("str").map(merging))
+        return categorical(pd.Series(column).astype(TEXT).map(merging))

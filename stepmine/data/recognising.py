@@ -14,7 +14,7 @@ from stepmine.data.grid import Grid
 from stepmine.data.kinds import ID_NAME, MAX_LEVELS, listed_numbers
 from stepmine.data.notes import Offer
 from stepmine.data.options import Options, adding, retyping
-from stepmine.data.table import UNTICKED, Table, categorical, quoted
+from stepmine.data.table import TEXT, UNTICKED, Table, categorical, quoted
 
 REGIONS = {"EMEA", "APAC", "LATAM"}
 
@@ -51,7 +51,7 @@ def with_na_as_a_code(table: Table, declared: set[str], options: Options) -> Tab
     coded = [name for name in coded if says_na(name).any()]
     if not coded or any(says_na(name).any() for name in table.kinds if name not in coded):
         return table
-    columns = {n: categorical(table.frame[n].astype("str").mask(says_na(n), "NA")) for n in coded}
+    columns = {n: categorical(table.frame[n].astype(TEXT).mask(says_na(n), "NA")) for n in coded}
     text = f"In {quoted(coded)}, “NA” is read as a code like the others."
     return table.rewritten(columns, Offer(text, "Read as gaps", adding(options, "missing", ["NA"])))
 
@@ -115,7 +115,7 @@ def with_identifiers(table: Table, settled: set[str], options: Options) -> Table
         return table
     columns: dict[str, Any] = {}
     for name, kind in kinds.items():
-        written = table.cells[name].astype("str").mask(table.frame[name].isna())
+        written = table.cells[name].astype(TEXT).mask(table.frame[name].isna())
         columns[name] = written if kind == "id" else categorical(table.frame[name])
     notes = []
     if coded := [name for name, kind in kinds.items() if kind == "category"]:

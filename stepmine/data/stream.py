@@ -16,8 +16,9 @@ from algos.parts.evaluation.prepare import Feature, Preparation, learn
 from stepmine.data.arff import is_arff
 from stepmine.data.charsets import likely_encodings, stated_guess
 from stepmine.data.delimited import LONGEST_ROW, read_delimited
-from stepmine.data.files import File, as_grid
+from stepmine.data.files import File
 from stepmine.data.flags import drop_flags
+from stepmine.data.formats import as_grid
 from stepmine.data.grid import MAX_BYTES, MAX_ROWS, Cells, Grid
 from stepmine.data.header import COMMENT, find_table, trimmed, without_footer
 from stepmine.data.kinds import Column, typed_table

@@ -14,6 +14,7 @@ from algos.core.arrays import Floats
 from algos.core.params import excerpt, spell
 
 KINDS = ("number", "category", "id", "text", "date")
+TEXT = pd.StringDtype("pyarrow")  # pandas 2 takes "str" to mean that a gap becomes the word "nan"
 UNTICKED = "not ticked"  # the first of a tick box's two categories
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 from stepmine.data.dataset import Dataset
 from stepmine.data.header import different
 from stepmine.data.numbers import COMMA, POINT
+from stepmine.data.table import TEXT
 from stepmine.lessons.lesson import Outcome
 from stepmine.lessons.results import Tabled
 
@@ -17,10 +18,10 @@ def labelled_csv(data: Dataset, outcome: Outcome) -> bytes:
     rows = cells.index if isinstance(outcome, Tabled) and outcome.whole else data.rows
     added = [pd.Series(values, rows).convert_dtypes() for values in outcome.columns.values()]
     table = pd.concat([cells, *(column.reindex(cells.index) for column in added)], axis=1)
-    names = pd.Series(different([*cells.columns, *outcome.columns], []), dtype="str")
+    names = pd.Series(different([*cells.columns, *outcome.columns], []), dtype=TEXT)
     table.columns = pd.Index(defused(names))
     for name in table.columns[[dtype.kind not in "fiu" for dtype in table.dtypes]]:
-        table[name] = defused(table[name].astype("str"))
+        table[name] = defused(table[name].astype(TEXT))
     separator, decimal = notation(data.table.guesses)
     text = table.to_csv(index=False, sep=separator, decimal=decimal, lineterminator="\r\n")
     return text.encode("utf-8-sig")  # the byte-order mark tells Excel that the file is UTF-8
@@ -36,7 +37,7 @@ def notation(guesses: Mapping[str, str]) -> tuple[str, str]:
 def tables_csv(tables: Iterable[list[list[str]]]) -> bytes:
     """One table after another, with an empty line between them."""
     rows = [row for table in tables for row in (*table, [])]
-    cells = pd.DataFrame(rows, dtype="str").replace(r"^−(?=\d)|(?<=\de)−", "-", regex=True)
+    cells = pd.DataFrame(rows, dtype=TEXT).replace(r"^−(?=\d)|(?<=\de)−", "-", regex=True)
     text = cells.apply(defused).to_csv(index=False, header=False, lineterminator="\r\n")
     return text.encode("utf-8-sig")
 

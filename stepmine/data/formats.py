@@ -1,0 +1,98 @@
+"""Telling a file's format, and taking its bytes through that reader to a typed table."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from algos import BadInput
+from stepmine.data.arff import is_arff, read_arff
+from stepmine.data.charsets import likely_encodings, stated_guess
+from stepmine.data.delimited import read_delimited
+from stepmine.data.documents import holds_documents, read_lines
+from stepmine.data.grid import MAX_ROWS, Grid, check_size
+from stepmine.data.header import find_table, skip
+from stepmine.data.kinds import typed_table
+from stepmine.data.matrices import SQUARE, with_layout
+from stepmine.data.options import Options
+from stepmine.data.photo_files import is_photo, read_photo
+from stepmine.data.recognising import recognised
+from stepmine.data.records import is_json, read_records
+from stepmine.data.sheets import offering_others
+from stepmine.data.table import Table
+from stepmine.data.totals import summary_rows
+from stepmine.data.workbooks import OLE, ZIP, read_workbook
+
+PACKED = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a")
+
+
+def read_bytes(data: bytes, options: Options) -> Table:
+    """The format is told by the content, since names are often wrong and a paste has none."""
+    if is_photo(data):
+        return read_photo(data)
+    grid = as_grid(data, options)
+    with offering_others(grid.guesses.get("sheet", ""), grid.sheets):
+        return as_table(grid, options)
+
+
+def as_table(grid: Grid, options: Options) -> Table:
+    if grid.guesses.get("layout") != "documents":
+        find_table(grid, options)
+    check_size(len(grid.lines), len(grid.columns), sparse=len(grid.columns) == 3)
+    notes, table = grid.notes.copy(), typed_table(grid, options)
+    if options.totals == "skip" and options.layout not in SQUARE:
+        summaries = summary_rows(grid, table)
+        if summaries.any():
+            grid.notes, rows = notes, np.flatnonzero(summaries)
+            why = "rows that sum up others" if len(rows) > 1 else "a row that sums up the others"
+            skip(grid, rows, why)
+            grid.keep(np.flatnonzero(~summaries))
+            table = typed_table(grid, options)
+    if grid.written:
+        cells = dict(table.cells.items())
+        for c, written in grid.written.items():
+            cells[table.cells.columns[c]] = pd.Series(pd.arrays.ArrowExtensionArray(written))
+        table = replace(table, cells=pd.DataFrame(cells, copy=False))
+    table = with_layout(table, options.layout)
+    if len(table) > MAX_ROWS and table.guesses["layout"] != "triplets":
+        check_size(len(table), len(table.kinds))
+    return recognised(table, grid, options)
+
+
+def as_grid(data: bytes, options: Options) -> Grid:
+    if data.startswith((ZIP, OLE)):
+        return read_workbook(data, options)
+    if data.startswith(PACKED):
+        raise BadInput("The file is compressed: unpack it first.")
+    encodings = likely_encodings(data) if options.encoding == "auto" else [options.encoding]
+    if not encodings:
+        raise BadInput("The file is not text or a workbook. Save it as CSV, xlsx, ARFF or JSON.")
+    encoding = encodings[0]
+    text = data.decode(encoding, errors="replace").lstrip("\ufeff").rstrip("\x1a\x00")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if fence := re.match(r"(\s*)```\w*", text):  # copied from a chat or a README
+        text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
+    if not text or text.isspace():
+        raise BadInput("The file is empty.")
+    if text[:200].lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "%pdf", "{\\rtf")):
+        raise BadInput("The file is a web page or a document, not a table. Save it as CSV or xlsx.")
+
+    unsettled = options.separator == "auto" and options.layout in ("auto", "documents")
+    if is_arff(text):
+        grid = read_arff(text)
+    elif is_json(text):
+        grid = read_records(text, options)
+    elif unsettled and holds_documents(text, asked=options.layout == "documents"):
+        grid = read_lines(text)
+    else:
+        grid = read_delimited(text, options.separator)
+    grid.guesses["encoding"] = encoding
+    if options.encoding == "auto":
+        grid.notes += stated_guess(data, encodings)
+    if "\ufffd" in text:
+        grid.notes.append(
+            f"Some bytes are not {encoding} and show as \ufffd; try another encoding."
+        )
+    return grid
