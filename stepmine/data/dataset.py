@@ -203,7 +203,7 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
     notes += described(how, raw, columns, "none" if reason else scale, own)
     if reason:
         notes.insert(0, reason)
-    encoding = Encoding(columns, list(levels), cut_at, how)
+    encoding = Encoding(columns, list(levels), cut_at, how, settings["gaps"] != "drop")
     names = encoding.names()
     X = how.apply(raw)
     drowned = needs.distances and scale == "none" and "rows" not in settings

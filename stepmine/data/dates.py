@@ -20,13 +20,35 @@ SHORT_FORMS = (
 )
 
 
+class Clock(NamedTuple):
+    form: str  # in which the dates are written
+    first: pd.Timestamp
+    unit: str
+
+    def since(self, when: pd.DatetimeIndex) -> Floats:
+        first = self.first
+        if self.unit in ("days", "hours"):
+            return np.asarray((when - first) / pd.Timedelta(f"1 {self.unit}"), float)
+        months = np.asarray(12 * (when.year - first.year) + when.month - first.month, float)
+        return months / 12 if self.unit == "years" else months
+
+    def read(self, cells: "pd.Series[str]") -> Floats:
+        """Other dates. They are taken to be in the same form, unless another reads more."""
+        index, spelt = pd.factorize(cells)
+        if not len(spelt):
+            return np.full(len(cells), np.nan)
+        each = (in_form(spelt, form) for form in (self.form, best_form(spelt)))
+        when = min(each, key=lambda dates: int(dates.isna().sum()))
+        return np.where(index < 0, np.nan, self.since(when)[index])
+
+
 class Elapsed(NamedTuple):
     values: Floats  # NaN where a cell is not a date
-    unit: str
+    clock: Clock
     since: str  # the earliest date, as it was written
 
     def note(self, name: str) -> str:
-        return f"{quoted([name])} is read as {self.unit} since {self.since}."
+        return f"{quoted([name])} is read as {self.clock.unit} since {self.since}."
 
 
 def with_times(table: Table, names: list[str]) -> Table:
@@ -51,38 +73,35 @@ def elapsed(cells: "pd.Series[str]") -> Elapsed | None:
     numbers = pd.to_numeric(pd.Series(spelt[:200]), errors="coerce")
     if (numbers < 10**7).any() or (numbers >= 10**8).any():  # of plain numbers, only 20230131
         return None
-    if not len(spelt) or np.mean((when := parsed(spelt)).isna()) > 0.2:
+    if not len(spelt) or np.mean((when := in_form(spelt, form := best_form(spelt))).isna()) > 0.2:
         return None
     known = when.dropna()
-    first = known.min()
-    values, unit = np.asarray((when - first) / pd.Timedelta(days=1), float), "days"
+    first, unit = known.min(), "days"
     if (known != known.normalize()).any():
-        if np.nanmax(values) < 7:
-            values, unit = np.asarray((when - first) / pd.Timedelta(hours=1), float), "hours"
+        unit = "hours" if known.max() - first < pd.Timedelta(days=7) else "days"
     elif (known.day == first.day).all() or known.is_month_end.all():
-        values = np.asarray(12 * (when.year - first.year) + when.month - first.month, float)
-        values, unit = (
-            (values / 12, "years") if (known.month == first.month).all() else (values, "months")
-        )
+        unit = "years" if (known.month == first.month).all() else "months"
+    values = (clock := Clock(form, first, unit)).since(when)
     return Elapsed(
-        np.where(index < 0, np.nan, values[index]), unit, spelt[int(np.nanargmin(values))]
+        np.where(index < 0, np.nan, values[index]), clock, spelt[int(np.nanargmin(values))]
     )
 
 
-def parsed(spelt: "pd.Index[str]") -> pd.DatetimeIndex:
-    """In the form that reads most cells; of day first and month first, the one that is in order."""
+def in_form(cells: "pd.Index[str]", form: str) -> pd.DatetimeIndex:
+    return pd.to_datetime(cells, format=form, errors="coerce", utc=True)
+
+
+def best_form(spelt: "pd.Index[str]") -> str:
+    """The form that reads most cells; of day first and month first, the one that is in order."""
     sample = spelt[np.unique(np.linspace(0, len(spelt) - 1, 200).astype(int))]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # "dayfirst" is only a preference
         orders = (True, False) if "." in sample[0][:3] else (False, True)
         guesses = [guess_datetime_format(x, dayfirst=day) for x in sample[:3] for day in orders]
 
-    def read(cells: "pd.Index[str]", form: str) -> pd.DatetimeIndex:
-        return pd.to_datetime(cells, format=form, errors="coerce", utc=True)
-
     def fit(form: str) -> tuple[int, bool]:
-        known = read(sample, form).dropna()
+        known = in_form(sample, form).dropna()
         return len(known), known.is_monotonic_increasing or known.is_monotonic_decreasing
 
     forms = ["ISO8601", *(form for form in guesses if form and not form.startswith("%Y-%d"))]
-    return read(spelt, max(dict.fromkeys([*forms, *SHORT_FORMS]), key=fit))
+    return max(dict.fromkeys([*forms, *SHORT_FORMS]), key=fit)

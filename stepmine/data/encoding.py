@@ -1,17 +1,18 @@
-"""One case in the table's own words and units, to features and back."""
+"""Cases in the table's own words and units, to features and back."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from algos import BadInput
 from algos.core.arrays import Floats
 from algos.core.checks import LARGEST
 from algos.core.params import spell
 from algos.parts.evaluation.prepare import Preparation, binned
-from stepmine.data.table import find, plain, quoted
+from stepmine.data.table import categorical, find, plain, quoted
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Encoding:
     levels: list[list[str] | None]  # for each column: its categories or bins, None for numbers
     cuts: dict[str, Floats]  # of the binned columns
     how: Preparation
+    fills: bool = True  # or else a row with a gap is dropped
 
     def names(self) -> list[str]:
         """What each feature is called."""
@@ -42,7 +44,9 @@ class Encoding:
         for asked, text in case:
             c = self.columns.index(name := find(asked, self.columns, "feature"))
             known = [plain(level) for level in self.levels[c] or ()]
-            if plain(text) in known:
+            if text in (levels := self.levels[c] or []):  # Aa may differ from AA
+                raw[c] = levels.index(text)
+            elif plain(text) in known:
                 raw[c] = known.index(plain(text))
             elif name in self.cuts:
                 raw[c] = binned(np.array(number(name, text)), self.cuts[name])
@@ -50,6 +54,22 @@ class Encoding:
                 raw[c] = len(known) if known else number(name, text)
         x: Floats = self.how.apply(raw[None])[0]
         return x
+
+    def raw(self, frame: pd.DataFrame) -> Floats:
+        """Typed rows as `how` takes them, (m, c). An unknown category gets a code of its own."""
+        raw = np.full((len(self.columns), len(frame)), np.nan)
+        for name in frame.columns:
+            levels = self.levels[c := self.columns.index(name)]
+            if levels is None or name in self.cuts:
+                values = frame[name].to_numpy(float)
+                if (np.abs(values) >= LARGEST).any():
+                    raise BadInput(f"{quoted([name])} holds a number beyond ±1e100.")
+                raw[c] = values if levels is None else binned(values, self.cuts[name])
+            else:
+                column = categorical(frame[name])
+                codes = pd.Index(levels).get_indexer(column.categories)
+                raw[c] = np.append(np.where(codes < 0, len(levels), codes), np.nan)[column.codes]
+        return raw.T
 
     def decode(self, x: Floats) -> dict[str, str]:
         """The case nearest to the features x (d,)."""

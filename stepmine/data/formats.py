@@ -53,7 +53,8 @@ def as_table(grid: Grid, options: Options) -> Table:
         cells = dict(table.cells.items())
         for c, written in grid.written.items():
             cells[table.cells.columns[c]] = pd.Series(pd.arrays.ArrowExtensionArray(written))
-        table = replace(table, cells=pd.DataFrame(cells, copy=False))
+        mended = {table.cells.columns[c]: grid.columns[c] for c in grid.written}
+        table = replace(table, cells=pd.DataFrame(cells, copy=False), mended=mended)
     table = with_layout(table, options.layout)
     if len(table) > MAX_ROWS and table.guesses["layout"] != "triplets":
         check_size(len(table), len(table.kinds))

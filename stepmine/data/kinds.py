@@ -87,6 +87,12 @@ def among(cells: Cells, words: list[str]) -> Mask:
     return found
 
 
+def folded(words: "pd.Index[str]") -> "pd.Index[str]":
+    """Without letter case, spacing and a closing full stop."""
+    bare = words.str.normalize("NFKC").str.replace(r"\s+", " ", regex=True).str.casefold()
+    return bare.str.replace(r"(\w)\.$", r"\1", regex=True)
+
+
 def listed_numbers(codes: Iterable[str]) -> Floats:
     """The numbers among the codes that a viewer listed."""
     numeric = [code for code in codes if looks_numeric(code)]
@@ -213,15 +219,14 @@ class Column:
     def merged(self, column: "pd.Categorical[Any]") -> "pd.Categorical[Any]":
         """Make Yes, yes. and YES one category, under its commonest spelling."""
         levels = column.categories
-        folded = levels.str.normalize("NFKC").str.replace(r"\s+", " ", regex=True).str.casefold()
-        folded = folded.str.replace(r"(\w)\.$", r"\1", regex=True)
+        keys = folded(levels)
         # In genotypes and letter codes, case is the whole point.
-        codes = all(len(level) <= 2 for level in levels) and not set(folded) <= set("ynmftw")
-        if folded.is_unique or codes or self.listed or self.options.case == "keep":
+        codes = all(len(level) <= 2 for level in levels) and not set(keys) <= set("ynmftw")
+        if keys.is_unique or codes or self.listed or self.options.case == "keep":
             return column
         counts = np.bincount(column.codes[column.codes >= 0], minlength=len(levels))
-        spelling = {folded[i]: levels[i] for i in counts.argsort(kind="stable")}
-        merging = {level: spelling[key] for level, key in zip(levels, folded, strict=True)}
+        spelling = {keys[i]: levels[i] for i in counts.argsort(kind="stable")}
+        merging = {level: spelling[key] for level, key in zip(levels, keys, strict=True)}
         changed = next(level for level in levels if merging[level] != level)
         text = (
             f"In {quoted([self.name])}, spellings are merged: {quoted([changed])} counts as "

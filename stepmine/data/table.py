@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from algos import BadInput
 from algos.core.arrays import Floats
@@ -28,6 +29,7 @@ class Table:
     guesses: dict[str, str] = field(default_factory=dict)  # reading option -> the value used
     sheets: tuple[str, ...] = ()
     told: tuple[tuple[str, str], ...] = ()  # the kinds that were set, not guessed
+    mended: dict[str, Any] = field(default_factory=dict)  # columns not read quite as written
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -40,7 +42,14 @@ class Table:
     @property
     def nbytes(self) -> int:
         frames = [self.frame] if self.cells is self.frame else [self.frame, self.cells]
-        return sum(column.array.nbytes for frame in frames for _, column in frame.items())
+        arrays = (column.array for frame in frames for _, column in frame.items())
+        return sum(array.nbytes for array in (*arrays, *self.mended.values()))
+
+    def text(self, name: str) -> Any:
+        """The cells that a column was read from, as a pyarrow array of strings."""
+        cells = self.mended[name] if name in self.mended else pa.array(self.cells[name])
+        whole = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+        return whole.cast(pa.string()).fill_null("")
 
     def rewritten(self, columns: dict[str, Any], *notes: str) -> "Table":
         frame = pd.DataFrame(dict(self.frame.items()) | columns, copy=False)
