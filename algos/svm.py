@@ -102,6 +102,7 @@ class SupportVectors(Scored):
     kernel: Kernel
     X: Floats  # the training rows
     machines: list[Machine]
+    calibrated = False
 
     @property
     def support(self) -> Ints:

@@ -14,7 +14,10 @@ class Classifier(Protocol):
         """The class number of each row of X (n, d); shape (n,)."""
 
     def probabilities(self, X: Floats) -> Floats:
-        """Each class's estimated probability for each row; shape (n, K)."""
+        """Each class's estimated probability for each row; shape (n, K).
+
+        A model whose numbers only rank the classes says so with `calibrated = False`.
+        """
 
 
 class Regressor(Protocol):

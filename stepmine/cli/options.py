@@ -80,7 +80,9 @@ def opened(args: argparse.Namespace) -> "Opened":
 
 def write(args: argparse.Namespace, content: bytes) -> None:
     output: Path = args.output
-    sources = (Path(name) for name in (args.data, args.lesson) if name)
+    sources = (
+        Path(name) for name in (args.data, args.lesson, getattr(args, "predict", None)) if name
+    )
     try:
         if output.exists() and any(path.exists() and path.samefile(output) for path in sources):
             raise BadInput(f"Writing to “{output}” would overwrite the input.")

@@ -1,6 +1,7 @@
 """What new cells mean, judged by what such cells meant in the table that a model learnt from."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +22,10 @@ from stepmine.data.table import UNTICKED, Table, categorical, counted, quoted
 
 TRUTHS = dict.fromkeys(("yes", "y", "true", "t", "1"), 1.0)
 TRUTHS |= dict.fromkeys(("no", "n", "false", "f", "0"), 0.0)
+KEPT_GAPS = (UNTICKED, "missing")  # the categories that gaps can become
 SAMPLE = 2000  # of the first table's cells, to see how it writes numbers
+
+Meanings = dict[str, str | None]  # each spelling's category, or None for a gap
 
 
 def typed_like(
@@ -138,48 +142,51 @@ def truths(words: "pd.Series[str]") -> Floats:
 
 def categories(cells: Cells, first: Table, column: str, options: Options) -> "pd.Categorical[str]":
     """The first table's categories. Any other value stays as it is written."""
+
+    def blanks(texts: Cells) -> list[str]:
+        return list(texts.filter(blank(texts, options)).to_pylist())
+
     old, written = categorical(first.frame[column]), first.text(column).dictionary_encode()
-    levels = list(old.categories)
     codes = np.empty(len(written.dictionary), np.intp)
     codes[written.indices.to_numpy()] = old.codes
-    meanings = [levels[code] if code >= 0 else None for code in codes.tolist()]
-    seen = dict(zip(levels, levels, strict=True))
-    seen |= zip(written.dictionary.to_pylist(), meanings, strict=True)
-    # Where blanks became "not ticked" or "missing", any gap does.
-    kept = (seen[text] for text in written.dictionary.filter(blank(written.dictionary, options)).to_pylist())
-    gap = next((level for level in kept if level in (UNTICKED, "missing")), None)
+    levels = [*old.categories, None]  # a gap's code is -1
+    seen: Meanings = {level: level for level in old.categories}
+    seen |= zip(written.dictionary.to_pylist(), (levels[code] for code in codes), strict=True)
+    gap = next((seen[text] for text in blanks(written.dictionary) if seen[text] in KEPT_GAPS), None)
 
-    encoded = cells.dictionary_encode()
-    texts = encoded.dictionary.to_pylist()
-    found: dict[str, str | None] = {text: seen[text] for text in texts if text in seen}
-    gaps = encoded.dictionary.filter(blank(encoded.dictionary, options)).to_pylist()
-    found = dict.fromkeys(gaps, gap) | found
+    new = cells.dictionary_encode()
+    texts, found = new.dictionary.to_pylist(), dict.fromkeys(blanks(new.dictionary), gap) | seen
     if others := [text for text in texts if text not in found]:
         found |= respelt(others, seen, options.case == "merge")
-    words = pd.Categorical([found.get(text, text) for text in texts])
-    return words[encoded.indices.to_numpy()]
+    return pd.Categorical([found.get(text, text) for text in texts])[new.indices.to_numpy()]
 
 
-def respelt(texts: list[str], seen: dict[str, str | None], fold: bool) -> dict[str, str | None]:
+def respelt(texts: list[str], seen: Meanings, any_case: bool) -> Meanings:
     """Those of the texts that are a known one in another case, as a number, or as yes or no."""
-
-    def keys(words: list[str]) -> list[list[object]]:
-        index = pd.Index(words, dtype="str")
-        spelt = Spellings(pa.array(words, pa.string()))
-        value = np.where(np.isnan(point := spelt.values("point")), spelt.values("comma"), point)
-        return [list(folded(index) if fold else index), value.tolist(), truths(index.to_series()).tolist()]
-
-    levels = {level for level in seen.values() if level is not None}
-    answers = {text.lower() for text, level in seen.items() if level not in (None, UNTICKED, "missing")}
-    found: dict[str, str | None] = {}
-    ways = list(zip(keys(list(seen)), keys(texts), strict=True))
-    for old, new in ways if answers <= TRUTHS.keys() else ways[:2]:
+    ways = [as_folded] * any_case + [as_numbers]
+    if all(text.lower() in TRUTHS for text in seen if seen[text] not in (None, *KEPT_GAPS)):
+        ways.append(as_truths)
+    found: Meanings = {}
+    for way in ways:
         meanings: dict[object, set[str | None]] = {}
-        for key, level in zip(old, seen.values(), strict=True):
-            meanings.setdefault(key, set()).add(level)
-        if UNTICKED in levels and old is ways[2][0]:
+        if way is as_truths and UNTICKED in seen:
             meanings[0.0] = {UNTICKED}
-        for text, key in zip(texts, new, strict=True):
-            if len(meant := meanings.get(key, set())) == 1:  # NaN equals nothing
+        for key, level in zip(way(list(seen)), seen.values(), strict=True):
+            meanings.setdefault(key, set()).add(level)
+        for text, key in zip(texts, way(texts), strict=True):
+            if len(meant := meanings.get(key, ())) == 1:  # NaN is like nothing
                 found.setdefault(text, *meant)
     return found
+
+
+def as_folded(texts: list[str]) -> list[Any]:
+    return list(folded(pd.Index(texts, dtype="str")))
+
+
+def as_numbers(texts: list[str]) -> list[Any]:
+    point, comma = map(Spellings(pa.array(texts, pa.string())).values, STYLES)
+    return list(np.where(np.isnan(point), comma, point))
+
+
+def as_truths(texts: list[str]) -> list[Any]:
+    return list(truths(pd.Series(texts, dtype="str")))

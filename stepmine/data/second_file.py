@@ -59,7 +59,9 @@ def ways_to_read(file: File, first: Table, options: Options) -> Iterator[Options
     encoding = first.guesses.get("encoding", "utf-8")
     if not encoding.startswith(UNICODE):  # a few accents do not tell one code page from another
         likely = likely_encodings(file.data)
-        own = own._replace(encoding=encoding) if likely and not likely[0].startswith(UNICODE) else own
+        own = (
+            own._replace(encoding=encoding) if likely and not likely[0].startswith(UNICODE) else own
+        )
     yield own
     alike = own._replace(
         separator=first.guesses.get("separator", "auto"),

@@ -135,7 +135,9 @@ class Confusion(Scored):
             harmonic = f"2 × {num(p)} × {num(r)} / ({num(p)} + {num(r)})"
             both = scored("F1", harmonic, f1, "The harmonic mean of precision and recall.")
         else:
-            both = Cell("0" if true + called else "–", [remark(f"No row is rightly called {name}.")])
+            both = Cell(
+                "0" if true + called else "–", [remark(f"No row is rightly called {name}.")]
+            )
         return [precision, recall, both]
 
     def mean(self, name: str, values: Floats) -> Cell:
@@ -185,7 +187,10 @@ class Residuals(Scored):
             scored("MAE", f"{sizes.result} / {n}", mae, *more, sizes),
         ]
         if self.truth.min() == self.truth.max():
-            return [*cells, Cell("–", [remark("The true values do not vary, so R² means nothing.")])]
+            return [
+                *cells,
+                Cell("–", [remark("The true values do not vary, so R² means nothing.")]),
+            ]
         error, spread = float(self.residuals @ self.residuals), float(n * self.truth.var())
         ratio = checkable(lambda digits: f"1 − {num(error, digits)} / {num(spread, digits)}", r2)
         why = (

@@ -39,6 +39,7 @@ class Outcome:
     written: dict[str, str] = field(default_factory=dict, kw_only=True)
     # Whatever gives new rows a label: `predict(X)`, and `probabilities(X)` if it has true ones.
     model: Any = field(default=None, kw_only=True)
+    takes_raw: bool = field(default=False, kw_only=True)  # it prepares `Dataset.raw` rows itself
 
 
 class Lesson(Controls, ABC, Generic[S, R]):

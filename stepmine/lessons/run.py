@@ -17,6 +17,7 @@ from stepmine.data.notes import Note, Offer, finding, warning
 from stepmine.data.sources import ALGORITHM_STREAM
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.judging import confusion
 from stepmine.lessons.keys import VIEW, is_about_data
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.links import Edit
@@ -124,6 +125,7 @@ class Run:
             "converged": outcome.converged,
             "metrics": outcome.metrics,
             **({} if outcome.labels is None else {"labels": outcome.labels.tolist()}),
+            **confusion(lesson.data, outcome),
             "notes": notes,
         }
 

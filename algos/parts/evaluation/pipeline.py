@@ -40,6 +40,10 @@ class Fitted:
     classes: int  # 0 for regression
     ending: str = ""  # the label of the algorithm's last step
 
+    @property
+    def calibrated(self) -> bool:
+        return getattr(self.model, "calibrated", True)
+
     def predict(self, raw: Floats) -> NDArray[Any]:
         predicted: NDArray[Any] = self.model.predict(self.how.apply(raw))
         return self.seen[predicted] if self.classes else predicted

@@ -35,4 +35,4 @@ class Unprepared(Classes):
     def outcome(self, model: Classifier, converged: bool, metrics: dict[str, float]) -> Outcome:
         twin = copy(self)
         twin.data = replace(self.data, X=self.data.raw)
-        return Classes.outcome(twin, model, converged, metrics)
+        return replace(Classes.outcome(twin, model, converged, metrics), takes_raw=True)
