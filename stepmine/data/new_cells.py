@@ -18,7 +18,7 @@ from stepmine.data.kinds import FAILED, GAPS, NUMERIC_GAPS, among, as_text, fold
 from stepmine.data.numbers import STYLES, Spellings, matches
 from stepmine.data.options import Options
 from stepmine.data.second_file import matching
-from stepmine.data.table import UNTICKED, Table, categorical, counted, quoted
+from stepmine.data.table import TEXT, UNTICKED, Table, categorical, counted, quoted
 
 TRUTHS = dict.fromkeys(("yes", "y", "true", "t", "1"), 1.0)
 TRUTHS |= dict.fromkeys(("no", "n", "false", "f", "0"), 0.0)
@@ -180,7 +180,7 @@ def respelt(texts: list[str], seen: Meanings, any_case: bool) -> Meanings:
 
 
 def as_folded(texts: list[str]) -> list[Any]:
-    return list(folded(pd.Index(texts, dtype="str")))
+    return list(folded(pd.Index(texts, dtype=TEXT)))
 
 
 def as_numbers(texts: list[str]) -> list[Any]:
@@ -189,4 +189,4 @@ def as_numbers(texts: list[str]) -> list[Any]:
 
 
 def as_truths(texts: list[str]) -> list[Any]:
-    return list(truths(pd.Series(texts, dtype="str")))
+    return list(truths(pd.Series(texts, dtype=TEXT)))

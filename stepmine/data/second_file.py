@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from algos import BadInput
 from stepmine.data.charsets import likely_encodings
-from stepmine.data.files import File, as_grid
+from stepmine.data.files import File
+from stepmine.data.formats import as_grid
 from stepmine.data.grid import Cells, Grid, check_bytes, check_size
 from stepmine.data.header import LOOK, find_table
 from stepmine.data.numbers import Spellings, decimal_marks, looks_numeric
