@@ -8,15 +8,16 @@ from algos import BadInput
 from algos.core.arrays import Floats, Ints, Mask
 from algos.core.checks import LARGEST
 from algos.core.params import Choice, Param, Real, evenly
-from algos.parts.evaluation.prepare import binned, cut_points, learn
+from algos.parts.evaluation.prepare import binned, learn
 from algos.parts.evaluation.sampling import train_test_split
+from stepmine.data.bins import BINNING, bin_counts, learn_bins
 from stepmine.data.copies import without_copies
 from stepmine.data.counting import counts_of
 from stepmine.data.dates import with_times
 from stepmine.data.encoding import Encoding
 from stepmine.data.matrices import SQUARE, Counts
 from stepmine.data.notes import Offer
-from stepmine.data.options import LAYOUTS, Names, PerColumn, Text
+from stepmine.data.options import LAYOUTS, Names, Text
 from stepmine.data.remarks import described, dominance
 from stepmine.data.roles import MAX_CLASSES, Needs, choose_features, choose_target
 from stepmine.data.scaling import HAND_SIZED, automatic
@@ -50,19 +51,7 @@ PREPARATION: dict[str, Param] = {
         },
         default="fill",
     ),
-    "bins": PerColumn(
-        "Bins",
-        "Numeric columns to turn into 2 to 20 ranges.",
-        tuple(map(str, range(2, 21))),
-        "age:4",
-        default=(),
-    ),
-    "bin_by": Choice(
-        "Bin by",
-        "Where the cuts between bins go. Learnt from the training rows alone.",
-        {"frequency": "Equal frequency", "width": "Equal width"},
-        default="frequency",
-    ),
+    **BINNING,
 }
 TEST_SHARE = Real(
     "Test share",
@@ -134,7 +123,7 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
         return Dataset(table, rows, np.empty((len(rows), 0)), [], rows >= 0, notes=notes)
 
     asked = list(dict.fromkeys(table.find(name) for name in settings["features"]))
-    bins = {table.find(name): int(count) for name, count in settings["bins"]}
+    bins = bin_counts(table, settings)
     target = choose_target(table, needs, settings["target"], asked, notes)
     columns = choose_features(table, needs, asked, target, notes)
     table = with_times(table, [*columns, target] if target and needs.task == "regress" else columns)
@@ -174,11 +163,9 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
         values = numbers(table, name, rows)
         if name not in bins:
             return values, None
-        cuts = cut_at[name] = cut_points(values[train], bins[name], settings["bin_by"])
-        notes.append(
-            f"{quoted([name])} is cut at {', '.join(f'{c:.6g}' for c in cuts) or 'no point'}."
-        )
-        return binned(values, cuts), ranges(cuts)
+        cut_at[name], called, note = learn_bins(table, name, values[train], settings)
+        notes.append(note)
+        return binned(values, cut_at[name]), called
 
     if target in bins and needs.task != "regress":
         assert target is not None
@@ -310,11 +297,3 @@ def class_numbers(
         raise BadInput(f"The target {problem}, too many to be classes: bin it or choose another.")
     notes.append(f"The target {problem}, so it is left out but not scored against.")
     return None, []
-
-
-def ranges(cuts: Floats) -> list[str]:
-    ends = [f"{cut:.6g}" for cut in cuts]
-    if not ends:
-        return ["all"]
-    middle = [f"{ends[i]} to {ends[i + 1]}" for i in range(len(ends) - 1)]
-    return [f"≤ {ends[0]}", *middle, f"> {ends[-1]}"]

@@ -43,7 +43,10 @@ VIEW: dict[str, Param] = {
 }
 WATCHING = ("follow", "predict")
 ASIDE = (*WATCHING, "from", "wanted")  # these leave the run as it is
-NAMES_COLUMNS = ("target", "features", "bins", "axes", "case", "data.kinds", "data.missing")
+NAMES_COLUMNS = (
+    *("target", "features", "bins", "bin_names", "axes", "case"),
+    *("data.kinds", "data.missing"),
+)
 
 
 def is_about_data(key: str) -> bool:

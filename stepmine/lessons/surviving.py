@@ -29,7 +29,9 @@ def passing(items: Iterable[Any], check: Callable[[Any], object]) -> list[Any]:
 
 def surviving_columns(settings: Settings, file: File | None) -> Link:
     """Target, features, bins and kinds, less the columns that the table no longer has."""
-    if not any(settings.get(key) for key in ("target", "features", "bins", "data.kinds")):
+    if not any(
+        settings.get(key) for key in ("target", "features", "bins", "bin_names", "data.kinds")
+    ):
         return {}
     try:
         table = load({**settings, "data.kinds": ()}, file)
@@ -41,7 +43,9 @@ def surviving_columns(settings: Settings, file: File | None) -> Link:
     for key, param in (("bins", PREPARATION["bins"]), ("data.kinds", READING["data.kinds"])):
         if key in settings:
             left[key] = param.write(passing(settings[key], lambda pair: table.find(pair[0])))
-    return left
+    binned = [name for name, _ in PREPARATION["bins"].read(left["bins"])]
+    named = passing(settings["bin_names"], lambda pair: find(pair[0], binned))
+    return left | {"bin_names": PREPARATION["bin_names"].write(named)}
 
 
 def surviving_view(settings: Settings, data: Dataset) -> Link:

@@ -5,6 +5,7 @@ import contextlib
 import streamlit as st
 
 from algos import BadInput
+from stepmine.data.bins import BINNING
 from stepmine.data.generators import SHAPES
 from stepmine.data.roles import Needs
 from stepmine.data.sources import load
@@ -101,8 +102,9 @@ def view_controls(setup: Setup, table: Table) -> None:
 
 def preparation_controls(setup: Setup) -> None:
     generated = setup.settings["data"] in SHAPES
-    keys = ["data.flip", "scale", "test_share", *(() if generated else ("gaps",)), "bins"]
-    for key in keys + ["bin_by"] * bool(setup.settings["bins"]) + ["data.seed"]:
+    binning = BINNING if setup.settings["bins"] or setup.settings["bin_names"] else ["bins"]
+    gaps = [] if generated else ["gaps"]
+    for key in ("data.flip", "scale", "test_share", *gaps, *binning, "data.seed"):
         if key in setup.settings:
             control(setup, key)
     if generated:

@@ -21,7 +21,7 @@ from stepmine.runs.worker import dismiss_idle
 from stepmine.ui import shelf
 from stepmine.ui.memory import Memory, data_of, is_own, is_same_source, source_of, with_data
 
-FOR_ANY_DATA = ("scale", "gaps", "bin_by", "test_share")
+FOR_ANY_DATA = ("scale", "gaps", "bin_by", "bin_closed", "test_share")
 
 
 @dataclass

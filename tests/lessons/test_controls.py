@@ -68,7 +68,7 @@ def other_values(experiment, key):
 def controls_of(experiment):
     """Those in the sidebar that are not typed into, and do not say how a text is to be read."""
     reading = source_parameters("typed").keys() - {"data.seed"}
-    keys = experiment.parameters.keys() - {"data", "bin_by", *VIEW, *reading}
+    keys = experiment.parameters.keys() - {"data", "bin_by", "bin_closed", *VIEW, *reading}
     return sorted(key for key in keys if other_values(experiment, key))
 
 

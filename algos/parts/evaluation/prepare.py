@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algos.core.arrays import Floats
+from algos.discretisation import tidied
 
 
 class Feature(NamedTuple):
@@ -82,14 +83,18 @@ def filled(Xt: Floats, fills: Floats) -> Floats:
     return Xt
 
 
-def cut_points(train: Floats, bins: int, by: str) -> Floats:
-    """Cuts of equal `width` or equal `frequency`. Repeated values can leave fewer bins."""
+def cut_points(train: Floats, bins: int, by: str, closed: str = "right") -> Floats:
+    """Cuts of equal `width` or equal `frequency`. Repeated values can leave fewer bins.
+
+    A value on a cut lies below it if bins are `closed` on the right, and above it if on the left.
+    """
     known = train[~np.isnan(train)]
-    if known.size == 0:
-        return known
-    shares = np.arange(1, bins) / bins
-    cuts = np.quantile(known, shares) if by == "frequency" else known.min() + shares * np.ptp(known)
-    return np.unique(cuts[cuts < known.max()])
+    if known.size == 0 or known.min() == known.max():
+        return known[:0]
+    low, high, shares = known.min(), known.max(), np.arange(1, bins) / bins
+    cuts = np.quantile(known, shares) if by == "frequency" else low + shares * (high - low)
+    cuts = np.array([cut if cut in known else tidied(cut, low, high) for cut in cuts.tolist()])
+    return np.unique(cuts[cuts < high] if closed == "right" else cuts[cuts > low])
 
 
 def binned(values: Floats, cuts: Floats) -> Floats:
