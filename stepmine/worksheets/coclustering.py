@@ -6,9 +6,15 @@ from numpy.random import Generator
 from algos import BadInput
 from algos.coclustering import CoClustering, lift, mutual_information
 from stepmine.lessons.kit.arithmetic import worked
-from stepmine.lessons.matrices.coclustering._coclusters import compressed
-from stepmine.lessons.matrices.coclustering._counts import SIDES, before_move, changed, cluster_name
-from stepmine.lessons.matrices.coclustering.lesson import MOVES, Coclustering
+from stepmine.lessons.matrices.coclustering.arithmetic import (
+    MOVES,
+    SIDES,
+    before_move,
+    changed,
+    cluster_name,
+)
+from stepmine.lessons.matrices.coclustering.lesson import Coclustering
+from stepmine.lessons.matrices.coclustering.words import compressed, heading, sentence
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, is_clear, typed_link
 from viz.scene import Line
 from viz.text import bold, num
@@ -53,7 +59,7 @@ def sheet(lesson: Coclustering) -> Sheet:
             clear &= is_clear(counted.costs(before, state.side).T, 0.02)
         if step.label in (*MOVES, "refill") and changed(state).any():
             blocks += summary(lesson, state)
-        parts.append(Part(lesson.heading(step), [*blocks, lesson.sentence(step)]))
+        parts.append(Part(heading(lesson, step), [*blocks, sentence(lesson, step)]))
 
     cells = zip(counted.names[0], counted.matrix.toarray().tolist(), strict=True)
     moves = [bool(changed(s.state).any()) for s in steps[1:-1]]

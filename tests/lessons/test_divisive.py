@@ -1,4 +1,4 @@
-from stepmine.lessons.hierarchies._presets import SIX_POINTS
+from stepmine.lessons.hierarchies.examples import SIX_POINTS
 from tests.helpers import run
 
 

@@ -6,9 +6,49 @@ SIX = "data=six-by-six&k=3&column_clusters=2"
 
 TEXTS = "data=snippets&k=4&column_clusters=4"
 
+LOSS = r"I(X;Y) - I(\hat X;\hat Y) = \mathrm{KL}(p \,\|\, q)"
+ENDING = (
+    LOSS,
+    "No step raises this loss, so a run must end, but not always at the least possible "
+    "loss. Precision is the share of rows in their cluster's commonest class.",
+)
+FORMULAS = {
+    "start": (
+        r"q(x, y) = p(\hat x, \hat y) \, p(x \mid \hat x) \, p(y \mid \hat y)",
+        LOSS,
+        "p is the counts over their total, and a hat means a cluster. q spreads each "
+        "block's total over its cells in proportion to their rows' and columns' totals.",
+    ),
+    "rows": (
+        r"q(y \mid \hat x) = p(y \mid \hat y) \, p(\hat y \mid \hat x)",
+        r"\arg\min_{\hat x} \sum_y p(y \mid x) \log_2 \frac{p(y \mid x)}{q(y \mid \hat x)}",
+        "A cluster's prototype is any of its rows of q, scaled to add up to 1. Each row "
+        "joins the one with the least KL divergence; in a tie it stays.",
+    ),
+    "columns": (
+        r"q(x \mid \hat y) = p(x \mid \hat x) \, p(\hat x \mid \hat y)",
+        r"\arg\min_{\hat y} \sum_x p(x \mid y) \log_2 \frac{p(x \mid y)}{q(x \mid \hat y)}",
+        "The same for each column, with prototypes from the new row clusters.",
+    ),
+    "refill": (
+        r"\arg\max_x \; p(x) \, \mathrm{KL}(p(Y \mid x) \,\|\, q(Y \mid \hat x))",
+        "The row or column that added most to the loss, and is not alone in its cluster, "
+        "moves. The original algorithm leaves this case open.",
+    ),
+    "sweep": (
+        LOSS,
+        "More column clusters can keep more information, but leave more zeros in the "
+        "prototypes, so a run sticks sooner.",
+    ),
+} | dict.fromkeys(("converged", "limit", "best"), ENDING)
+
 TEXT = Text(
     title="Co-clustering",
     summary="Cluster a count table's rows and columns together, losing the least information.",
+    intro="A table of counts, such as words in documents, can have groups of rows and groups of "
+    "columns at once. Co-clustering moves the rows between their groups, then the columns, "
+    "in turn. It seeks the blocks whose totals keep the most of what a row tells you about "
+    "its columns.",
     about=About(
         assumes="Counts, such as words in documents or products in baskets. Rows are alike if "
         "their proportions are, whatever their totals. Each row and column has one cluster, and "
@@ -53,5 +93,7 @@ TEXT = Text(
             f"{TEXTS}&restarts=10&seed=0&sweep=true",
         ),
     },
+    formulas=FORMULAS,
+    vary="k:2,3,4,5",
     order=1,
 )

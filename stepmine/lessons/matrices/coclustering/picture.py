@@ -1,25 +1,33 @@
 """Co-clustering's picture: p and q sorted into blocks, the compressed table, the top columns."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
+from algos import Step
 from algos.coclustering import CoClustering, lift
 from algos.core.arrays import Floats, Ints
-from stepmine.lessons.matrices.coclustering._counts import (
+from stepmine.lessons.lesson import Scene
+from stepmine.lessons.matrices.coclustering.arithmetic import (
+    MOVES,
     NAMED,
     Counted,
     changed,
     cluster_name,
     is_one_way,
 )
-from viz import marks, theme
+from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
-from viz.scene import Column, Panel, Panels, Row
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
 from viz.table import Cell, table, table_panel
-from viz.text import fixed, letter, num
+from viz.text import fixed, letter, num, percent
+
+if TYPE_CHECKING:
+    from stepmine.lessons.matrices.coclustering.lesson import Coclustering
+
 
 EXACT, BINS = 150, 100  # more rows or columns than the first are pooled into the second
 MAX_DOTS = 1500
@@ -210,8 +218,7 @@ class Blocks:
         if width <= 12:
             names = [cluster_name(1, j) for j in columns.clusters]
             scene.append(marks.labels(x, np.full(width, 1.1), names, clip=False, panel=TABLE))
-        box = np.array([(0, 0, 1, 0), (1, 0, 1, 1), (1, 1, 0, 1), (0, 1, 0, 0)])
-        return [*scene, marks.segments(box, color=theme.MUTED, panel=TABLE)]
+        return [*scene, shapes.frames((0, 1), (0, 1), color=theme.MUTED, panel=TABLE)]
 
     def top_columns(self, state: CoClustering) -> list[Mark]:
         rows = [
@@ -223,12 +230,11 @@ class Blocks:
     def outlined(self, state: CoClustering, final: CoClustering, side: int, i: int) -> list[Mark]:
         """A frame round one row or column, in p and in q."""
         middle, half = self.axes(state, final)[side].at[i], max(0.5 / self.shape[side], 0.006)
-        a, b = middle - half, middle + half
-        box = np.array([(0, a, 1, a), (0, b, 1, b), (0, a, 0, b), (1, a, 1, b)])
-        box = box[:, [1, 0, 3, 2]] if side else box
+        band = (middle - half, middle + half)
+        x, y = (band, (0, 1)) if side else ((0, 1), band)
         colour, width = theme.colour(5), 3 if self.shape[side] <= 30 else 1.5
         return [
-            marks.segments(box, color=colour, width=width, panel=panel, uid=f"followed{panel}")
+            shapes.frames(x, y, color=colour, width=width, panel=panel, uid=f"followed{panel}")
             for panel in (P, Q)
         ]
 
@@ -243,3 +249,46 @@ def share_text(share: float) -> str:
     """.054 for 0.054, so that it fits a cell."""
     text = fixed(share, 3)
     return "≈0" if share and text == "0" else text.removeprefix("0") or "0"
+
+
+def panels(lesson: "Coclustering") -> Panels:
+    return lesson.blocks.panels(lesson.params["sweep"])
+
+
+def scenes(lesson: "Coclustering") -> Iterator[Scene]:
+    darkest = lesson.blocks.darkest(lesson.recording.result)
+    for step, final in zip(lesson.recording.steps, lesson.finals, strict=True):
+        state, moving = step.state, step.label in (*MOVES, "refill")
+        scene = lesson.blocks.scene(state, final, darkest, moving)
+        scene += swept(lesson, step) if lesson.params["sweep"] else lesson.blocks.top_columns(state)
+        sizes = np.bincount(state.labels[0], minlength=len(state.table))
+        legend = [Key(f"{letter(j)} {size:,}", j) for j, size in enumerate(sizes[:8])]
+        legend += [Key("moved", swatch="ring")] * moving
+        if lesson.params["sweep"]:
+            legend.append(Key("share of information lost", swatch="line"))
+            legend += [Key("precision", swatch="dashed")] * (lesson.precision(state) is not None)
+        yield scene, legend
+
+
+def swept(lesson: "Coclustering", upto: Step[CoClustering]) -> list[Mark]:
+    steps = [step for step in lesson.recording.steps if step.label == "sweep"]
+    x = np.linspace(0, 1, len(steps))
+    sizes = ["all" if is_one_way(s.state) else str(s.state.table.shape[1]) for s in steps]
+    scene = [marks.labels(x, np.full(len(x), -0.11), sizes, panel=WORDS)]
+    shares = [0, 0.5, 1]
+    rules = np.array([(-0.04, share, 1.04, share) for share in shares])
+    scene.append(marks.segments(rules, color=theme.FAINT, panel=WORDS))
+    ticks = list(map(percent, shares))
+    scene.append(marks.labels([-0.13] * 3, shares, ticks, color=theme.MUTED, panel=WORDS))
+    done = [step.state for step in steps if step.number <= upto.number]
+    for measure, dashed in ((lesson.lost, False), (lesson.precision, True)):
+        values = [value for value in map(measure, done) if value is not None]
+        at, colour = x[: len(values)], theme.INK if dashed else theme.ACCENT
+        scene.append(marks.line(at, values, colour, width=2.5, dashed=dashed, panel=WORDS))
+        scene.append(marks.points(at, values, radius=4, color=colour, panel=WORDS))
+    return scene
+
+
+def curve(lesson: "Coclustering") -> Curve:
+    states = [step.state for step in lesson.recording.steps]
+    return Curve("Loss in mutual information, bits", [Series("", [s.loss for s in states])])

@@ -1,7 +1,8 @@
 """A table of counts as co-clustering's lesson speaks of it: names, top columns, arithmetic."""
 
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,11 +14,16 @@ from stepmine.data.matrices import Counts
 from stepmine.data.table import quoted
 from stepmine.lessons.kit.arithmetic import enough_digits, operand, remark, worked
 from viz.names import short
-from viz.scene import Line
+from viz.scene import Line, Working
 from viz.text import letter, num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.matrices.coclustering.lesson import Coclustering
+
 
 SIDES = ("row", "column")
 NAMED = (24, 14)  # the most rows and columns whose names fit in the picture
+SCORED = 1000  # rows in the silhouette
 COMPARED = 4  # prototypes in an item's arithmetic
 
 
@@ -156,3 +162,21 @@ def spelt(p: Floats, q: Floats, terms: Floats, whole: bool, digits: int) -> tupl
     shown = [f"{len(alike[text])} × " * (len(alike[text]) > 1) + text for text in texts]
     rest = round(float(terms.sum()) - sum(sum(alike[text]) for text in texts), 12)
     return " + ".join(shown + [operand(num(rest, digits + 1))] * bool(rest)), rest != 0
+
+
+MOVES = ("rows", "columns")
+
+
+def explain(lesson: "Coclustering", i: int) -> Iterator[Working]:
+    n = len(lesson.counted.ids[0])
+    side, i = (0, i) if i < n else (1, i - n)
+    for step, final in zip(lesson.recording.steps, lesson.finals, strict=True):
+        state, own = step.state, int(step.state.labels[side][i])
+        deciding = step.label == MOVES[side]
+        lines = lesson.counted.divergences(before_move(state) if deciding else state, side, i, own)
+        when = "before the move" if deciding else "as it now stands"
+        yield Working(
+            lesson.counted.called(side, i),
+            [remark(f"KL in bits to each prototype {when}:"), *lines],
+            lesson.blocks.outlined(state, final, side, i),
+        )

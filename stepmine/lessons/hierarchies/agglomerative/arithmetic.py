@@ -1,38 +1,28 @@
 """The distance between two clusters, worked out from its definition as a student would."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from algos.agglomerative import Cut, Merged
 from algos.core.arrays import Floats, Ints
 from algos.parts.numbers.distances import distances
 from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.given_distances import apart
 from stepmine.lessons.kit.plane import Plane
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Line
+from viz.scene import Line, Working
 from viz.text import num
 
+if TYPE_CHECKING:
+    from stepmine.lessons.hierarchies.agglomerative.lesson import Agglomerative
+
+
+State = Merged | Cut
 BLOCK = 128
-FORMULAS = {
-    "single": (
-        r"d(A, B) = \min_{a \in A, \, b \in B} d(a, b)",
-        "One close pair is enough, so clusters can grow in chains.",
-    ),
-    "complete": (
-        r"d(A, B) = \max_{a \in A, \, b \in B} d(a, b)",
-        "Every pair must be close, so wide clusters form late.",
-    ),
-    "average": (
-        r"d(A, B) = \frac{1}{|A| |B|} \sum_{a \in A} \sum_{b \in B} d(a, b)",
-        "Every pair counts equally. This is also called UPGMA.",
-    ),
-    "ward": (
-        r"d(A, B) = \sqrt{\frac{2 |A| |B|}{|A| + |B|}} \, \|\bar{a} - \bar{b}\|",
-        "On this scale, which is SciPy's, a merge raises the SSE by d²/2.",
-    ),
-}
+MAX_TABLED = 10  # so few rows have their distances listed, to be worked by hand
 
 
 class Gap(NamedTuple):
@@ -75,17 +65,10 @@ class Ruler:
         weight = 2 * len(A) * len(B) / (len(A) + len(B))
         return Gap(float(np.sqrt(weight * self.centres_apart(A, B))), None)
 
-    def apart(self, i: int, j: int) -> list[Line]:
-        value = float(self.between(np.array([i]), np.array([j]))[0, 0])
-        if self.matrix is not None:
-            return [remark(f"The matrix gives {num(value)}.")]
-        written = f"√({self.plane.difference(self.X[i], self.X[j])})"
-        return [worked("", written, value, strong=True), *self.plane.footnote()]
-
     def written(self, A: Ints, B: Ints, gap: Gap) -> list[Line]:
         a, b, plane = len(A), len(B), self.plane
         if gap.pair and a * b == 1:
-            return self.apart(*gap.pair)
+            return apart(plane, self.matrix, *gap.pair)
         if self.linkage == "ward":
             squared = self.centres_apart(A, B)
             first = [remark(f"The matrix implies a squared gap of {num(squared)} between means.")]
@@ -99,7 +82,7 @@ class Ruler:
             word, pick = ("nearest", "min") if self.linkage == "single" else ("farthest", "max")
             said = remark(f"The {word} pair is {' and '.join(map(plane.row, gap.pair))}:")
             if not terms:
-                return [said, *self.apart(*gap.pair)]
+                return [said, *apart(plane, self.matrix, *gap.pair)]
             return [said, worked("", f"{pick}({', '.join(terms)})", gap.value, strong=True)]
         total = f"({' + '.join(terms)})" if terms else num(gap.value * a * b, 5)
         return [
@@ -135,3 +118,25 @@ class Ruler:
         if len(rows) <= 5 and len(self.short(rows)) <= 20:
             return "{" + self.short(rows) + "}"
         return f"a cluster of {len(rows):,}"
+
+
+def explain(lesson: "Agglomerative", i: int) -> Iterator[Working]:
+    view, ruler, tree = lesson.view, lesson.ruler, lesson.view.tree
+    title = lesson.plane.title(i) if ruler.matrix is None else lesson.plane.row(i)
+    leaf = view.leaf_x[i]
+    above = np.flatnonzero((tree.bounds[:, 0] < leaf) & (leaf < tree.bounds[:, 2]))
+    other = int(np.where(np.arange(lesson.n) == i, np.inf, lesson.D[i]).argmin())
+    alone = [remark(f"Still alone. Its nearest point is {lesson.plane.row(other)}:")]
+    workings = {
+        -1: Working(title, alone + apart(lesson.plane, ruler.matrix, i, other), view.followed(i))
+    }
+    for step in lesson.recording.steps:
+        made = above[above >= step.state.clusters - 1]
+        link = int(made[0]) if len(made) else -1
+        if link not in workings:
+            A, B = tree.branches(link)
+            said = f"Its latest merge joined {ruler.called(A)} and {ruler.called(B)}."
+            lines = [remark(said), *ruler.written(A, B, lesson.gap(link))]
+            drawn = [view.bold_link(link, theme.ACCENT), *view.followed(i)]
+            workings[link] = Working(title, lines, drawn)
+        yield workings[link]
