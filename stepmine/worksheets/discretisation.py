@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
+from stepmine.data.notes import Note
+from stepmine.lessons.features.discretisation.arithmetic import averaged, placed
 from stepmine.lessons.features.discretisation.lesson import Discretisation
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 
@@ -24,14 +26,16 @@ def sheet(lesson: Discretisation) -> Sheet:
     result, count = lesson.recording.result, lesson.params["count"]
     groups = np.split(lesson.sorted, result.sizes.cumsum()[:-1])
     listed = [", ".join(map(lesson.value, group)) or "none" for group in groups]
-    cuts: list[Block] = [lesson.placed(s.state) for s in lesson.recording.steps if s.label == "cut"]
+    cuts: list[Block] = [
+        placed(lesson, s.state) for s in lesson.recording.steps if s.label == "cut"
+    ]
     rows = enumerate(zip(lesson.ranges(result.cuts), listed, result.sizes, strict=True), 1)
     bins = [["bin", "range", "values", "count"], *([str(j), *map(str, row)] for j, row in rows)]
     parts = [
         Part("Sorted", [", ".join(map(lesson.value, lesson.sorted))]),
-        Part("Cuts", [*cuts, *lesson.warnings()]),
+        Part("Cuts", [*cuts, *(note for note in map(Note.of, lesson.notes()) if note.warning)]),
         Part("Bins", [bins]),
-        Part("Means", [lesson.averaged(result, j) for j in np.flatnonzero(result.sizes).tolist()]),
+        Part("Means", [averaged(lesson, result, j) for j in np.flatnonzero(result.sizes).tolist()]),
     ]
     rule = RULES[lesson.method].format(count=count, cuts=", ".join(map(lesson.value, result.cuts)))
     tidy = not (result.cuts * 2 % 1).any() and not np.isin(result.cuts, lesson.x).any()

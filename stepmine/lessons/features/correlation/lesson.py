@@ -15,7 +15,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
-from stepmine.lessons.features._columns import first_columns, idle_for_columns, ranges
+from stepmine.lessons.features.columns import first_columns, idle_for_columns, ranges
 from stepmine.lessons.features.correlation._correlation_picture import RECTANGLES, Picture
 from stepmine.lessons.features.correlation.text import TEXT
 from stepmine.lessons.kit.arithmetic import enough_digits, operand, remark, worked

@@ -1,6 +1,6 @@
 """Feature selection: each feature's score in each round, beside the leading pair."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -29,35 +29,18 @@ from algos.parts.evaluation.folds import deal
 from algos.parts.evaluation.metrics import accuracy
 from algos.parts.evaluation.selection_columns import MAX_FITS, only, search_fits
 from stepmine.data.dataset import Dataset
+from stepmine.data.notes import warning
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.catalogue import AnyLesson
-from stepmine.lessons.features.feature_selection import _selection_text as words
-from stepmine.lessons.features.feature_selection._shortlist import (
-    MAX_SHOWN,
-    MISTAKE,
-    Board,
-    accuracies,
-    leading,
-    scatter,
-)
+from stepmine.lessons.features.feature_selection import arithmetic, picture, words
+from stepmine.lessons.features.feature_selection.picture import MAX_SHOWN, MISTAKE, Board, leading
 from stepmine.lessons.features.feature_selection.text import TEXT
-from stepmine.lessons.kit.models import (
-    ModelLesson,
-    learner,
-    model_parameters,
-    with_model,
-    without_folds,
-)
+from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, without_folds
 from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.kit.unprepared import Unprepared
-from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.lesson import Outcome
 from stepmine.lessons.suiting import nearest_allowed, offered_values
-from viz import theme
-from viz.marks import Mark
-from viz.scene import Column, Curve, Frame, Key, Panel, Panels, Question, Row, Series, Working
-from viz.table import table_panel
-from viz.text import bold
 
 MAX_ROWS = 2000
 
@@ -94,6 +77,14 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
     }
     hint = "Click a feature's row to follow it"
     item = "feature"
+
+    panels = picture.panels
+    scenes = picture.scenes
+    curve = picture.curve
+    sentences = words.sentences
+    question = words.question
+    fitted = words.fitted
+    explain = arithmetic.explain
 
     @classmethod
     def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
@@ -175,12 +166,6 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         models = {"chosen": self.recording.result.model, "all": whole}
         return {name: accuracy(c.test_y, m.predict(c.test_raw)) for name, m in models.items()}
 
-    def panels(self) -> Panels:
-        bars = max(len(self.scores(self.recording.steps[-1])), 1)
-        pair = Panel((-0.05, 1.05), (-0.14, 1.14), name="pair", ticks="")
-        side = Column(pair, table_panel("scores"), shares=(8 - bars, bars))
-        return Row(table_panel(), side, shares=(2, 1))
-
     def scores(self, step: Step[Choosing]) -> dict[str, float]:
         """The accuracies that judge the selection, as far as this step has them."""
         now, scores = step.state, dict[str, float]()
@@ -191,20 +176,6 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         if step.label == "done":
             scores |= {f"Test, {name} features": s for name, s in self.tested.items()}
         return scores
-
-    def frames(self) -> Iterator[Frame]:
-        clouds: dict[tuple[int, ...], list[Mark]] = {}
-        alike = self.alike()
-        legend = [Key(name, k) for k, name in enumerate(self.data.classes)]
-        legend.append(Key("blue row = chosen", swatch="none"))
-        for step in self.recording.steps:
-            now, scores = step.state, self.scores(step)
-            pair = leading(now, self.forward)
-            if tuple(pair) not in clouds:
-                clouds[tuple(pair)] = scatter(self.classes, pair)
-            scene = [*self.board.marks(now), *clouds[tuple(pair)], accuracies(scores)]
-            sentence = words.sentence(step, self.data.names, self.forward, self.tested, alike)
-            yield Frame(words.heading(step), sentence, scene, legend)
 
     def alike(self) -> float | None:
         """The correlation of the leading pair, if both are chosen and are numbers."""
@@ -217,51 +188,8 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
             else None
         )
 
-    def curve(self) -> Curve:
-        states = [step.state for step in self.recording.steps]
-        if self.params["method"] == "filter":
-            bits = [None if s.entropies is None else information(s.entropies) for s in states]
-            means = [
-                None if b is None else float((b[s.chosen] if s.chosen.any() else b).mean())
-                for b, s in zip(bits, states, strict=True)
-            ]
-            return Curve("Mean information of the features left, bits", [Series("bits", means)])
-        best = [words.best(s.trials[-1]) if s.trials else None for s in states]
-        series = [Series("search", best, percent=True)]
-        if self.last.inside:
-            fair = [float(np.mean(s.inside)) if s.inside else None for s in states]
-            series.append(Series("selecting inside folds", fair, theme.colour(2), percent=True))
-        return Curve("Best score: for choosing, not for judging", series, from_zero=False)
-
-    def formulas(self) -> Mapping[str, tuple[str, ...]]:
-        return words.FORMULAS
-
     def items(self) -> Ints:
         return np.arange(1, len(self.data.names) + 1)
-
-    def explain(self, i: int) -> Iterator[Working]:
-        sizes = np.bincount(self.recording.result.fold)
-        for step in self.recording.steps:
-            lines = words.arithmetic(step.state, i, sizes, self.forward)
-            yield Working(f"feature {i + 1}: {self.data.names[i]}", lines)
-
-    def question(self, before: Step[Choosing], step: Step[Choosing]) -> Question | None:
-        now = step.state
-        if step.label == "score" and now.entropies is not None:
-            merit, prompt = information(now.entropies), f"tells {bold('most about the class')}"
-        elif step.label == "try":
-            merit = np.nan_to_num(now.trials[-1].mean(axis=1), nan=-1)
-            prompt = f"will be {bold('added' if self.forward else 'dropped')} next"
-        else:
-            return None
-        best = np.flatnonzero(merit >= merit.max() - 1e-12)
-        if best[0] not in self.board.ranked:
-            return None
-        tie = ", in a tie" * (len(best) > 1)
-        solution = f"“{self.data.names[best[0]]}” scores best{tie}."
-        return Question(
-            "pick", f"Click the dot of the feature that {prompt}.", (best + 1).tolist(), solution
-        )
 
     def outcome(self) -> Outcome:
         last = self.last
@@ -280,10 +208,6 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         kept = replace(self.whole, raw=only(self.whole.raw, chosen))
         return self.final_lesson(kept, self.recording.result.model)
 
-    def fitted(self, step: Step[Choosing]) -> Sequence[Rows]:
-        table = words.scores_table(step.state, self.data.names, self.forward)
-        return with_model([table], self.refitted if step.label == "done" else None)
-
     def notes(self) -> list[str]:
         d, n = len(self.data.names), len(self.raw)
         notes = self.classes.notes()[:1]
@@ -293,11 +217,8 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
             notes.append(f"There are no more than {self.params['keep']} features, so all are kept.")
         if n < self.params["folds"]:
             notes.append(f"With {n} training rows there can be only {n} folds.")
-        return notes
-
-    def warnings(self) -> list[str]:
         leak = (
             "A mistake, on purpose: the mistaken score's folds had already helped to pick "
             "the features."
         )
-        return [leak] * (self.params["check"] == "outside")
+        return notes + [warning(leak)] * (self.params["check"] == "outside")

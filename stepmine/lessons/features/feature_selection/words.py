@@ -1,47 +1,22 @@
-"""Feature selection's sentences, formulas and arithmetic."""
+"""Feature selection: what is said and asked at each step."""
 
-from collections.abc import Mapping
-from typing import SupportsIndex
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, SupportsIndex
 
 import numpy as np
 
 from algos import Step
-from algos.core.arrays import Floats, Ints
+from algos.core.arrays import Floats
 from algos.feature_selection import Choosing, information
-from algos.parts.evaluation.selection_columns import BINS
 from stepmine.data.table import counted
-from stepmine.lessons.kit.arithmetic import checkable, remark, worked
+from stepmine.lessons.kit.models import with_model
 from stepmine.lessons.lesson import Rows
 from viz.names import short
-from viz.scene import Line
+from viz.scene import Question
 from viz.text import bold, fixed, num, percent
 
-FILTER = (
-    r"I(x; y) = H(x) + H(y) - H(x, y)",
-    "The bits that a feature tells about the class y; no other feature is looked at. Numbers are "
-    f"cut into {BINS} bins of about equal counts, and gaps form another.",
-)
-SEARCH = (
-    r"CV(S) = \frac{1}{k} \sum_f \text{accuracy}_f(S)",
-    "Fold f is scored by a model that is prepared and fitted on the other folds, and reads only "
-    "the features S.",
-)
-FORMULAS = {
-    "start": (r"|S| = m", "The aim is a set S of m features that predicts new rows well."),
-    "score": FILTER,
-    "rank": FILTER,
-    "try": SEARCH,
-    "change": (r"j = \arg\max_j CV(S \pm j)", "The best single change is made, and never undone."),
-    "inside": (
-        r"\frac{1}{k} \sum_f \text{accuracy}_f(S_{-f})",
-        "Fair: each fold is scored on features that were chosen without it.",
-    ),
-    "outside": (
-        r"\frac{1}{k} \sum_f \text{accuracy}_f(S)",
-        "A mistake: S was chosen with every fold's classes in view.",
-    ),
-    "done": (r"\hat{y} = h(x_S)", "Test rows had no part in choosing S or in fitting h."),
-}
+if TYPE_CHECKING:
+    from stepmine.lessons.features.feature_selection.lesson import FeatureSelection
 
 
 def best(trial: Floats) -> float:
@@ -62,15 +37,9 @@ def heading(step: Step[Choosing]) -> str:
     }[step.label]
 
 
-def sentence(
-    step: Step[Choosing],
-    names: list[str],
-    forward: bool,
-    tested: Mapping[str, float],
-    r: float | None,
-) -> str:
-    """`r` is the correlation of the first two features chosen."""
+def sentence(lesson: "FeatureSelection", step: Step[Choosing]) -> str:
     now, count = step.state, int(step.state.chosen.sum())
+    names, forward, tested = lesson.data.names, lesson.forward, lesson.tested
 
     def called(j: SupportsIndex) -> str:
         return bold(short(names[j], 40, names))
@@ -87,6 +56,7 @@ def sentence(
                 f"the class: {bold(num(bits.max(), 2) + ' bits')}."
             )
         case "rank":
+            r = lesson.alike()
             alike = "" if r is None else f" The top two have a correlation of {bold(fixed(r, 2))}."
             return f"The filter keeps the best {bold(count)}, overlap or not.{alike}"
         case "try":
@@ -138,31 +108,6 @@ def sentence(
     return f"The model keeps {kept}. To judge it, hold out test rows or select inside folds."
 
 
-def arithmetic(now: Choosing, j: int, sizes: Ints, forward: bool) -> list[Line]:
-    """Feature j's latest score. `sizes` are the folds'."""
-    lines = [remark("It is among the chosen." if now.chosen[j] else "It is not among the chosen.")]
-    if now.entropies is not None:
-        (own, classes, both), bits = now.entropies[j], information(now.entropies)[j]
-        text = checkable(lambda d: f"{num(own, d)} + {num(classes, d)} − {num(both, d)}", bits)
-        lines += [
-            remark("H(its bins) + H(class) − H(both):"),
-            worked("bits", text, bits, strong=True),
-        ]
-    elif tried := [t for t, trial in enumerate(now.trials) if not np.isnan(trial[j, 0])]:
-        scores = now.trials[tried[-1]][j]
-        shares = " + ".join(f"{round(s * n)}/{n}" for s, n in zip(scores, sizes, strict=True))
-        lines += [
-            remark(
-                f"Round {tried[-1] + 1}: right in each fold, {'with' if forward else 'without'} it:"
-            ),
-            worked("score", f"({shares}) / {len(sizes)}", scores.mean(), strong=True),
-        ]
-    if now.picks:
-        times = sum(bool(pick[j]) for pick in now.picks)
-        lines.append(remark(f"Picked in {times} of {counted(len(now.picks), 'fold')}."))
-    return lines
-
-
 def scores_table(now: Choosing, names: list[str], forward: bool) -> Rows:
     """Every feature's scores so far."""
     columns = {"chosen": ["yes" if chosen else "no" for chosen in now.chosen]}
@@ -174,3 +119,33 @@ def scores_table(now: Choosing, names: list[str], forward: bool) -> Rows:
     if now.picks:
         columns["folds that pick it"] = [str(times) for times in np.sum(now.picks, axis=0)]
     return [["Feature", *columns], *map(list, zip(names, *columns.values(), strict=True))]
+
+
+def sentences(lesson: "FeatureSelection") -> Iterator[tuple[str, str]]:
+    return ((heading(step), sentence(lesson, step)) for step in lesson.recording.steps)
+
+
+def question(
+    lesson: "FeatureSelection", before: Step[Choosing], step: Step[Choosing]
+) -> Question | None:
+    now = step.state
+    if step.label == "score" and now.entropies is not None:
+        merit, prompt = information(now.entropies), f"tells {bold('most about the class')}"
+    elif step.label == "try":
+        merit = np.nan_to_num(now.trials[-1].mean(axis=1), nan=-1)
+        prompt = f"will be {bold('added' if lesson.forward else 'dropped')} next"
+    else:
+        return None
+    best = np.flatnonzero(merit >= merit.max() - 1e-12)
+    if best[0] not in lesson.board.ranked:
+        return None
+    tie = ", in a tie" * (len(best) > 1)
+    solution = f"“{lesson.data.names[best[0]]}” scores best{tie}."
+    return Question(
+        "pick", f"Click the dot of the feature that {prompt}.", (best + 1).tolist(), solution
+    )
+
+
+def fitted(lesson: "FeatureSelection", step: Step[Choosing]) -> Sequence[Rows]:
+    table = scores_table(step.state, lesson.data.names, lesson.forward)
+    return with_model([table], lesson.refitted if step.label == "done" else None)

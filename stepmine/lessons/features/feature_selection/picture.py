@@ -1,14 +1,24 @@
-"""Feature selection's board: a row for each feature, a column for each round and each fold."""
+"""Feature selection: a row for each feature and a column for each round, beside the best pair."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from algos.core.arrays import Ints
 from algos.feature_selection import Choosing, information
+from stepmine.lessons.features.feature_selection.words import best
 from stepmine.lessons.kit.classes import Classes
-from viz import marks
+from stepmine.lessons.lesson import Scene
+from viz import marks, theme
 from viz.marks import Mark
 from viz.names import short
-from viz.table import Cell, TableRow, highlight, table
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
+from viz.table import Cell, TableRow, highlight, table, table_panel
+
+if TYPE_CHECKING:
+    from stepmine.lessons.features.feature_selection.lesson import FeatureSelection
+
 
 MAX_SHOWN = 20
 MAX_PRECISE = 5  # rounds whose scores have room for a decimal
@@ -131,3 +141,39 @@ def accuracies(scores: dict[str, float]) -> Mark:
         group = RED if name == MISTAKE else GREEN
         rows.append(TableRow([name, Cell(f"{share:.0%}", bar=share, tint=group, depth=0.8)]))
     return table([], rows, panel="scores")
+
+
+def panels(lesson: "FeatureSelection") -> Panels:
+    bars = max(len(lesson.scores(lesson.recording.steps[-1])), 1)
+    pair = Panel((-0.05, 1.05), (-0.14, 1.14), name="pair", ticks="")
+    side = Column(pair, table_panel("scores"), shares=(8 - bars, bars))
+    return Row(table_panel(), side, shares=(2, 1))
+
+
+def scenes(lesson: "FeatureSelection") -> Iterator[Scene]:
+    clouds: dict[tuple[int, ...], list[Mark]] = {}
+    legend = [Key(name, k) for k, name in enumerate(lesson.data.classes)]
+    legend.append(Key("blue row = chosen", swatch="none"))
+    for step in lesson.recording.steps:
+        now, scores = step.state, lesson.scores(step)
+        pair = leading(now, lesson.forward)
+        if tuple(pair) not in clouds:
+            clouds[tuple(pair)] = scatter(lesson.classes, pair)
+        yield [*lesson.board.marks(now), *clouds[tuple(pair)], accuracies(scores)], legend
+
+
+def curve(lesson: "FeatureSelection") -> Curve:
+    states = [step.state for step in lesson.recording.steps]
+    if lesson.params["method"] == "filter":
+        bits = [None if s.entropies is None else information(s.entropies) for s in states]
+        means = [
+            None if b is None else float((b[s.chosen] if s.chosen.any() else b).mean())
+            for b, s in zip(bits, states, strict=True)
+        ]
+        return Curve("Mean information of the features left, bits", [Series("bits", means)])
+    scores = [best(s.trials[-1]) if s.trials else None for s in states]
+    series = [Series("search", scores, percent=True)]
+    if lesson.last.inside:
+        fair = [float(np.mean(s.inside)) if s.inside else None for s in states]
+        series.append(Series("selecting inside folds", fair, theme.colour(2), percent=True))
+    return Curve("Best score: for choosing, not for judging", series, from_zero=False)

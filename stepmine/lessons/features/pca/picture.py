@@ -1,27 +1,28 @@
 """The axis among the points, with the scree plot and the axis's weights beside it."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import numpy as np
 
+from algos import Step
 from algos.core.arrays import Floats, Ints
 from algos.pca import Axes
+from stepmine.lessons.features.pca.arithmetic import TURNING, landing
 from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Column, Key, Panel, Panels, Row
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
 from viz.table import Cell, TableRow, table, table_panel
 from viz.text import fixed, num
 
-TURNING = ("guess", "turn", "found")
+if TYPE_CHECKING:
+    from stepmine.lessons.features.pca.lesson import PCA
+
+
 DROPPED = 300  # so many points show their way to the axis
 WEIGHTS = 6
-
-
-def landing(label: str, state: Axes, X: Floats) -> Floats:
-    """Where the rows of X (n, d) fall: on the axis being turned, or on all those kept."""
-    if label not in TURNING:
-        return state.reconstructed(X)
-    feet: Floats = state.mean + np.outer((X - state.mean) @ state.v, state.v)
-    return feet
 
 
 def percentage(share: float) -> str:
@@ -50,7 +51,7 @@ class Picture:
         side = Column(scree, table_panel("weights"), shares=(5, 6))
         return Row(self.plane.panel(equal=True), side, shares=(7, 3))
 
-    def scene(self, label: str, state: Axes) -> tuple[list[Mark], list[Key]]:
+    def scene(self, label: str, state: Axes) -> Scene:
         plane = self.plane
         centre = plane.project(state.mean)
         mean = shapes.rings(centre[:1], centre[1:], radius=7)
@@ -170,3 +171,22 @@ class Picture:
         for f, length, text in zip(features, lengths.tolist(), texts, strict=True):
             rows.append(TableRow([names[f], Cell(text, bar=abs(length), tint=int(length < 0))]))
         return table([], rows, caption=title, panel="weights")
+
+
+def panels(lesson: "PCA") -> Panels:
+    return Picture(lesson.plane, lesson.recording.result).panels()
+
+
+def scenes(lesson: "PCA") -> Iterator[Scene]:
+    drawn = Picture(lesson.plane, lesson.recording.result)
+    return (drawn.scene(step.label, step.state) for step in lesson.recording.steps)
+
+
+def curve(lesson: "PCA") -> Curve:
+    def held(step: Step[Axes]) -> float | None:
+        state = step.state
+        turning = state.variance / state.total * (step.label in ("guess", "turn"))
+        return None if step.label == "centre" else min(state.share + turning, 1)
+
+    shares = [held(step) for step in lesson.recording.steps]
+    return Curve("Variance along the axes so far", [Series("", shares, percent=True)])
