@@ -53,6 +53,7 @@ def clustered(
     converged: bool,
     metrics: dict[str, float],
     columns: Mapping[str, NDArray[Any]] | None = None,
+    model: Any = None,
 ) -> Outcome:
     """Label -1 is noise. Known classes are scored against; noise then counts as one cluster.
 
@@ -64,7 +65,8 @@ def clustered(
     elif not metrics.keys() & {"silhouette", "sampled_silhouette"}:
         metrics = metrics | separation(data.X, labels)
     named = np.array([*letters(k), "noise"])[labels]
-    return Outcome(converged, metrics, labels, {"cluster": named, **(columns or {})}, letters(k))
+    columns = {"cluster": named, **(columns or {})}
+    return Outcome(converged, metrics, labels, columns, letters(k), model=model)
 
 
 def separation(X: Floats, labels: Ints) -> dict[str, float]:

@@ -1,5 +1,7 @@
 """What the lessons that share each row among clusters have in common."""
 
+from typing import Any
+
 import numpy as np
 
 from algos.core.arrays import Floats, Ints
@@ -13,7 +15,12 @@ SURE = 0.9
 
 
 def shared_out(
-    data: Dataset, labels: Ints, shares: Floats, converged: bool, metrics: dict[str, float]
+    data: Dataset,
+    labels: Ints,
+    shares: Floats,
+    converged: bool,
+    metrics: dict[str, float],
+    model: Any = None,
 ) -> Tabled:
     """`shares` is (k, n). The labelled rows' averages are left out: they are not the means."""
     k = len(shares)
@@ -23,7 +30,9 @@ def shared_out(
         ["rows labelled so", *(f"{size:,}" for size in np.bincount(labels, minlength=k))],
         ["sum of all rows' shares", *(num(total) for total in shares.sum(axis=1).round(9))],
     ]
-    return Tabled(**vars(clustered(data, labels, k, converged, metrics, columns)), tables=[sizes])
+    return Tabled(
+        **vars(clustered(data, labels, k, converged, metrics, columns, model)), tables=[sizes]
+    )
 
 
 def in_doubt(count: int, item: str, group: str) -> str:

@@ -19,6 +19,7 @@ from algos.parts.clusters.bfr_sets import (
     promotion,
     settled,
 )
+from algos.parts.clusters.new_rows import LastRow
 from algos.parts.clusters.starts import at_most_distinct
 from algos.parts.clusters.summaries import (
     combined,
@@ -259,7 +260,8 @@ class BFR(Lesson[Seen, Memory]):
     def outcome(self) -> Outcome:
         result, labels = self.recording.result, self.recording.steps[-1].state.slots
         metrics = {"sse": result.error, "outliers": len(result.points)}
-        return clustered(self.data, labels, self.k, True, metrics)
+        model = LastRow(result, self.params["candidate"], self.radius, self.params["leftovers"])
+        return clustered(self.data, labels, self.k, True, metrics, model=model)
 
     def fitted(self, step: Step[Seen]) -> list[Rows]:
         memory, names = step.state.memory, self.data.names

@@ -8,6 +8,7 @@ import numpy as np
 from algos import Step
 from algos.elbow import PSEUDOCODE, SHARP, Survey, Trial, between, cuts, elbow, sharpest_bend
 from algos.kmeans import sse
+from algos.parts.clusters.new_rows import NearestCentre
 from algos.parts.evaluation.metrics import SILHOUETTE_ROWS, silhouettes
 from algos.parts.numbers.distances import distances
 from stepmine.data.notes import Offer
@@ -227,7 +228,8 @@ class Elbow(Lesson[Survey, Survey]):
         name = "sampled_silhouette" if self.sampled else "silhouette"
         metrics = {"k": k, "sse": found.error, name: max(result.silhouettes)}
         metrics |= {"sharpest_bend": result.bend} if result.bend else {}
-        return clustered(self.data, found.labels, k, found.converged, metrics)
+        model = NearestCentre(found.centroids)
+        return clustered(self.data, found.labels, k, found.converged, metrics, model=model)
 
     def fitted(self, step: Step[Survey]) -> list[Rows]:
         state, k = step.state, k_of(step.state)

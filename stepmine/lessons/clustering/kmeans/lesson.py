@@ -25,6 +25,7 @@ from algos.kmeans import (
     refill,
     sse,
 )
+from algos.parts.clusters.new_rows import NearestCentre
 from algos.parts.clusters.starts import farthest_first, plusplus, random_partition, random_points
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
@@ -312,7 +313,8 @@ class KMeans(Lesson[Clustering, Clustering]):
     def outcome(self) -> Outcome:
         result = self.recording.result
         metrics = {"absolute_error" if self.medians else "sse": result.error}
-        return clustered(self.data, result.labels, self.k, result.converged, metrics)
+        model = NearestCentre(result.centroids, self.metric)
+        return clustered(self.data, result.labels, self.k, result.converged, metrics, model=model)
 
     def fitted(self, step: Step[Clustering]) -> list[Rows]:
         return by_feature("Centroids", self.data, letters(self.k), step.state.centroids)

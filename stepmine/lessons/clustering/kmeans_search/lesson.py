@@ -22,6 +22,7 @@ from algos.kmeans_search import (
     soft_shares,
     split,
 )
+from algos.parts.clusters.new_rows import NearestCentre
 from algos.parts.clusters.partitions import SEARCH_ROWS
 from algos.parts.clusters.summaries import ward_costs
 from algos.parts.numbers.distances import distances, nearest
@@ -304,7 +305,8 @@ class KMeansSearch(Lesson[Trial, Search]):
         metrics = {"sse": result.best.error} | {
             f"{prefix}{name}_error": e for name, e in errors.items()
         }
-        return clustered(self.data, result.best.labels, self.k, result.best.converged, metrics)
+        best, model = result.best, NearestCentre(result.best.centroids)
+        return clustered(self.data, best.labels, self.k, best.converged, metrics, model=model)
 
     def fitted(self, step: Step[Trial]) -> list[Rows]:
         trial, names = step.state, letters(len(step.state.centroids))

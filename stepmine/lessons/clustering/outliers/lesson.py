@@ -9,6 +9,7 @@ from algos import Step
 from algos.core.arrays import Floats, Ints
 from algos.kmeans import sse
 from algos.outliers import PSEUDOCODE, Screening, median_distance, outliers, own_distances, refit
+from algos.parts.clusters.new_rows import Fenced
 from algos.parts.clusters.partitions import SEARCH_ROWS
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
@@ -267,7 +268,9 @@ class Outliers(Lesson[Screening, Screening]):
         labels[self.ranking[: result.flagged]] = -1
         metrics = {"outliers": result.flagged, "sse": found.error}
         columns = {"outlier score": self.scores, "outlier rank": self.ranking.argsort() + 1}
-        return clustered(self.data, labels, self.k, found.converged, metrics, columns)
+        assert result.units is not None
+        model = Fenced(found.centroids, result.units, self.params["threshold"])
+        return clustered(self.data, labels, self.k, found.converged, metrics, columns, model)
 
     def fitted(self, step: Step[Screening]) -> list[Rows]:
         state, names = step.state, letters(self.k)

@@ -7,6 +7,7 @@ import numpy as np
 from algos import Step
 from algos.core.arrays import Floats
 from algos.mean_shift import PSEUDOCODE, Climb, mean_shift, merge, shift, weights
+from algos.parts.clusters.new_rows import SharedWindow
 from algos.parts.clusters.windows import usual_radius
 from algos.parts.numbers.distances import distances
 from stepmine.data.dataset import Dataset
@@ -278,11 +279,19 @@ class MeanShift(Lesson[Climb, Climb]):
         )
         return away_from(question, [self.placed(before.state)[w].tolist()])
 
+    @property
+    def model(self) -> SharedWindow:
+        result = self.recording.result
+        starts, modes = self.data.X[result.starts], result.labels[result.starts]
+        return SharedWindow(starts, modes, self.params["windows"], result.bandwidth)
+
     def outcome(self) -> Outcome:
         result = self.recording.result
         k = len(result.modes)
         metrics = {"clusters": k, "bandwidth": result.bandwidth}
-        return clustered(self.data, result.labels, k, not len(result.moving), metrics)
+        return clustered(
+            self.data, result.labels, k, not len(result.moving), metrics, model=self.model
+        )
 
     def fitted(self, step: Step[Climb]) -> list[Rows]:
         state, k = step.state, len(step.state.modes)

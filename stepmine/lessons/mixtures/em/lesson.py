@@ -12,6 +12,7 @@ from algos import em as algorithm
 from algos.core.arrays import Floats
 from algos.em import PSEUDOCODE, Estimate, climb, em
 from algos.parts.clusters.gaussians import bic
+from algos.parts.clusters.new_rows import Likeliest
 from algos.parts.numbers.distances import nearest
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
@@ -244,7 +245,8 @@ class EM(Lesson[Estimate, Estimate]):
         assert result.responsibilities is not None
         metrics = {"log_likelihood": result.log_likelihood, "bic": self.bic(result)}
         labels, _ = nearest(-result.responsibilities)
-        return shared_out(self.data, labels, result.responsibilities, result.converged, metrics)
+        shares, model = result.responsibilities, Likeliest(result.mixture)
+        return shared_out(self.data, labels, shares, result.converged, metrics, model)
 
     def fitted(self, step: Step[Estimate]) -> Sequence[Rows]:
         (weights, means, covariances), names = step.state.mixture, letters(self.k)

@@ -10,6 +10,7 @@ from algos import Step, Steps
 from algos import fuzzy_cmeans as algorithm
 from algos.core.arrays import Floats
 from algos.fuzzy_cmeans import PSEUDOCODE, Partition, alternate, fuzzy_cmeans, memberships
+from algos.parts.clusters.new_rows import NearestCentre
 from algos.parts.numbers.distances import distances, nearest
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
@@ -279,7 +280,8 @@ class FuzzyCMeans(Lesson[Partition, Partition]):
             "objective": result.objective,
             "partition_coefficient": float(np.vdot(u, u)) / u.shape[1],
         }
-        return shared_out(self.data, nearest(-u)[0], u, result.converged, metrics)
+        model = NearestCentre(result.centres)  # which has the largest membership
+        return shared_out(self.data, nearest(-u)[0], u, result.converged, metrics, model)
 
     def fitted(self, step: Step[Partition]) -> list[Rows]:
         return by_feature("Centres", self.data, letters(self.k), step.state.centres)
