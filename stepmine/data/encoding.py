@@ -1,7 +1,7 @@
 """Cases in the table's own words and units, to features and back."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,10 +38,20 @@ class Encoding:
             j: found for j, f in features if f.level is None and (found := self.levels[f.column])
         }
 
+    def named(self, case: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+        """A link's pair is cut at its last colon, which may belong to the value: time:10:30."""
+        known = set(map(plain, self.columns))
+        for pair in case:
+            name, text = pair
+            while plain(name) not in known and ":" in name:
+                name, _, more = name.rpartition(":")
+                text = f"{more}:{text}"
+            yield (name, text) if plain(name) in known else pair
+
     def encode(self, case: Iterable[tuple[str, str]]) -> Floats:
         """Features (d,). A column left out is a gap; an unknown category gets a code of its own."""
         raw = np.full(len(self.columns), np.nan)
-        for asked, text in case:
+        for asked, text in self.named(case):
             c = self.columns.index(name := find(asked, self.columns, "feature"))
             known = [plain(level) for level in self.levels[c] or ()]
             if text in (levels := self.levels[c] or []):  # Aa may differ from AA

@@ -7,6 +7,7 @@ import numpy as np
 
 from algos.parts.evaluation.metrics import contingency
 from stepmine.data.dataset import Dataset
+from stepmine.data.table import quoted
 from stepmine.lessons.lesson import Outcome, Rows
 from viz.text import num, percent
 
@@ -18,6 +19,7 @@ NAMES = {
     "adjusted_rand": "adjusted Rand index",
     "log_likelihood": "log-likelihood",
 }
+WORDS = {"r2": "R²", "mse": "MSE", "rmse": "RMSE", "mae": "MAE"}
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Tabled(Outcome):
 
 
 def metric_name(key: str) -> str:
-    return NAMES.get(key, key.replace("_r2", " R²").replace("mse", "MSE").replace("_", " "))
+    return NAMES.get(key, " ".join(WORDS.get(word, word) for word in key.split("_")))
 
 
 def metric_text(key: str, outcome: Outcome) -> str:
@@ -64,6 +66,17 @@ def summaries(data: Dataset, outcome: Outcome) -> list[Rows]:
         rows = [[name, *map(str, row)] for name, row in zip(data.classes, counts, strict=False)]
         tables.append([[f"Rows by {data.target}", *names], *rows])
     return tables
+
+
+def unlabelled(data: Dataset, outcome: Outcome) -> list[str]:
+    """A note on the rows that lack a target, if they are predicted."""
+    if outcome.model is None or outcome.clusters or not data.target:
+        return []
+    said = (
+        f"Rows without a value of {quoted([data.target])} are predicted: see the Result tab, or "
+        "the download."
+    )
+    return [said] * data.table.frame[data.target].hasnans
 
 
 def abridged(tables: Sequence[Rows]) -> Iterator[Rows]:

@@ -17,12 +17,12 @@ from stepmine.data.notes import Note, Offer, finding, warning
 from stepmine.data.sources import ALGORITHM_STREAM
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.experiment import Experiment
-from stepmine.lessons.judging import confusion
+from stepmine.lessons.judging import confusion, judged
 from stepmine.lessons.keys import VIEW, is_about_data
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.links import Edit
 from stepmine.lessons.questions import fair
-from stepmine.lessons.results import abridged, summaries
+from stepmine.lessons.results import abridged, summaries, unlabelled
 from stepmine.lessons.tracing import Tracer
 from viz import code
 from viz.layout import layout, named
@@ -87,7 +87,7 @@ class Run:
     def said(self) -> list[Note]:
         lesson = self.lesson
         old = [*map(finding, lesson.findings()), *map(warning, lesson.warnings())]
-        return [*map(Note.of, lesson.notes()), *old]
+        return [*map(Note.of, [*unlabelled(lesson.data, self.outcome), *lesson.notes()]), *old]
 
     @property
     def remarks(self) -> list[Note]:
@@ -247,7 +247,11 @@ class Run:
         else:
             only = [["A model this large is listed only as it is at the last step."]]
             each = [places([only, *last])] * (len(steps) - 1) + [places(last)]
-        return {"tables": list(pool), "steps": each}
+        return {
+            "tables": list(pool),
+            "steps": each,
+            "judged": judged(self.lesson.data, self.outcome),
+        }
 
 
 def described_note(note: Note) -> dict[str, Any]:

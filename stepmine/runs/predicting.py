@@ -103,8 +103,8 @@ def encoded(
     for c, name in used.items():
         if name not in encoding.cuts and (strange := unseen(data, raw, c)).any():
             notes.append(
-                f"No training row has {quoted(typed[name][strange].unique())} in {quoted([name])}. "
-                f"In {counted(int(strange.sum()), 'row')} the model finds none of its categories."
+                f"No training row has {quoted(typed[name][strange].unique())} in {quoted([name])}, "
+                f"so in {counted(int(strange.sum()), 'row')} it matches no known category."
             )
     return NewRows(table, rows, typed, raw, notes)
 

@@ -25,6 +25,7 @@ class Memory:
     sources: dict[str, Link] = field(default_factory=dict)  # each as last used, by `source_of`
     files: dict[str, str] = field(default_factory=dict)  # names by fingerprint, the latest last
     left: dict[str, Link] = field(default_factory=dict)  # each lesson and page, as it was left
+    second: dict[str, str] = field(default_factory=dict)  # the file to predict, by `rows_of`
 
     @classmethod
     def read(cls, kept: Any) -> "Memory":
@@ -40,6 +41,7 @@ class Memory:
                 {key: texts(link) for key, link in kept["sources"].items()},
                 texts(kept["files"]),
                 {key: texts(link) for key, link in kept["left"].items()},
+                texts(kept.get("second", {})),
             )
         except (TypeError, KeyError, AttributeError):
             return cls()
@@ -51,6 +53,7 @@ class Memory:
             self.sources | later.sources,
             self.files | later.files,
             self.left | later.left,
+            self.second | later.second,
         )
 
     def choose(self, data: Link, linked: bool = False) -> None:
@@ -97,6 +100,7 @@ class Memory:
         self.files.pop(fingerprint, None)
         self.sources.pop(fingerprint, None)
         self.left = {k: link for k, link in self.left.items() if source_of(link) != fingerprint}
+        self.second = {k: one for k, one in self.second.items() if fingerprint not in (k, one)}
         if source_of(self.data) == fingerprint:
             self.data = {}
 
@@ -108,6 +112,11 @@ def tab_of(source: str) -> str:
 def source_of(link: Link) -> str:
     """A file's fingerprint, or else the source's tab."""
     return link.get("data.file") or tab_of(link.get("data", ""))
+
+
+def rows_of(link: Link) -> str:
+    """A file's fingerprint, or else the name of the data."""
+    return link.get("data.file") or link.get("data", "")
 
 
 def is_same_source(one: Link, other: Link) -> bool:

@@ -1,6 +1,7 @@
 """The player on a page, and what happens when the viewer acts in it."""
 
 import ipaddress
+import time
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
@@ -15,11 +16,14 @@ from stepmine.lessons.links import is_portable
 from stepmine.lessons.run import Run
 from stepmine.runs import show
 from stepmine.runs.comparison import Comparison
-from stepmine.runs.download import labelled_csv, tables_csv
+from stepmine.runs.download import beside, labelled_csv, tables_csv
+from stepmine.runs.predicting import Check, predictions
 from stepmine.runs.saved import save
 from stepmine.runs.script import script
+from stepmine.runs.worker import MAX_SECONDS
 from stepmine.ui.component import Event, announce, deliver, mount, offer
 from stepmine.ui.messages import report
+from stepmine.ui.new_rows import FILE, new_rows_controls, on_predicted, predicted_aside, rows_from
 from stepmine.ui.runs import message_of, run_of
 from stepmine.ui.visitor import visitor
 from viz.export import gif, gif_frame
@@ -73,12 +77,16 @@ def stage(setup: show.Setup) -> None:
         qr=qr_code(setup),
         models=runs[0].models if you.reads_model and len(runs) == 1 else None,
         problems=you.problems,
+        **(predicted_aside(runs[0]) if isinstance(setup, Experiment) else {}),
         **st.session_state.pop(REPLY, {}),
     )
     with player:
         announce(setup.query, aside["digest"], pack(aside), on_event)
         mount("show", message_of(setup, runs))
         deliver()
+    if isinstance(setup, Experiment):
+        with st.sidebar:  # only the run knows whether there is a model
+            new_rows_controls(runs[0], setup)
 
 
 def within(setup: show.Setup, runs: Sequence[Run]) -> show.Setup:
@@ -137,6 +145,8 @@ def on_event(event: Event) -> None:
                 st.session_state[REPLY] = {"failure": "The server ran out of memory."}
         case "follow", Experiment():
             you.change({"follow": str(event["id"] or "")})
+        case "predicted", Experiment() as experiment:
+            on_predicted(run_of(experiment), event)
         case "compare", Experiment() as experiment:
             you.go(Comparison.beside(experiment))
         case "edit", Experiment() as experiment:
@@ -159,13 +169,30 @@ def export(setup: show.Setup, event: Event) -> None:
         case "py":
             offer(f"run_{name.replace('-', '_')}.py", "text/x-python", script(runs[0]).encode())
         case "csv":
-            offer(f"{name}.csv", "text/csv", labelled_csv(runs[0].lesson.data, runs[0].outcome))
+            rows = labelled_csv(runs[0].lesson.data, runs[0].outcome, time_limit())
+            offer(f"{name}.csv", "text/csv", rows)
+        case "predictions" if new := rows_from(FILE, runs[0]):
+            found = predictions(runs[0].lesson.data, runs[0].outcome, new, time_limit())
+            offer(f"{name}-predictions.csv", "text/csv", beside(new.table, found))
         case "model":
             lesson = runs[0].lesson
             tables = lesson.fitted(lesson.recording.steps[-1])
             offer(f"{name}-model.csv", "text/csv", tables_csv(tables))
         case "gif":
             add_to_gif(f"{name}.gif", event)
+
+
+def time_limit() -> Check:
+    end = time.monotonic() + MAX_SECONDS
+
+    def check() -> None:
+        if time.monotonic() > end:
+            raise BadInput(
+                f"Predicting passed the limit of {MAX_SECONDS} seconds: use fewer rows, or the "
+                "command line."
+            )
+
+    return check
 
 
 def add_to_gif(name: str, piece: Event) -> None:

@@ -7,7 +7,7 @@ import streamlit as st
 from stepmine.lessons.links import from_query
 from stepmine.ui import shelf
 from stepmine.ui.component import Event, mount, numbered, speaker
-from stepmine.ui.memory import Memory
+from stepmine.ui.memory import Memory, source_of
 from stepmine.ui.visitor import visitor
 from viz.message import pack
 
@@ -36,9 +36,13 @@ def on_event(event: Event) -> None:
             return
         assert you.setup is not None
         if file := you.file(fingerprint):
-            you.show(you.setup.changed({}, file))
-        else:
+            if fingerprint == source_of(you.setup.link):  # and not the file to predict
+                you.show(you.setup.changed({}, file))
+        elif fingerprint == source_of(you.setup.link):
             del you.memory.files[fingerprint]
+        else:
+            you.discard(fingerprint)
+            you.problems = ["The file to predict is no longer here. Upload it again."]
     elif not you.greeted:
         you.greeted, kept = True, event["kept"]
         if kept and kept["session"] != you.session and shelf.is_secret(kept["secret"]):

@@ -1,5 +1,6 @@
 """The File tab: uploading, pasting, and the visitor's files."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -32,10 +33,16 @@ def file_controls(setup: Setup, needs: Needs | None = None) -> None:
             paste_box("documents", "One to a line, then press Ctrl+Enter", reading)
 
 
-def uploader(label: str, type: str | None = None, max_upload_size: int | None = None) -> None:
+def uploader(
+    label: str,
+    type: str | None = None,
+    max_upload_size: int | None = None,
+    use: Callable[[File], None] | None = None,
+    name: str = "upload",
+) -> None:
     """It is emptied at once, or Streamlit would keep a copy that removing the file would miss."""
     you = visitor()
-    key = f"upload-{you.session}-{you.uploads}"
+    key = f"{name}-{you.session}-{you.uploads}"
 
     def receive() -> None:
         if not (upload := st.session_state[key]):
@@ -46,7 +53,9 @@ def uploader(label: str, type: str | None = None, max_upload_size: int | None = 
             run.uploaded_file_mgr.remove_file(run.session_id, upload.file_id)
         data = upload.getvalue()
         with you.reporting():
-            if is_saved(data) or you.setup is None:
+            if use and you.setup:
+                use(File(upload.name, data))
+            elif is_saved(data) or you.setup is None:
                 you.open_saved(*open_saved(data))
             else:
                 you.use(File(upload.name, data), {})

@@ -19,7 +19,15 @@ from stepmine.lessons.suiting import offered_sources
 from stepmine.runs.show import Setup, parse
 from stepmine.runs.worker import dismiss_idle
 from stepmine.ui import shelf
-from stepmine.ui.memory import Memory, data_of, is_own, is_same_source, source_of, with_data
+from stepmine.ui.memory import (
+    Memory,
+    data_of,
+    is_own,
+    is_same_source,
+    rows_of,
+    source_of,
+    with_data,
+)
 
 FOR_ANY_DATA = ("scale", "gaps", "bin_by", "bin_closed", "test_share")
 
@@ -238,7 +246,8 @@ class Visitor:
         """A file that the page needs, the server has lost, and the tab should still have."""
         if self.setup and not self.setup.file and source_of(self.setup.link) in self.memory.files:
             return source_of(self.setup.link)
-        return None
+        second = self.setup and self.memory.second.get(rows_of(self.setup.link))
+        return second if second and not self.file(second) else None
 
     @property
     def is_waiting(self) -> bool:
@@ -273,6 +282,22 @@ class Visitor:
         self.tab = None
         if named and not shown.file and named != file.fingerprint:
             self.notes = ["This is not the file that the link was made with, so results differ."]
+
+    def use_second(self, file: File) -> None:
+        """Rows for the model on the screen to predict. They replace any earlier ones."""
+        assert self.setup is not None
+        self.remove_second()
+        self.hold(file)
+        self.show(self.setup)  # its own file must not be the one that gives way
+        self.memory.second[rows_of(self.setup.link)], self.has_acted = file.fingerprint, True
+
+    def remove_second(self) -> None:
+        """The file goes too, unless it is of other use."""
+        memory = self.memory
+        first = rows_of(self.setup.link) if self.setup else ""
+        old = memory.second.pop(first, None)
+        if old and old not in (first, *memory.sources, *memory.second.values()):
+            self.discard(old)
 
     def remove(self, fingerprint: str) -> None:
         """From the tab and the server. If it is on the screen, the lesson's own data returns."""

@@ -59,6 +59,9 @@ export class Player {
       el("div", { class: "sm-side" }, this.predict.root, side.code, side.follow, this.curve.root, present.presets, present.qr),
       this.transport.root,
     );
+    // The scores and the predictions are those of the final model.
+    side.judge.onChoose = () => (side.judge.rows.size ? this.go(this.steps.length - 1) : this.refresh());
+    side.predictions.onPick = () => this.go(this.steps.length - 1);
     const Escape = () => (this.toolbar.opener ? this.toolbar.close() : present.set(false));
     listen(this.root, { ...this.transport.keys, ...present.keys, Escape });
     addEventListener("resize", () => present.on && present.update());
@@ -101,7 +104,7 @@ export class Player {
     this.predict.load(predicting ? aside.questions : null, this.at, fresh || opening);
     this.present.load(aside, this.show.runs, this.send);
     for (const pane of this.panes) pane.handles.held = null;
-    if (this.panes.length === 1) this.side.loadModels(aside.models);
+    if (this.panes.length === 1) this.side.loadModels(aside, heard);
     this.annotate();
     if (heard) this.toolbar.hear(aside);
     this.refresh();
@@ -229,7 +232,7 @@ export class Player {
       const marks = pane.frame.marks.map((i) => pane.run.marks[i]);
       const tables = aside.follow === null ? [] : marks.filter((mark) => mark.mark === "table");
       const followed = tables.map(({ panel }) => ({ mark: "highlight", ids: [aside.follow], panel }));
-      pane.show([...(working?.marks ?? []), ...followed, ...predict.marks(at, marks)], panes.length > 1);
+      pane.show([...(working?.marks ?? []), ...followed, ...side.judge.marks(marks), ...predict.marks(at, marks)], panes.length > 1);
     }
     const { run, frame } = panes[0];
     side.sentence.ariaLive = this.playing && this.transport.interval < 1000 ? "off" : "polite";

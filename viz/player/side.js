@@ -1,6 +1,8 @@
 // The panel beside the picture: the sentence, the code, and the followed item's arithmetic.
 
 import { arithmetic, button, el, rich, same, tableRows } from "./dom.js";
+import { Judge } from "./judge.js";
+import { Predictions } from "./predictions.js";
 
 const TABS = { pseudocode: "Pseudo-code", python: "Python", formula: "Formula", result: "Result", about: "About" };
 /** @typedef {keyof typeof TABS} Tab */
@@ -35,6 +37,8 @@ export class Side {
   constructor(send) {
     const follow = (/** @type {number | null} */ id) => send?.({ type: "follow", id });
     this.send = send;
+    this.judge = new Judge(send && follow);
+    this.predictions = new Predictions(send);
     const downloads = { csv: "Download the rows with their result", model: "Download the model" };
     this.download = send ? Object.entries(downloads).map(([kind, title]) => button(title, () => send({ type: "export", kind }))) : [];
     const names = /** @type {Tab[]} */ (Object.keys(TABS));
@@ -57,6 +61,7 @@ export class Side {
     const reading = name === "result";
     if (reading !== (this.code.dataset.tab === "result")) this.send?.({ type: "model", open: reading });
     this.code.dataset.tab = name;
+    if (!reading && this.judge.chosen) this.judge.chosen.click();
     this.tabs.forEach((tab) => (tab.ariaPressed = String(tab.textContent === TABS[name])));
     this.scroll();
   }
@@ -80,14 +85,21 @@ export class Side {
     const about = [["Assumes", assumes], ["Costs", costs], ["Use it", use]];
     this.views.about.replaceChildren(...about.map(([lead, text]) => el("p", {}, el("b", {}, `${lead}. `), text)));
     const [scores, ...summaries] = run.results.map(table);
-    this.views.result.replaceChildren(...this.download, scores, this.model, ...summaries);
+    this.views.result.replaceChildren(...this.download, scores, this.judge.root, this.predictions.root, this.model, ...summaries);
     this.noun.textContent = `Follow ${run.item.noun}`;
     Object.assign(this.number, { min: run.item.first, max: run.item.last });
   }
 
-  /** @param {Aside["models"]} models null until the server knows that they are being read */
-  loadModels(models) {
+  /** The Result tab's parts are null until the server knows that they are being read.
+   * @param {Aside} aside @param {boolean} heard whether the message is new */
+  loadModels({ models, predicted, arrived, theme, digest }, heard) {
     this.models = models;
+    this.judge.load(models?.judged, theme, digest ?? "");
+    this.predictions.load(predicted, theme);
+    if (arrived && heard) {
+      this.open("result");
+      requestAnimationFrame(() => (this.views.result.scrollTop = this.predictions.root.offsetTop));
+    }
     if (!models && this.code.dataset.tab === "result") this.send?.({ type: "model", open: true });
   }
 

@@ -57,6 +57,18 @@ interface Run {
   notes: Note[];
 }
 
+interface JudgedCell { text: string; lines: Line[]; rows: Uint32Array | null; shade: number }
+/** Places run from 0 to 1 on both axes. */
+interface ResidualPlot {
+  title: string; x: Float32Array; y: Float32Array; rows: Uint32Array; zero: number;
+  xTicks: [number, string][]; yTicks: [number, string][];
+}
+interface Judged { title: string; hint: string; sheets: JudgedCell[][][]; plot?: ResidualPlot }
+interface Predicted {
+  source: "file" | "blank"; title: string; notes: string[]; problem?: string;
+  rows: string[][]; first: number; page: number; total: number; picked: number | null; lines: Line[];
+}
+
 /** The large message: it changes only when the picture does. */
 interface Show { digest: string; theme: Theme; runs: Run[]; table?: string[][] }
 
@@ -71,7 +83,10 @@ interface Aside {
   workings: Working[] | null;
   predict: boolean;
   questions: (Question | null)[] | null;
-  models: { tables: string[][][]; steps: number[][] } | null;
+  models: { tables: string[][][]; steps: number[][]; judged: Judged | null } | null;
+  predicted?: Predicted[];
+  /** A file to predict has just been given. */
+  arrived?: boolean;
   presets: [string, string][];
   exports: [string, string][];
   qr: number[][] | null;

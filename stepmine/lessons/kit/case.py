@@ -25,7 +25,7 @@ CASE = PerColumn(
 class Case:
     def __init__(self, data: Dataset, given: tuple[tuple[str, str], ...]) -> None:
         assert data.encoding is not None
-        self.encoding, self.given = data.encoding, given
+        self.encoding, self.given = data.encoding, tuple(data.encoding.named(given))
         self.x = self.encoding.encode(given)  # (d,)
 
     def values(self) -> dict[str, str]:
