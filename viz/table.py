@@ -68,7 +68,7 @@ def table(
     align: str = "lr",
     panel: str = MAIN,
 ) -> Mark:
-    """`head` stays in view while the rows scroll, and may be empty. `caption` goes above it.
+    """`head`, which may be empty, and the first column stay in view. `caption` goes above.
 
     `align` has l, c or r for each column; its last letter serves for the remaining columns.
     """

@@ -4,6 +4,8 @@ import { colourOf, el, same, swatch } from "./dom.js";
 
 /** Rows are made this many at a time, as scrolling nears them. */
 const BATCH = 32;
+/** A wide table's text shrinks to this many pixels, and a short table stretches by this much. */
+const SMALLEST = 11.5, STRETCH = 1.4;
 /** @type {Record<string, string>} */
 const ALIGN = { l: "left", c: "center", r: "right" };
 
@@ -12,8 +14,15 @@ const keys = new WeakMap();
 /** Alike for rows that look alike. @param {object} row */
 const keyOf = (row) => keys.get(row) ?? keys.set(row, JSON.stringify(row)).get(row);
 
-/** @param {Theme} theme @param {number} group @param {number} opacity */
-const tinted = (theme, group, opacity) => colourOf(theme, group) + Math.round(255 * opacity).toString(16).padStart(2, "0");
+/** A colour thinned with the paper's. It is opaque, since columns scroll under the first.
+ * @param {Theme} theme @param {string} colour @param {number} share */
+function thinned(theme, colour, share) {
+  const part = (/** @type {string} */ hex, /** @type {number} */ at) => parseInt(hex.slice(at, at + 2), 16);
+  return `rgb(${[1, 3, 5].map((at) => Math.round(share * part(colour, at) + (1 - share) * part(theme.paper, at)))})`;
+}
+
+/** @param {Theme} theme @param {number} group @param {number} share */
+const tinted = (theme, group, share) => thinned(theme, colourOf(theme, group), share);
 
 /** @param {Mark} row */
 const acts = (row) => row.id !== undefined || row.option !== undefined || Boolean(row.move);
@@ -70,6 +79,7 @@ export class Table {
   /** @type {WeakMap<Element, string>} what each element was last made from */ made = new WeakMap();
   count = BATCH;
   sought = "";
+  fitted = "";
 
   /** @param {Theme} theme @param {(row: Mark) => void} onChoose */
   constructor(theme, onChoose) {
@@ -77,7 +87,7 @@ export class Table {
     const { scroller } = this;
     const indexOf = (/** @type {Event} */ { target }) => this.nodes.findIndex((node) => node.contains(/** @type {Node} */ (target)));
     const choose = (/** @type {Event} */ event) => acts(this.rows[indexOf(event)] ?? {}) && onChoose(this.rows[indexOf(event)]);
-    this.root.style.setProperty("--lit", `${theme.accent}30`);
+    this.root.style.setProperty("--lit", thinned(theme, theme.accent, 0.19));
     scroller.addEventListener("click", choose);
     // Dragging from one row to another that moves a handle is no click on either.
     let pressed = -1;
@@ -123,7 +133,21 @@ export class Table {
   /** @param {Rect} rect @param {number} em */
   place({ left, top, width, height }, em) {
     Object.assign(this.root.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px`, fontSize: `${Math.max(1.08 * em, 12.5)}px` });
-    this.sought = "";
+    this.sought = this.fitted = "";
+  }
+
+  /** Sizes the tables to their panel. Measuring is slow, so only when the heads or the number of rows change. */
+  fit() {
+    const { scroller, tables } = this;
+    const shape = JSON.stringify(tables.map(({ head, rows }) => [head, Math.min(rows.length, BATCH)]));
+    const [first] = scroller.querySelectorAll("table");
+    if (!first || shape === this.fitted) return;
+    this.fitted = shape;
+    scroller.style.fontSize = first.style.height = "";
+    const share = scroller.clientWidth / scroller.scrollWidth;
+    if (share < 1) scroller.style.fontSize = `max(${SMALLEST}px, ${0.99 * share}em)`;
+    const room = scroller.clientHeight - (first.caption?.offsetHeight ?? 0) - 1;
+    if (tables.length === 1) first.style.height = `${Math.min(room, STRETCH * first.offsetHeight)}px`;
   }
 
   /** @param {Mark[]} tables @param {Mark[]} highlights */
@@ -138,6 +162,7 @@ export class Table {
       this.rows = tables.flatMap((table) => table.rows);
       this.fill();
     }
+    this.fit();
     const [first] = this.light();
     // The viewer may scroll away from a highlight until it moves.
     const sought = JSON.stringify(first ?? null);
@@ -174,7 +199,7 @@ export class Table {
         this.renew(node, align + keyOf(row), () => {
           node.className = `${acts(row) ? "sm-acts" : ""} ${row.rule ? "sm-ruled" : ""} ${row.strong ? "sm-strong" : ""}`;
           node.title = row.tip ?? "";
-          node.style.setProperty("--row", row.tint === undefined ? "transparent" : tinted(theme, row.tint, 0.18));
+          node.style.setProperty("--row", row.tint === undefined ? theme.paper : tinted(theme, row.tint, 0.18));
           const fresh = cellsOf(row.cells, "td", align, theme);
           while (node.cells.length > fresh.length) node.deleteCell(-1);
           fresh.forEach((cell, c) => (node.cells[c] ? patch(node.cells[c], cell) : node.append(cell)));
@@ -203,6 +228,7 @@ export class Table {
     const [view, own] = [scroller, node].map((part) => part.getBoundingClientRect());
     const head = node.closest("table")?.tHead?.offsetHeight ?? 0;
     scroller.scrollTop += Math.min(own.top - view.top - head, Math.max(0, own.bottom - view.top - scroller.clientHeight));
-    if (across) scroller.scrollLeft += Math.min(own.left - view.left, Math.max(0, own.right - view.left - scroller.clientWidth));
+    const held = node.previousElementSibling ? node.parentElement?.firstElementChild?.clientWidth ?? 0 : 0;
+    if (across) scroller.scrollLeft += Math.min(own.left - view.left - held, Math.max(0, own.right - view.left - scroller.clientWidth));
   }
 }

@@ -34,8 +34,9 @@ function copied(node, view) {
   }
   if (node.matches("td[aria-current]")) parts.push(svg("rect", { x: x + 1, y: y + 1, width: width - 2, height: height - 2, fill: "none", stroke: style.outlineColor, "stroke-width": 2 }));
   const font = { fill: style.color, "font-size": style.fontSize, "font-weight": style.fontWeight, style: "white-space: pre" };
-  // The head goes last, since rows scroll under it.
-  for (const child of [...node.childNodes].sort((a, b) => Number(a.nodeName === "THEAD") - Number(b.nodeName === "THEAD"))) {
+  // The head and the first column go last, since the rest scrolls under them.
+  const held = (/** @type {ChildNode} */ child) => Number(child instanceof Element && child.matches("thead, tr > :first-child"));
+  for (const child of [...node.childNodes].sort((a, b) => held(a) - held(b))) {
     if (child instanceof Element) parts.push(...copied(child, view));
     // The file may be shown in another font, so each line is held to its length.
     if (child instanceof Text) parts.push(...linesOf(child).map(({ words, left, right, middle }) =>
