@@ -6,6 +6,7 @@ from numpy.random import Generator
 from algos import BadInput
 from algos.tree import Growth, is_pure
 from stepmine.lessons.kit.row_table import target_of
+from stepmine.lessons.trees.decision_tree import words
 from stepmine.lessons.trees.decision_tree.lesson import DecisionTree
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, num
@@ -46,13 +47,13 @@ def sheet(lesson: DecisionTree) -> Sheet:
     parts = [
         Part(
             f"Where {lesson.rules.condition(step.state.node)}" if step.state.node else "The root",
-            [*compared(lesson, step.state), lesson.story.compare(step.state, movable=False)],
+            [*compared(lesson, step.state), words.compare(lesson, step.state, movable=False)],
         )
         for step in choices
     ]
     path = lesson.routed(lesson.case.x, lesson.splits(steps[-1]), most=100)
     parts += [
-        Part("The rules", [*lesson.rules.text().splitlines(), lesson.sentence(steps[-1])]),
+        Part("The rules", [*lesson.rules.text().splitlines(), words.sentence(lesson, steps[-1])]),
         Part(
             "The new case",
             [", ".join(line.expression for line in path[:-1]) + f" {path[-1].expression}."],

@@ -8,7 +8,7 @@ import pytest
 from algos import BadInput
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
-from stepmine.lessons.trees.decision_tree._board import PICK
+from stepmine.lessons.trees.decision_tree.picture import PICK
 from stepmine.worksheets.paper import typed_link
 from stepmine.worksheets.sheets import drawn, solved
 from tests.helpers import check_line, run
@@ -204,3 +204,36 @@ def test_a_textbook_table_is_solved():
     page = solved(Experiment.of("lesson=decision-tree&data=weather-numeric&criterion=ratio"))
     assert "halfway between" in page
     assert "0.1564" in page
+
+
+def regression_on(y_of, more=""):
+    """Group b is the rarer, so a typical row is in group a."""
+    rng = np.random.default_rng(0)
+    b, (u, v) = rng.random(300) < 0.35, rng.random((2, 300)).round(3)
+    cells = zip(np.where(b, "b", "a"), u, v, y_of(b, u, v), strict=True)
+    table = "group,u,v,y\n" + "".join(f"{g},{p},{q},{y}\n" for g, p, q, y in cells)
+    return run(f"lesson=decision-tree&criterion=variance&target=y&max_depth=2{more}", table)
+
+
+def heights(done):
+    lesson = done.lesson
+    return lesson.view.says[lesson.view.leaves]
+
+
+def test_a_regression_tree_is_drawn_along_a_feature_on_which_its_curve_moves():
+    def response(b, u, v):
+        return np.where(b, 50 + 40 * u, v)
+
+    done = regression_on(response)
+    assert done.lesson.plane.titles[0] == "v"
+    assert len(set(heights(done))) == 2
+    assert not any("flat" in note for note in done.findings)
+    assert any("flat" in note for note in regression_on(response, "&axes=u,v").findings)
+
+
+def test_a_regression_tree_that_tests_only_a_category_steps_between_its_codes():
+    done = regression_on(lambda b, u, v: np.where(b, 50 + 40 * u, 1.5))
+    assert done.lesson.plane.titles[0] == "group (0 a, 1 b)"
+    assert done.lesson.view.x.tolist() == [-0.5, 0.5, 0.5, 1.5]
+    assert heights(done)[0] == 1.5
+    assert heights(done)[1] > 50

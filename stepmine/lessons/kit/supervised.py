@@ -86,12 +86,13 @@ class Supervised(Lesson[S, R], Generic[S, R, T]):
         steps: Steps[S, R] = self.functions[0](self.rows.X, self.rows.y, rng, **self.params)
         return steps
 
-    @abstractmethod
     def staged_scores(self, X: Floats) -> Iterator[Floats | None]:
         """For each recorded step, X's scores (K, n) or predicted responses (n,).
 
         None before there is a model, and the same array again while it is unchanged.
+        A lesson that has a quicker way to its `errors` gives those instead.
         """
+        raise NotImplementedError
 
     @cached_property
     def errors(self) -> dict[int, Errors]:

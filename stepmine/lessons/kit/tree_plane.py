@@ -15,6 +15,7 @@ from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.kit.regions import Grid
 from stepmine.lessons.kit.responses import Responses
+from stepmine.lessons.kit.rules import Rules, Wording
 from viz.names import short
 
 MAX_CODES = 4  # that an axis title spells out
@@ -56,7 +57,7 @@ def keep_sides(rows: Classes | Responses, trees: Iterable[Tree]) -> None:
 
 
 def tested_axes(rows: Classes | Responses, tree: Tree) -> Ints:
-    """The numbers along which a slice through a typical row is most like the whole tree."""
+    """The features along which a slice through a typical row is most like the whole tree."""
     data, usual = rows.data, tuple(rows.plane.features or ())
     if len(data.X) <= HAND_SIZED or len(usual) == len(data.names) or data.encoding is None:
         return np.array(usual)
@@ -76,6 +77,10 @@ def tested_axes(rows: Classes | Responses, tree: Tree) -> Ints:
         smooth = np.mean([continuity(X[:, f]) for f in features])
         return float(shown * (1 + smooth) / 2) + CLEARLY * (features == usual)
 
+    if isinstance(rows, Responses):  # its curve is flat along a feature not tested on the way
+        on_path = Rules(tree, Wording(data)).limits(int(tree.leaves(typical[None])[0]))
+        tried = sorted(numbers.intersection(on_path) or on_path or usual)
+        return np.array(max(combinations(tried, 1), key=merit))
     splits = sorted((node for node in tree.nodes if node.children), key=lambda node: node.depth)
     tested = list(dict.fromkeys(node.feature for node in splits if node.feature in numbers))
     tried = sorted({*tested[:MAX_TRIED], *usual})

@@ -4,19 +4,17 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 
 import numpy as np
-from numpy.random import Generator
 
 from algos.core.arrays import Ints
-from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer
 from stepmine.data.table import quoted
 from stepmine.lessons.kit.case import CASE, Case
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.regions import slice_note
 from stepmine.lessons.kit.responses import Responses
-from stepmine.lessons.kit.row_table import data_row, target_of
-from stepmine.lessons.kit.rules import Rules, Wording
-from stepmine.lessons.kit.tree_plane import numeric, tree_classes, tree_grid
+from stepmine.lessons.kit.row_table import data_row
+from stepmine.lessons.kit.rules import Rules
+from stepmine.lessons.kit.tree_plane import numeric, tree_grid
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Key, Panel
@@ -24,12 +22,6 @@ from viz.table import Cell, table, table_panel
 
 MAX_LISTED, MAX_COLUMNS = 20, 30
 MAX_PICKED_OUT = 20_000  # among more points, sizes would cost much and show little
-
-
-def scored_rows(data: Dataset, axes: tuple[str, ...], rng: Generator) -> Classes | Responses:
-    if data.response is None:
-        return tree_classes(data, axes, rng)
-    return Responses(data, axes, rng)
 
 
 def view_of(rows: Classes | Responses, rules: Rules, case: Case) -> "View":
@@ -168,7 +160,9 @@ class Steps(Scatter):
     def prepare(self) -> None:
         assert isinstance(self.rows, Responses)
         edges, features = self.rows.across, self.plane.features
-        if features and features[0] not in self.data.levels:
+        if features and (levels := self.data.levels.get(features[0])):
+            edges = np.arange(len(levels) + 1) - 0.5
+        elif features:
             own = [node.threshold for node in self.tree.nodes if node.feature == features[0]]
             edges = np.unique([edges[0], edges[-1], *own]) if len(own) < 1000 else edges
         self.x, self.says = np.repeat(edges, 2)[1:-1], self.tree.says
@@ -180,6 +174,14 @@ class Steps(Scatter):
         return [
             marks.line(self.x, np.repeat(says[self.leaves], 2), width=3),
             self.case.mark(self.plane, says[self.case_leaf]),
+        ]
+
+    def findings(self, ends: Ints) -> list[str]:
+        if np.ptp(ends[self.leaves]) or not ends.any():
+            return []
+        return [
+            "The line is flat, since this feature does not change the new case's leaf. "
+            "Choose another axis, or another case."
         ]
 
 
@@ -215,10 +217,3 @@ class Listing(View):
         if len(self.data.names) > MAX_COLUMNS:
             notes.append(f"The table shows the first {MAX_COLUMNS} features; all are used.")
         return notes
-
-
-def row_title(rows: Classes | Responses, words: Wording, i: int, role: str = "") -> str:
-    x, data = rows.data.X[i], rows.data
-    values = ", ".join([words.value(f, x[f]) for f in range(len(x))[:4]] + ["…"] * (len(x) > 4))
-    role = role if data.train[i] else " (test)"
-    return f"{rows.plane.row(i)} at ({values}), {data.target} {target_of(rows, i)}{role}"

@@ -1,7 +1,7 @@
 """What both tree lessons do alike: read the data, draw the tree and follow a case down it."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
@@ -10,20 +10,28 @@ import numpy as np
 
 from algos.core.arrays import Floats, Mask
 from algos.parts.trees.groupings import MAX_EXHAUSTIVE, MULTIWAY
-from algos.parts.trees.subtrees import Errors, Family
+from algos.parts.trees.subtrees import Errors as NodeErrors
+from algos.parts.trees.subtrees import Family
 from algos.parts.trees.tree_depth import DEEPEST
 from algos.tree import Tree
 from stepmine.data.dataset import Dataset, prepare
-from stepmine.data.roles import choose_target
+from stepmine.data.notes import finding
+from stepmine.data.roles import Needs, choose_target
 from stepmine.data.sources import Settings, is_hand_sized
 from stepmine.data.table import counted, plain, quoted
+from stepmine.lessons.kit.case import Case
+from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.responses import Responses
+from stepmine.lessons.kit.row_table import target_of
 from stepmine.lessons.kit.rules import Rules, Wording, in_full
+from stepmine.lessons.kit.supervised import Supervised
 from stepmine.lessons.kit.tables import OnDemand
-from stepmine.lessons.kit.tree_plane import face, keep_sides
-from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.trees._drawing import Drawing
-from stepmine.lessons.trees._rows import View, scored_rows, view_of
-from viz.scene import Line
+from stepmine.lessons.kit.tree_plane import face, keep_sides, spell_codes
+from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.trees.diagram import Drawing
+from stepmine.lessons.trees.row_views import View, view_of
+from viz.marks import Mark
+from viz.scene import Line, Working
 
 S = TypeVar("S")
 R = TypeVar("R")
@@ -31,7 +39,10 @@ R = TypeVar("R")
 MAX_CODES = 5
 
 
-class TreeLesson(Lesson[S, R]):
+class TreeLesson(Supervised[S, R, Classes | Responses]):
+    needs = Needs("classify", categories="keep", case=True)
+    defaults = {"data": "moons"}
+    turns_view = True
     hint = "Click a row to follow it · hover over a node"
     inputs = "lesson.rows.X, lesson.rows.y, rng, set(lesson.data.levels)"
 
@@ -51,11 +62,10 @@ class TreeLesson(Lesson[S, R]):
             data = replace(data, notes=guesses + data.notes)
         super().__init__(data, settings)
 
-    turns_view = True
-
     def prepare(self) -> None:
-        self.rows = scored_rows(self.data, self.settings["axes"], self.sampler)
-        self.plane, self.words = self.rows.plane, Wording(self.data)
+        super().prepare()
+        spell_codes(self.plane)
+        self.words = Wording(self.data)
 
     def recorded(self) -> None:
         if self.turns_view and not self.settings["axes"]:
@@ -92,16 +102,11 @@ class TreeLesson(Lesson[S, R]):
 
     @cached_property
     def view(self) -> View:
-        assert self.case
-        return view_of(self.rows, self.rules, self.case)
+        return view_of(self.rows, self.rules, self.new)
 
     @cached_property
-    def tested(self) -> Errors:
-        return Errors.of(self.tree, self.rows.test_X, self.rows.test_y)
-
-    def test_error(self, splits: Mask) -> float | None:
-        count = len(self.rows.test_y)
-        return max(self.tested.total(splits), 0) / count if count else None
+    def tested(self) -> NodeErrors:
+        return NodeErrors.of(self.tree, self.rows.test_X, self.rows.test_y)
 
     def routed(self, x: Floats, splits: Mask, most: int = 6) -> list[Line]:
         """The tests that x (d,) meets in a subtree, and its prediction."""
@@ -114,6 +119,29 @@ class TreeLesson(Lesson[S, R]):
         alike = f"all {size:,}" if most == size else f"{most:,} of the {size:,}"
         said = f"→ {named}, like {'the one row' if size == 1 else alike} here"
         return [*lines, Line("", said, group=int(np.argmax(node.mass)), strong=True)]
+
+    @abstractmethod
+    def trails(self, x: Floats) -> Iterator[list[Mark]]:
+        """For each recorded step, the way of x (d,) down the diagram."""
+
+    def explain(self, i: int) -> Iterator[Working]:
+        """Its title gives categories by name."""
+        x, data = self.data.X[i], self.data
+        values = [self.words.value(f, x[f]) for f in range(len(x))[:4]] + ["…"] * (len(x) > 4)
+        where = f"{self.plane.row(i)} at ({', '.join(values)})"
+        title = f"{where}, {data.target} {target_of(self.rows, i)}{self.role(i)}"
+        return self.followed(title, x, i)
+
+    def role(self, i: int) -> str:
+        return " (test)" * (not self.data.train[i])
+
+    def explain_case(self, case: Case) -> Iterator[Working]:
+        return self.followed(case.title, case.x, None)
+
+    def followed(self, title: str, x: Floats, i: int | None) -> Iterator[Working]:
+        ring = [] if i is None else self.view.ring(i)
+        for lines, trail in zip(self.working(x, i), self.trails(x), strict=True):
+            yield Working(title, lines, trail + ring)
 
     def rules_of(self, model: Tree) -> str:
         return Rules(model, self.words).text()
@@ -153,7 +181,7 @@ class TreeLesson(Lesson[S, R]):
         enough = max(self.params.get("min_split", 2), 2 * self.params["min_leaf"])
         return int((mixed & (self.tree.depths == limit) & (self.tree.mass.sum(1) >= enough)).sum())
 
-    def findings(self) -> list[str]:
+    def limit_and_slice(self) -> list[str]:
         limit, sliced = self.params["max_depth"], self.view.findings(self.family.ends(self.final))
         if not 0 < limit < DEEPEST or not (count := self.held_back(limit)):
             return sliced
@@ -172,7 +200,7 @@ class TreeLesson(Lesson[S, R]):
                 f"Of more than {MAX_EXHAUSTIVE} categories ({quoted(many)}) only the likeliest "
                 "groupings are tried, so the best may be missed."
             )
-        return notes
+        return [*notes, *map(finding, self.limit_and_slice())]
 
 
 def code_columns(data: Dataset, settings: Settings) -> list[str]:

@@ -108,6 +108,11 @@ class Surveyor:
             self.candidates(now), key=lambda c: -np.inf if c.split.feature in tied else -c.score
         )
 
+    def swept(self, now: Growth) -> list[Candidate]:
+        """The numbers whose best thresholds gain most, the best first."""
+        numbers = [c for c in self.ranked(now) if not c.split.groups]
+        return sorted(numbers, key=lambda c: -c.gain) if self.ratio else numbers
+
     def scored(self, index: int, feature: int, threshold: float, groups: Groups = ()) -> Candidate:
         search, rows, count = self.search, self.members(index), len(groups) or 2
         test = Node((), threshold=threshold, groups=groups)

@@ -15,34 +15,29 @@ from algos.parts.trees.growing import majority
 from algos.parts.trees.levels import midpoint
 from algos.parts.trees.node_by_node import Picks
 from algos.parts.trees.splits import best_thresholds, searching
-from algos.parts.trees.subtrees import Errors, trimmed
+from algos.parts.trees.subtrees import Errors as NodeErrors
+from algos.parts.trees.subtrees import trimmed
 from algos.tree import PSEUDOCODE, Growth, Tree, decision_tree
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
-from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.rules import Rules, in_full
+from stepmine.lessons.kit.supervised import Errors
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.trees._drawing import Drawing, tree_panel
-from stepmine.lessons.trees._lesson import TreeLesson
-from stepmine.lessons.trees._rows import row_title
-from stepmine.lessons.trees.decision_tree import _board as board
-from stepmine.lessons.trees.decision_tree._story import Story, formulas
-from stepmine.lessons.trees.decision_tree._survey import Surveyor
-from stepmine.lessons.trees.decision_tree.text import TEXT
-from viz import theme
+from stepmine.lessons.text import Formulas
+from stepmine.lessons.trees.decision_tree import picture, words
+from stepmine.lessons.trees.decision_tree.arithmetic import Surveyor
+from stepmine.lessons.trees.decision_tree.text import TEXT, formulas
+from stepmine.lessons.trees.diagram import Drawing
+from stepmine.lessons.trees.tree_lesson import TreeLesson
 from viz.marks import Mark
-from viz.scene import Column, Curve, Frame, Key, Panels, Question, Row, Series, Working
-
-CHOOSING = ("sweep", "compare", "split")
+from viz.scene import Line, Working
 
 
 class DecisionTree(TreeLesson[Growth, Tree]):
     id = "decision-tree"
     text = TEXT
-    needs = Needs("classify", categories="keep", case=True)
     task_key = "criterion"
-    defaults = {"data": "moons"}
     file_defaults = {"max_depth": "0"}
     functions = (
         decision_tree,
@@ -67,6 +62,11 @@ class DecisionTree(TreeLesson[Growth, Tree]):
         "leaf": "make a leaf",
         "done": "finish",
     }
+    sentences = words.sentences
+    question = words.question
+
+    panels = picture.panels
+    scenes = picture.scenes
 
     @classmethod
     def needs_for(cls, settings: Settings) -> Needs:
@@ -86,13 +86,13 @@ class DecisionTree(TreeLesson[Growth, Tree]):
 
     def dragged(self, state: Growth, name: str, xy: Floats) -> Floats:
         """A row of the table of splits gives its feature as x."""
-        if name != board.PICK or len(state.tied) < 2 or xy[0] not in state.tied:
+        if name != picture.PICK or len(state.tied) < 2 or xy[0] not in state.tied:
             raise BadInput("Only a feature that ties at this step can be picked.")
         return np.array([xy[0] + 1.0])
 
     def edited(self, state: Growth, moves: Mapping[str, Floats]) -> Steps[Growth, Tree]:
         """Grown again with one more pick, a feature's number from 1, and resumed at this node."""
-        value = moves.get(board.PICK, np.empty(0))
+        value = moves.get(picture.PICK, np.empty(0))
         if len(moves) != 1 or len(value) != 1 or value[0] - 1 not in state.tied:
             raise BadInput("edits can only pick one of the features that tie at that step.")
         rng = np.random.default_rng([self.settings["seed"], ALGORITHM_STREAM])
@@ -117,17 +117,9 @@ class DecisionTree(TreeLesson[Growth, Tree]):
         )
         return Surveyor(search, self.tree, self.words)
 
-    @cached_property
-    def trained(self) -> Errors:
-        return Errors.of(self.tree, self.rows.X, self.rows.y)
-
     @property
     def limit(self) -> int:
         return self.recording.steps[0].state.max_depth
-
-    @cached_property
-    def story(self) -> Story:
-        return Story(self.survey, self.params | {"max_depth": self.limit})
 
     def splits(self, step: Step[Growth]) -> Mask:
         """Nodes are settled in their order, so those that split so far come before this one."""
@@ -152,110 +144,49 @@ class DecisionTree(TreeLesson[Growth, Tree]):
             self.drawings[depth] = Drawing(Rules(trimmed(self.tree, splits), self.words))
         return self.drawings[depth]
 
-    def trail(self, step: Step[Growth], x: Floats) -> list[Mark]:
-        return self.drawing_at(step).trail(self.words.route(self.tree, x, self.splits(step)))
-
-    def errors(self, step: Step[Growth]) -> tuple[float, float | None]:
-        """On the training and the test rows, if growing stopped here."""
-        splits = self.splits(step)
-        left = self.trained.total(splits)
-        left *= left > 1e-12 * self.trained.as_leaf[0]  # less is rounding
-        return abs(left) / len(self.rows.y), self.test_error(splits)
-
-    def sentence(self, step: Step[Growth]) -> str:
-        return self.story.sentence(step, *self.errors(step))
-
-    def panels(self) -> Panels:
-        below = Row(self.view.panel(), board.board_panel())
-        return Column(tree_panel(), below, shares=self.view.shares)
-
-    def frames(self) -> Iterator[Frame]:
-        view, survey = self.view, self.survey
-        legend = view.legend()
-        if 1 < len(self.data.classes) <= 4:
-            legend = [*legend, Key("counts follow the classes' order", swatch="none")]
-        for before, step in self.pairs():
-            now, label, splits = step.state, step.label, self.splits(step)
-            drawing, whole = self.drawing_at(step), label in ("start", "done")
-            fresh = step is before or now.node != before.state.node or before.label == "start"
-            if fresh or whole:
-                points = view.points(None if whole else survey.members(now.node))
-            if step is before or now.size != before.state.size:
-                model = view.model(self.family.ends(splits))
-            waiting = len(splits) if label == "done" else now.node + (label == "leaf")
-            scene = [*model, *points]
-            if not whole:
-                scene += view.outline(now.node, self.cuts(step))
-                scene.append(drawing.limbs(self.rules.path(now.node), theme.FAINT, 7))
-            scene += drawing.marks(splits, waiting, [now.node] * (not whole))
-            if label == "sweep":
-                scene += board.sweeps(survey, now)
-            elif label in CHOOSING:
-                scene += board.splits_table(survey, now, movable=label == "compare")
-            elif label == "done":
-                scene.append(board.rule_list(self.rules, self.rules.leaves()))
-            else:
-                title = "This leaf's rule" if label == "leaf" else "The only rule so far"
-                scene.append(board.rule_list(self.rules, [now.node], title))
-            where = f"Depth {self.tree.nodes[now.node].depth}" if now.node else "Root"
-            heading = {"start": "Start", "done": "Result"}.get(label, f"{where} · {label}")
-            yield Frame(heading, self.sentence(step), scene, legend)
-
-    def cuts(self, step: Step[Growth]) -> list[tuple[int, float]]:
-        """Each number's best threshold during the sweep, and then the one that is taken."""
-        if step.label not in CHOOSING:
-            return []
-        now = step.state
-        shown = (
-            board.swept(self.survey, now) if step.label == "sweep" else [self.survey.chosen(now)]
-        )
-        return [(c.split.feature, c.split.threshold) for c in shown if not c.split.groups]
-
-    def curve(self) -> Curve:
-        train, test = zip(*map(self.errors, self.recording.steps), strict=True)
-        rates = not self.tree.regression
-        series = [Series("training", train, percent=rates)]
-        if len(self.rows.test_y):
-            series.append(Series("test", test, theme.colour(5), percent=rates))
-        return Curve("Error rate" if rates else "Mean squared error", series)
-
-    def formulas(self) -> Mapping[str, tuple[str, ...]]:
-        return formulas(self.params["criterion"])
-
-    def explain(self, i: int) -> Iterator[Working]:
-        x, survey = self.data.X[i], self.survey
-        title, own = row_title(self.rows, self.words, i), self.words.route(self.tree, x)
+    def trails(self, x: Floats) -> Iterator[list[Mark]]:
         for step in self.recording.steps:
-            now, splits = step.state, self.splits(step)
-            here = self.data.train[i] and now.node in own
-            named = title
-            if here and step.label == "sweep":
-                f = board.swept(survey, now)[0].split.feature
-                named += f" · a cut beside it on {self.data.names[f]}"
-                lines = survey.lines(survey.nearest(now.node, f, x[f]))
-            elif here and step.label == "compare":
-                branch = own[own.index(now.node) + 1] - self.tree.nodes[now.node].children[0]
-                lines = survey.lines(survey.chosen(now), first=branch)
-            else:
-                lines = self.routed(x, splits)
-            yield Working(named, lines, [*self.trail(step, x), *self.view.ring(i)])
+            yield self.drawing_at(step).trail(self.words.route(self.tree, x, self.splits(step)))
 
-    def explain_case(self, case: Case) -> Iterator[Working]:
-        """While features are compared, the winner's arithmetic takes the case's place."""
+    @cached_property
+    def errors(self) -> dict[int, Errors]:
+        """If growing stopped at each step."""
+        rows, found = self.rows, {}
+        trained, tests = NodeErrors.of(self.tree, rows.X, rows.y), len(rows.test)
         for step in self.recording.steps:
             splits = self.splits(step)
-            if step.label == "compare":
-                best = self.survey.chosen(step.state)
-                title = f"splitting by {self.data.names[best.split.feature]}"
-                yield Working(title, self.survey.lines(best))
-            else:
-                trail = self.trail(step, case.x)
-                yield Working(case.title, self.routed(case.x, splits), trail)
+            left = trained.total(splits)
+            left *= left > 1e-12 * trained.as_leaf[0]  # less is rounding
+            test = max(self.tested.total(splits), 0) / tests if tests else None
+            found[step.number] = Errors(abs(left) / len(rows.y), test, not self.regress)
+        return found
 
-    def question(self, before: Step[Growth], step: Step[Growth]) -> Question | None:
-        if step.label not in ("sweep", "compare") or before.label == "sweep":
-            return None
-        return self.story.question(step.state, self.rules.condition(step.state.node))
+    def formulas(self) -> Formulas:
+        return formulas(self.params["criterion"])
+
+    def working(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
+        return (self.routed(x, self.splits(step)) for step in self.recording.steps)
+
+    def followed(self, title: str, x: Floats, i: int | None) -> Iterator[Working]:
+        """While a node's split is chosen, its arithmetic takes the place of the way down."""
+        survey, path = self.survey, self.words.route(self.tree, x)
+        for step, down in zip(self.recording.steps, super().followed(title, x, i), strict=True):
+            now = step.state
+            here = i is not None and self.data.train[i] and now.node in path
+            if here and step.label == "sweep":
+                f = survey.swept(now)[0].split.feature
+                lines = survey.lines(survey.nearest(now.node, f, x[f]))
+                named = f"{title} · a cut beside it on {self.data.names[f]}"
+                yield Working(named, lines, down.marks)
+            elif here and step.label == "compare":
+                branch = path[path.index(now.node) + 1] - self.tree.nodes[now.node].children[0]
+                yield Working(title, survey.lines(survey.chosen(now), first=branch), down.marks)
+            elif i is None and step.label == "compare":
+                best = survey.chosen(now)
+                named = f"splitting by {self.data.names[best.split.feature]}"
+                yield Working(named, survey.lines(best))
+            else:
+                yield down
 
     def outcome(self) -> Outcome:
         return self.scored(self.tree, {})
@@ -270,6 +201,6 @@ class DecisionTree(TreeLesson[Growth, Tree]):
             notes.append(in_full(f"{chosen} on the training rows."))
         if 0 < (offered := self.params["max_features"]) < count:
             notes.append(f"Each node chooses among a random {offered} of the {count} features.")
-        elif count > board.MAX_CANDIDATES:
-            notes.append(f"The table lists the best {board.MAX_CANDIDATES} splits.")
+        elif count > picture.MAX_CANDIDATES:
+            notes.append(f"The table lists the best {picture.MAX_CANDIDATES} splits.")
         return notes

@@ -1,20 +1,27 @@
-"""The panel where a node's choice is worked out: its sweeps, its table of splits, or rules."""
+"""Decision tree: its rows and diagram, and beside them a node's sweeps, splits or rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from algos import Step
 from algos.tree import Growth
 from stepmine.data.table import counted
 from stepmine.lessons.kit.rules import Rules
-from stepmine.lessons.trees._drawing import tally
-from stepmine.lessons.trees.decision_tree._survey import Candidate, Surveyor, Sweep
+from stepmine.lessons.lesson import Scene
+from stepmine.lessons.trees.decision_tree.arithmetic import Candidate, Surveyor, Sweep
+from stepmine.lessons.trees.diagram import tally, tree_panel
 from viz import marks, theme
 from viz.marks import Mark
 from viz.names import short
-from viz.scene import Panel
+from viz.scene import Column, Key, Panel, Panels, Row
 from viz.table import Cell, TableRow, highlight, table
 from viz.text import fixed, num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.trees.decision_tree.lesson import DecisionTree
+
 
 PANEL = "board"
 WIDTH, HEIGHT = 309, 243  # of the sweeps, in pixels on a laptop's screen
@@ -23,10 +30,6 @@ IN_VIEW, BRANCHES = 4, 3  # the splits that fit without scrolling, and the colum
 DETAILED = 10  # the splits after so many have no arithmetic on hover
 MAX_CANDIDATES, MAX_SWEEPS, MAX_RULES, MAX_CORNERS = 64, 3, 300, 150
 PICK = "✓"
-
-
-def board_panel() -> Panel:
-    return Panel((0, WIDTH), (0, HEIGHT), name=PANEL, ticks="")
 
 
 def in_view(survey: Surveyor) -> int:
@@ -57,8 +60,9 @@ def branches(survey: Surveyor, c: Candidate, columns: int) -> list[Cell]:
 
 
 def splits_table(survey: Surveyor, now: Growth, movable: bool) -> list[Mark]:
-    """Each feature's branches, their weighted impurity and the score. The best are lit.
+    """Each feature's score, and the weighted impurity of the branches behind it. The best are lit.
 
+    Branches go last, since they are what a narrow table can best leave to scrolling.
     If `movable`, a feature that ties can be picked instead of the one that is ticked.
     """
     candidates, chosen, rows = listed(survey, now), survey.chosen(now), []
@@ -67,32 +71,26 @@ def splits_table(survey: Surveyor, now: Growth, movable: bool) -> list[Mark]:
         f, name = c.split.feature, survey.words.names[c.split.feature]
         best, tied = f in now.tied, movable and len(now.tied) > 1 and f in now.tied
         ticked = tied and f == chosen.split.feature
-        ratio = f"ratio {figure(survey, c.score)}" * survey.ratio
+        gain = f"gain\xa0{figure(survey, c.gain)}" * survey.ratio
         cells = [
             Cell(f"{PICK}\xa0" * ticked + name, below="click to pick" * (tied and not ticked)),
-            *branches(survey, c, columns),
+            Cell(figure(survey, c.score), below=gain, strong=best),
             Cell(figure(survey, c.after)),
-            Cell(figure(survey, c.gain), below=ratio, strong=best),
+            *branches(survey, c, columns),
         ]
         lines = survey.lines(c, 12) if place < DETAILED else []
         worked = (f"{line.name}: {line.expression} {line.sign} {line.result}" for line in lines)
         move = (PICK, f, 0) if tied else None
         rows.append(TableRow(cells, move=move, tip="\n".join([name, *worked])))
     before = f"{survey.measure.split()[0]} before: {num(chosen.before, 3)}"
-    head: list[Cell | str] = [Cell(before, span=1 + columns), "after", "gain"]
+    head: list[Cell | str] = ["feature", survey.score, "after", Cell(before, span=columns)]
     lit = [place for place, c in enumerate(candidates) if c.split.feature in now.tied]
     return [table(head, rows, align="lc", panel=PANEL), highlight(lit, panel=PANEL)]
 
 
-def swept(survey: Surveyor, now: Growth) -> list[Candidate]:
-    """The numbers whose best thresholds gain most, the best first."""
-    numbers = [c for c in survey.ranked(now) if not c.split.groups]
-    return sorted(numbers, key=lambda c: -c.gain) if survey.ratio else numbers
-
-
 def sweeps(survey: Surveyor, now: Growth) -> list[Mark]:
     """The gain at every threshold, over the node's rows laid out along the feature."""
-    numbers = swept(survey, now)
+    numbers = survey.swept(now)
     shown = sorted(numbers[:MAX_SWEEPS], key=lambda c: c.split.feature)
     some = f": the best {len(shown)} of {len(numbers)} features" * (len(shown) < len(numbers))
     height, most = TOP / max(len(shown), 1.3), numbers[0].gain or 1.0
@@ -153,3 +151,54 @@ def rule_list(rules: Rules, leaves: Sequence[int], title: str = "") -> Mark:
     some = count + ", the largest first" * many
     some = some if len(shown) == len(leaves) else f"The largest {len(shown)} of {count}"
     return table([title or some, "rows"], rows, panel=PANEL)
+
+
+CHOOSING = ("sweep", "compare", "split")
+
+
+def panels(lesson: "DecisionTree") -> Panels:
+    below = Row(
+        lesson.view.panel(),
+        Panel((0, WIDTH), (0, HEIGHT), name=PANEL, ticks=""),
+    )
+    return Column(tree_panel(), below, shares=lesson.view.shares)
+
+
+def scenes(lesson: "DecisionTree") -> Iterator[Scene]:
+    view, survey = lesson.view, lesson.survey
+    legend = view.legend()
+    if 1 < len(lesson.data.classes) <= 4:
+        legend = [*legend, Key("counts follow the classes' order", swatch="none")]
+    for before, step in lesson.pairs():
+        now, label, splits = step.state, step.label, lesson.splits(step)
+        drawing, whole = lesson.drawing_at(step), label in ("start", "done")
+        fresh = step is before or now.node != before.state.node or before.label == "start"
+        if fresh or whole:
+            points = view.points(None if whole else survey.members(now.node))
+        if step is before or now.size != before.state.size:
+            model = view.model(lesson.family.ends(splits))
+        waiting = len(splits) if label == "done" else now.node + (label == "leaf")
+        scene = [*model, *points]
+        if not whole:
+            scene += view.outline(now.node, cuts(lesson, step))
+            scene.append(drawing.limbs(lesson.rules.path(now.node), theme.FAINT, 7))
+        scene += drawing.marks(splits, waiting, [now.node] * (not whole))
+        if label == "sweep":
+            scene += sweeps(survey, now)
+        elif label in CHOOSING:
+            scene += splits_table(survey, now, movable=label == "compare")
+        elif label == "done":
+            scene.append(rule_list(lesson.rules, lesson.rules.leaves()))
+        else:
+            title = "This leaf's rule" if label == "leaf" else "The only rule so far"
+            scene.append(rule_list(lesson.rules, [now.node], title))
+        yield scene, legend
+
+
+def cuts(lesson: "DecisionTree", step: Step[Growth]) -> list[tuple[int, float]]:
+    """Each number's best threshold during the sweep, and then the one that is taken."""
+    if step.label not in CHOOSING:
+        return []
+    now = step.state
+    shown = lesson.survey.swept(now) if step.label == "sweep" else [lesson.survey.chosen(now)]
+    return [(c.split.feature, c.split.threshold) for c in shown if not c.split.groups]

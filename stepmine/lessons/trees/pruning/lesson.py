@@ -1,6 +1,6 @@
 """Pruning: branches fall from a grown tree while its three errors are traced against its size."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,8 +9,10 @@ import numpy as np
 from numpy.random import Generator
 
 from algos import Step, Steps
-from algos.core.arrays import Floats, Ints, Mask
+from algos.core.arrays import Ints, Mask
 from algos.parts.evaluation.sampling import holds_out
+from algos.parts.trees.growing import majority
+from algos.parts.trees.impurity import entropy, gini, weighted_impurity
 from algos.parts.trees.subtrees import Errors, trimmed
 from algos.pruning import (
     PSEUDOCODE,
@@ -25,28 +27,18 @@ from algos.pruning import (
 )
 from algos.tree import Tree
 from stepmine.data.dataset import TEST_SHARE, Dataset
-from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.kit.arithmetic import remark, worked
-from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.rules import Rules
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.suiting import offered_values
-from stepmine.lessons.trees._drawing import Drawing, tree_panel
-from stepmine.lessons.trees._lesson import TreeLesson
-from stepmine.lessons.trees._rows import row_title
-from stepmine.lessons.trees.pruning._chart import Chart, Stage
-from stepmine.lessons.trees.pruning._pruning_text import FORMULAS
-from stepmine.lessons.trees.pruning.text import TEXT
-from viz import theme
-from viz.marks import Mark
-from viz.names import short
-from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Row, Working
-from viz.text import bold, num, percent
-
-ENDS = ("choose", "done")
-DOOMED, KEPT = theme.colour(5), theme.colour(2)
+from stepmine.lessons.text import Formulas
+from stepmine.lessons.trees.diagram import Drawing
+from stepmine.lessons.trees.pruning import arithmetic, picture, words
+from stepmine.lessons.trees.pruning.picture import Chart, Stage
+from stepmine.lessons.trees.pruning.text import ENDS, FORMULAS, TEXT
+from stepmine.lessons.trees.tree_lesson import TreeLesson
+from viz.text import percent
 
 
 class Layout(NamedTuple):
@@ -65,11 +57,13 @@ class Branch(NamedTuple):
 class Pruning(TreeLesson[Cutting, Pruned]):
     id = "pruning"
     text = TEXT
-    needs = Needs("classify", categories="keep", case=True)
-    defaults = {"data": "moons"}
     file_defaults = {"max_depth": "100"}
     functions = (
         prune,
+        gini,
+        entropy,
+        weighted_impurity,
+        majority,
         cost_complexity,
         reduced_error,
         link_strength,
@@ -87,6 +81,14 @@ class Pruning(TreeLesson[Cutting, Pruned]):
         **dict.fromkeys(("replace", "keep"), "decide"),
         "done": "finish",
     }
+
+    panels = picture.panels
+    scenes = picture.scenes
+    curve = picture.curve
+    trails = picture.trails
+    sentences = words.sentences
+    question = words.question
+    working = arithmetic.working
 
     @classmethod
     def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
@@ -162,154 +164,12 @@ class Pruning(TreeLesson[Cutting, Pruned]):
             layouts.append(layout)
         return layouts
 
-    def panels(self) -> Panels:
-        below = Row(self.view.panel(), self.chart.panel)
-        return Column(tree_panel(), below, shares=self.view.shares)
-
-    def frames(self) -> Iterator[Frame]:
-        view, points = self.view, self.view.points()
-        legend = [*view.legend(), Key("bold branches: the path followed", swatch="none")]
-        for at, (before, step) in enumerate(self.pairs()):
-            now, label, (drawing, nodes) = step.state, step.label, self.layouts[at]
-            if step is before or not np.array_equal(now.splits, before.state.splits):
-                model = view.model(self.family.ends(now.splits))
-            color, own = KEPT if label == "keep" else DOOMED, nodes.searchsorted(now.nodes).tolist()
-            edges, *tree = drawing.marks(now.splits[nodes], lit=own, color=color)
-            scene = [*model, *points, drawing.graph.lines(color=theme.FAINT, width=1), edges]
-            if label in ("weakest", "check", "keep"):
-                judged = now.splits & ~self.family.cut(now.splits, now.nodes)
-                scene.append(
-                    drawing.limbs(np.flatnonzero(judged[self.family.parents][nodes]), color, 1)
-                )
-            scene += [*tree, *self.chart.marks(at)]
-            if len(now.nodes) == 1:
-                scene += view.outline(now.nodes[0], [])
-            leaves = counted(self.stages[at].leaves, "leaf", "leaves")
-            heading = "Start" if at == 0 else "Result" if label in ENDS else f"{leaves} · {label}"
-            yield Frame(heading, self.sentence(step, at), scene, legend)
-
-    def called(self, node: int) -> str:
-        split = self.tree.nodes[node]
-        name = self.words.names[split.feature]
-        text = name if split.groups else self.words.test(split)
-        return bold(text.replace(name, short(name, 24, self.words.names), 1))
-
-    def sentence(self, step: Step[Cutting], at: int) -> str:
-        now, stage = step.state, self.stages[at]
-        leaves = bold(counted(stage.leaves, "leaf", "leaves"))
-        own, held, *test = (bold(percent(error)) for error in stage.errors)
-        scores = f"{held} of validation{''.join(f' and {t} of test' for t in test)} rows wrong"
-        alpha = bold("α = " + num(now.alpha, 3))
-        match step.label:
-            case "grow":
-                return (
-                    f"The grown tree has {leaves}. It gets {own} of the rows that grew it wrong, "
-                    f"and {held} of the validation rows."
-                )
-            case "weakest" if len(now.nodes) > 1:
-                return (
-                    f"{len(now.nodes)} branches tie as the weakest: for each, the errors saved per "
-                    f"extra leaf are {alpha}."
-                )
-            case "weakest":
-                b = self.branch(now.nodes[0], now.splits)
-                return (
-                    f"The weakest link is {self.called(now.nodes[0])}: it saves "
-                    f"{counted(b.as_leaf - b.as_is, 'error')} with "
-                    f"{counted(b.leaves - 1, 'extra leaf', 'extra leaves')}, so {alpha}."
-                )
-            case "cut":
-                return f"At {alpha} the tree is cut to {leaves}. It gets {scores}."
-            case "choose":
-                return (
-                    f"The smallest tree with the least validation error has {leaves}. It gets "
-                    f"{scores}."
-                )
-            case "check":
-                b = self.branch(now.nodes[0], now.splits)
-                return (
-                    f"The branch at {self.called(now.nodes[0])} gets "
-                    f"{bold(counted(b.as_is, 'validation row'))} wrong. A leaf in its place would "
-                    f"get {bold(b.as_leaf)} wrong."
-                )
-            case "replace":
-                return (
-                    f"A leaf is no worse, so it {bold('replaces')} the branch. The tree gets "
-                    f"{scores}."
-                )
-            case "keep":
-                return (
-                    "A leaf would do worse on the validation rows, so "
-                    f"{self.called(now.nodes[0])} {bold('stays')}."
-                )
-        kept = "Every branch that is left helps" if now.splits[0] else "No branch helps"
-        return f"{kept} the validation rows. With {leaves} the tree gets {scores}."
-
-    def curve(self) -> Curve:
-        return self.chart.curve()
-
-    def formulas(self) -> Mapping[str, tuple[str, ...]]:
+    def formulas(self) -> Formulas:
         return FORMULAS | {"grow": FORMULAS["cut" if self.by_cost else "check"]}
 
-    def judged(self, node: int, splits: Mask) -> Line:
-        b, name = self.branch(node, splits), self.called(node)[1:-1]
-        saved, text = b.as_leaf - b.as_is, f"{b.as_leaf} − {b.as_is}"
-        if self.by_cost:
-            return worked(name, f"({text}) / ({b.leaves} − 1)", saved / (b.leaves - 1))
-        return worked(name, text, saved)
-
-    def key(self) -> Line:
-        if self.by_cost:
-            return remark("α = (errors as a leaf − as it is) / (leaves − 1):")
-        return remark("Validation errors as a leaf − as it is:")
-
-    def trail(self, layout: Layout, splits: Mask, x: Floats) -> list[Mark]:
-        path = layout.nodes.searchsorted(self.words.route(self.tree, x, splits))
-        return layout.drawing.trail(path.tolist())
-
-    def explain(self, i: int) -> Iterator[Working]:
-        """The worth of the last few splits on the row's path."""
-        x, at = self.data.X[i], self.rows.place(i)
-        held = at is not None and not self.recording.result.growing[at]
-        title = row_title(self.rows, self.words, i, " (validation)" * held)
-        for step, layout in zip(self.recording.steps, self.layouts, strict=True):
-            now = step.state
-            path = self.words.route(self.tree, x, now.splits)[:-1]
-            lines = self.routed(x, now.splits)
-            if path and step.label in ("weakest", "check"):
-                last = sorted(sorted(path, key=lambda t: (t in now.nodes, t))[-4:])
-                worth = (replace(self.judged(t, now.splits), strong=t in now.nodes) for t in last)
-                lines = [self.key(), *worth, lines[-1]]
-            yield Working(title, lines, [*self.trail(layout, now.splits, x), *self.view.ring(i)])
-
-    def explain_case(self, case: Case) -> Iterator[Working]:
-        for step, layout in zip(self.recording.steps, self.layouts, strict=True):
-            lines = self.routed(case.x, step.state.splits)
-            yield Working(case.title, lines, self.trail(layout, step.state.splits, case.x))
-
-    def question(self, before: Step[Cutting], step: Step[Cutting]) -> Question | None:
-        if step.label not in ("cut", "replace", "keep"):
-            return None
-        splits = before.state.splits
-        if step.label != "cut":
-            node = step.state.nodes[0]
-            return Question(
-                "choice",
-                f"What becomes of the branch at {self.called(node)}?",
-                [int(step.label == "keep")],
-                "It stays only if it gets fewer validation rows wrong than a leaf would.",
-                [self.key(), self.judged(node, splits)],
-                options=["A leaf replaces it", "It stays"],
-            )
-        held = self.parts[1][0]
-        old, new = (round(held.total(each)) for each in (splits, step.state.splits))
-        return Question(
-            "choice",
-            f"What will this cut do to the {bold('validation error')}?",
-            [int(np.sign(new - old)) + 1],
-            f"Wrong validation rows: {old:,} before, {new:,} after.",
-            options=["It falls", "It stays the same", "It rises"],
-        )
+    def role(self, i: int) -> str:
+        at = self.rows.place(i)
+        return super().role(i) if at is None or self.growing[at] else " (validation)"
 
     def outcome(self) -> Outcome:
         result, last = self.recording.result, self.recording.steps[-1].state

@@ -1,12 +1,20 @@
-"""A shrinking tree's errors against its size."""
+"""Pruning: the shrinking tree, and its errors against its size."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from algos.core.arrays import Floats
+from stepmine.lessons.lesson import Scene
+from stepmine.lessons.trees.diagram import tree_panel
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Panel, Series
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
+
+if TYPE_CHECKING:
+    from stepmine.lessons.trees.pruning.lesson import Pruning
+
 
 PANEL = "errors"
 COLOURS = {"growing": theme.ACCENT, "validation": theme.colour(2), "test": theme.colour(5)}
@@ -51,3 +59,42 @@ class Chart:
         errors = zip(*(stage.errors for stage in self.stages), strict=True)
         lines = zip(self.names, errors, self.colours, strict=True)
         return Curve("Error rate", [Series(*line, percent=True) for line in lines])
+
+
+DOOMED, KEPT = theme.colour(5), theme.colour(2)
+
+
+def panels(lesson: "Pruning") -> Panels:
+    below = Row(lesson.view.panel(), lesson.chart.panel)
+    return Column(tree_panel(), below, shares=lesson.view.shares)
+
+
+def scenes(lesson: "Pruning") -> Iterator[Scene]:
+    view, points = lesson.view, lesson.view.points()
+    legend = [*view.legend(), Key("bold branches: the path followed", swatch="none")]
+    for at, (before, step) in enumerate(lesson.pairs()):
+        now, label, (drawing, nodes) = step.state, step.label, lesson.layouts[at]
+        if step is before or not np.array_equal(now.splits, before.state.splits):
+            model = view.model(lesson.family.ends(now.splits))
+        color, own = KEPT if label == "keep" else DOOMED, nodes.searchsorted(now.nodes).tolist()
+        edges, *tree = drawing.marks(now.splits[nodes], lit=own, color=color)
+        scene = [*model, *points, drawing.graph.lines(color=theme.FAINT, width=1), edges]
+        if label in ("weakest", "check", "keep"):
+            judged = now.splits & ~lesson.family.cut(now.splits, now.nodes)
+            scene.append(
+                drawing.limbs(np.flatnonzero(judged[lesson.family.parents][nodes]), color, 1)
+            )
+        scene += [*tree, *lesson.chart.marks(at)]
+        if len(now.nodes) == 1:
+            scene += view.outline(now.nodes[0], [])
+        yield scene, legend
+
+
+def curve(lesson: "Pruning") -> Curve:
+    return lesson.chart.curve()
+
+
+def trails(lesson: "Pruning", x: Floats) -> Iterator[list[Mark]]:
+    for step, (drawing, nodes) in zip(lesson.recording.steps, lesson.layouts, strict=True):
+        path = nodes.searchsorted(lesson.words.route(lesson.tree, x, step.state.splits))
+        yield drawing.trail(path.tolist())
