@@ -84,6 +84,14 @@ class Dataset:
     scale: str = "none"  # the scaling that was done; never auto
     through: Floats | None = None  # (d,): the new case, which every slice of the picture holds
 
+    @property
+    def scaling(self) -> tuple[Floats, Floats] | None:
+        """Each feature's centre and unit (d,), if scaled: X = (value − centre) / unit."""
+        if self.scale == "none" or self.encoding is None or self.encoding.names() != self.names:
+            return None
+        centres, units = np.array([(f.centre, f.unit) for f in self.encoding.how.features]).T
+        return centres, units
+
     def subset(self, which: Ints, note: str) -> "Dataset":
         return replace(
             self,

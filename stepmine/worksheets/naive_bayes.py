@@ -5,8 +5,7 @@ from numpy.random import Generator
 
 from algos import BadInput
 from algos.naive_bayes import Counts
-from stepmine.lessons.classifiers.naive_bayes._products import Product
-from stepmine.lessons.classifiers.naive_bayes._tables import FACTORS, factor
+from stepmine.lessons.classifiers.naive_bayes.arithmetic import FACTORS, Product, factor
 from stepmine.lessons.classifiers.naive_bayes.lesson import NaiveBayesLesson
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, num

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from stepmine.data.classic import classic_file
-from stepmine.lessons.classifiers.bayes_classifier._truth import NORMAL
+from stepmine.lessons.classifiers.bayes_classifier.true_densities import NORMAL
 from tests.helpers import run
 
 

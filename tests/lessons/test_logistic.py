@@ -93,8 +93,8 @@ def test_a_pure_level_is_named_and_not_called_separable():
 
 
 def test_classes_that_meet_at_one_value_are_said_to():
-    lesson = run("lesson=logistic&test_share=0&penalty=none", "x,y\n1,a\n2,a\n2,b\n3,b").lesson
-    assert lesson.warnings()[0].startswith("In “x”, class a meets the other training rows at only")
+    done = run("lesson=logistic&test_share=0&penalty=none", "x,y\n1,a\n2,a\n2,b\n3,b")
+    assert done.warnings[0].startswith("In “x”, class a meets the other training rows at only")
 
 
 @pytest.mark.parametrize("name", ["wine", "digits"])

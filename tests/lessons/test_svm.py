@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
+from sklearn.svm import SVC
 
 from algos import fit
 from algos.svm import svm
-from stepmine.lessons.classifiers.svm._margins import slack
-from tests.helpers import run
+from stepmine.lessons.classifiers.svm.picture import slack
+from tests.helpers import preset_run, run
 
 
 def preset(name, more=""):
@@ -67,3 +68,14 @@ def test_running_out_of_updates_is_said():
     done = preset("works", "max_updates=2")
     assert not done.outcome.converged
     assert "Not converged in 2 updates" in done.warnings[0]
+
+
+def test_the_first_step_shows_the_margin_that_is_sought_but_not_who_holds_it_up():
+    done = preset_run("svm", "hard")
+    first, rows = next(done.lesson.frames()), done.lesson.classes
+    reference = SVC(kernel="linear", C=1000, tol=1e-8).fit(rows.X, rows.y)
+    (arrows,) = (mark for mark in first.marks if mark.get("heads"))
+    tails, heads = np.hsplit(np.reshape(arrows["ends"], (-1, 4)), 2)
+    assert reference.decision_function(tails) == pytest.approx([0, 0], abs=0.01)
+    assert reference.decision_function(heads) == pytest.approx([-1, 1], abs=0.01)
+    assert not any(len(mark.get("ringed", ())) for mark in first.marks)

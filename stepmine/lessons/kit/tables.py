@@ -65,17 +65,17 @@ def in_parts(*tables: Numbers) -> OnDemand:
 
 def scaling(data: Dataset) -> list[Numbers]:
     """What it takes to bring a case to the model's scaled features, if they are scaled."""
-    if data.scale == "none" or data.encoding is None or data.encoding.names() != data.names:
+    if data.scaling is None:
         return []
-    values = np.array([(f.centre, f.unit) for f in data.encoding.how.features])
+    values = np.column_stack(data.scaling)
     return [("Scaled = (value − centre) / unit", data.names, ["centre", "unit"], values)]
 
 
 def by_feature(title: str, data: Dataset, names: Sequence[str], points: Floats) -> list[Rows]:
     """Named points (k, d), a feature to a row; if features are scaled, in their own units too."""
-    if data.scale == "none" or data.encoding is None or data.encoding.names() != data.names:
+    if data.scaling is None:
         return [numbers_table(title, data.names, names, points.T)]
-    centres, units = np.array([(f.centre, f.unit) for f in data.encoding.how.features]).T
+    centres, units = data.scaling
     return [
         numbers_table(
             f"{title}, in original units", data.names, names, (points * units + centres).T

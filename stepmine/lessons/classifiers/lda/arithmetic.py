@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from algos.core.arrays import Floats
-from algos.lda import (
-    Estimate,
-)
-from stepmine.lessons.classifiers._sums import likeliest, posterior
+from algos.lda import Estimate
+from stepmine.lessons.classifiers.scores import likeliest, posterior
 from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from stepmine.lessons.kit.digits import difference
 from viz.names import short

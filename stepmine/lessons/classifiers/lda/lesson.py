@@ -20,10 +20,10 @@ from algos.parts.numbers.projection import principal_plane
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import warning
 from stepmine.data.sources import Settings
-from stepmine.lessons.classifiers._base import ClassifierLesson
-from stepmine.lessons.classifiers._sums import Linear
+from stepmine.lessons.classifiers.classifier import ClassifierLesson
 from stepmine.lessons.classifiers.lda import arithmetic, picture, words
 from stepmine.lessons.classifiers.lda.text import TEXT
+from stepmine.lessons.classifiers.scores import Linear
 
 
 class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):

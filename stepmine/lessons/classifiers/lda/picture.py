@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algos.lda import (
-    Estimate,
-)
+from algos.lda import Estimate
 from stepmine.lessons.kit.plane import padded
 from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
@@ -16,7 +14,6 @@ from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
 
 if TYPE_CHECKING:
     from stepmine.lessons.classifiers.lda.lesson import LinearDiscriminant
-
 
 BINS = 30
 METHODS = "LDA", "PCA"  # and their panels
@@ -72,12 +69,10 @@ def axis_lines(lesson: "LinearDiscriminant") -> list[Mark]:
 def ellipses(lesson: "LinearDiscriminant", state: Estimate) -> list[Mark]:
     if state.scatters is None:
         return []
-    basis, outlines = lesson.plane.basis, []
+    outlines = []
     for c in np.flatnonzero(lesson.sizes).tolist():
         own = state.scatters[c] / max(lesson.sizes[c] - 1, 1)
-        seen = basis @ (own if state.pooled is None else state.pooled) @ basis.T
-        seen[1, 1] += 0.36 * (lesson.plane.d == 1)
-        x, y = shapes.ellipse(lesson.plane.project(state.means[c]), seen, 2)
+        x, y = lesson.ellipse(state.means[c], own if state.pooled is None else state.pooled, 2)
         outlines.append(marks.line(x, y, theme.colour(c), width=2.5, fill=0.08, uid=f"e{c}"))
     return outlines
 
@@ -99,24 +94,11 @@ def plotted(lesson: "LinearDiscriminant") -> Iterator[Scene]:
 
 
 def curve(lesson: "LinearDiscriminant") -> Curve:
-    ours, theirs = map(lesson.between, lesson.projected)
     shown = [step.label in ("project", "boundary") for step in lesson.recording.steps]
     best = max(map(lesson.between, lesson.classes.X.T))
-    return Curve(
-        "Share of variance between the classes",
-        [
-            Series("best feature", [best] * len(shown), theme.MUTED, True, percent=True),
-            Series(
-                "LDA",
-                [ours if s else None for s in shown],
-                theme.colour(LDA_COLOUR),
-                percent=True,
-            ),
-            Series(
-                "PCA",
-                [theirs if s else None for s in shown],
-                theme.colour(PCA_COLOUR),
-                percent=True,
-            ),
-        ],
-    )
+    series = [Series("best feature", [best] * len(shown), theme.MUTED, True, percent=True)]
+    for name, values, c in zip(METHODS, lesson.projected, (LDA_COLOUR, PCA_COLOUR), strict=True):
+        share = lesson.between(values)
+        shares = [share if s else None for s in shown]
+        series.append(Series(name, shares, theme.colour(c), percent=True))
+    return Curve("Share of variance between the classes", series)

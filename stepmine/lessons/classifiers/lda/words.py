@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from algos import Step
-from algos.lda import (
-    Estimate,
-)
+from algos.lda import Estimate
 from stepmine.data.table import counted
 from stepmine.lessons.classifiers.lda import arithmetic
 from stepmine.lessons.kit.arithmetic import remark

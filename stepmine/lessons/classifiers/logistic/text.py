@@ -7,6 +7,10 @@ OVERLAP = "data=blobs&data.classes=2&rows=200&data.noise=3.5"
 TEXT = Text(
     title="Logistic regression",
     summary="A linear score becomes a probability, and descent makes the labels likelier.",
+    intro="Rows belong to known classes, and you want the chance that a new row is in each. "
+    "Logistic regression adds up the features, each times a weight, and squeezes the sum "
+    "into a probability between 0 and 1. It adjusts the weights, step by step, to make "
+    "the known classes as likely as it can.",
     about=About(
         assumes="The log-odds are linear in the features, so boundaries are straight. A far point "
         "on the right side costs nothing, but one on the wrong side pulls hard.",
@@ -53,5 +57,6 @@ TEXT = Text(
             "data=wine&penalty=l1&strength=0.03&tolerance=0.001",
         ),
     },
+    vary="data.noise:1,2,3.5,5",
     order=0,
 )

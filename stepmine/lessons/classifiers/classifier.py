@@ -1,4 +1,4 @@
-"""What the lessons of this page share: the slice, the scores, the new case and following a row."""
+"""A lesson whose model gives each class a score: its slice or table of rows, and its questions."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,13 +10,22 @@ import numpy as np
 from algos import Step
 from algos.core.arrays import Floats
 from algos.parts.linear.posteriors import Scored, softmax
-from stepmine.lessons.classifiers._sums import SHOWN, WRITABLE, likeliest, normalised, product_terms
+from stepmine.data.notes import Offer
+from stepmine.data.table import counted
+from stepmine.lessons.classifiers.scores import (
+    SHOWN,
+    WRITABLE,
+    likeliest,
+    normalised,
+    product_terms,
+)
 from stepmine.lessons.kit.arithmetic import remark
 from stepmine.lessons.kit.axes import measured
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.row_table import table_for
 from stepmine.lessons.kit.supervised import Supervised
 from stepmine.lessons.lesson import Scene
+from viz import shapes
 from viz.marks import Mark
 from viz.scene import Line, Panels, Question
 from viz.table import table_panel
@@ -84,6 +93,21 @@ class ClassifierLesson(Supervised[S, R, Classes]):
 
     def sentences(self) -> Iterator[tuple[str, str]]:
         return map(self.sentence, self.recording.steps)
+
+    def ellipse(self, mean: Floats, covariance: Floats, deviations: float) -> Floats:
+        """The outline (2, corners) of a normal distribution, as it falls on the view."""
+        seen = self.plane.basis @ covariance @ self.plane.basis.T
+        seen[1, 1] += 0.36 * (self.plane.d == 1)  # a single feature's strip needs some height
+        return shapes.ellipse(self.plane.project(mean), seen, deviations)
+
+    def unfinished(self, key: str, unit: str, done: int, most: int, advice: str = "") -> str:
+        """Says that `done` steps did not suffice. The setting `key` allows up to `most`."""
+        said, more = f"Not converged in {counted(done, unit)}.", min(10 * done, most)
+        if self.settings["scale"] == "none" and not self.table:
+            return Offer(said, "Scale the features", {"scale": "standard"})
+        if self.params[key] == done < more:
+            return Offer(said, f"Allow {more:,} {unit}s", {key: str(more)})
+        return f"{said} {advice}".strip()
 
     def verdict(self, c: int) -> Line:
         return Line("", f"So it is called {self.classes.name(c)}.", group=c, strong=True)

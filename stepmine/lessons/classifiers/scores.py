@@ -1,4 +1,4 @@
-"""Arithmetic and wording that the classifiers share."""
+"""Class scores and posteriors, written out as by hand."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ import numpy as np
 
 from algos.core.arrays import Floats
 from algos.parts.linear.posteriors import softmax
-from stepmine.lessons.classifiers._weights import without_noise
+from stepmine.lessons.classifiers.weights import without_noise
 from stepmine.lessons.kit.arithmetic import checkable, operand, remark, summed, worked
 from stepmine.lessons.kit.digits import digits_for
 from stepmine.lessons.kit.plane import Plane

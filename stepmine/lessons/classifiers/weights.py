@@ -19,8 +19,7 @@ def without_noise(w: Floats, data: Dataset) -> Floats:
 
 def weight_tables(title: str, data: Dataset, columns: Sequence[str], weights: Floats) -> list[Rows]:
     """`weights` is (columns, 1 + d), each intercept first. Any scaling is undone in the first."""
-    assert data.encoding is not None
-    centres, units = np.array([(f.centre, f.unit) for f in data.encoding.how.features]).T
+    centres, units = data.scaling or (np.zeros(len(data.names)), np.ones(len(data.names)))
     weights = np.column_stack([weights[:, 0], without_noise(weights[:, 1:], data)])
     w = weights[:, 1:] / units
     # Years or timestamps give terms that all but cancel the intercept.

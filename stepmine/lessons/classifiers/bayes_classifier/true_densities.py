@@ -49,7 +49,8 @@ def true_normals(data: Dataset, settings: Settings) -> Mixture:
     X, y = shape.draw(PROBES * given["classes"], rng, **given)
     features = data.encoding.how.features
     columns = [data.table.frame.columns.get_loc(data.columns[f.column]) for f in features]
-    X = (X[:, np.array(columns)] - [f.centre for f in features]) / [f.unit for f in features]
+    centres, units = data.scaling or (0, 1)
+    X = (X[:, np.array(columns)] - centres) / units
     Z, sizes = np.column_stack([np.ones(len(y)), *rng.drawn]), np.bincount(data.y)
     solved = np.array([np.linalg.lstsq(Z[y == c], X[y == c])[0] for c in range(len(sizes))])
     roots = solved[:, 1:]

@@ -1,13 +1,20 @@
 """SMO's arithmetic, as a student would write it."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from algos.core.arrays import Floats
 from algos.svm import Dual
-from stepmine.lessons.classifiers._sums import signed
+from stepmine.data.table import counted
+from stepmine.lessons.classifiers.scores import likeliest, signed
 from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
 from viz.scene import Line
 from viz.text import num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.classifiers.svm.lesson import SupportVectorMachine
 
 NEGLIGIBLE = 1e-9  # beside the margin, which is at f = 1
 
@@ -56,3 +63,42 @@ def shortfall(y: float, f: float) -> Line:
     value = round(max(0, 1 - y * f), 7)
     written = checkable(lambda d: f"max(0, 1 − {operand(num(y))} × {operand(num(f, d))})", value)
     return worked("slack", written, value)
+
+
+def working(lesson: "SupportVectorMachine", x: Floats, i: int | None) -> Iterator[list[Line]]:
+    similarities = lesson.model.kernel(x[None], lesson.model.X)[0]
+    at = None if i is None else lesson.classes.place(i)
+    for step in lesson.recording.steps:
+        now = step.state
+        if step.label == "done" and len(lesson.model.machines) > 1:
+            yield votes(lesson, x)
+            continue
+        lines, f = decision(now, similarities)
+        if at is None or at not in now.rows:
+            c = now.classes[f > 0]
+            if step.label == "done":
+                lines.append(lesson.verdict(int(lesson.model.predict(x[None])[0])))
+            elif f:
+                lines.append(remark(f"That is on the side of {lesson.classes.name(c)}."))
+            yield lines
+            continue
+        place = int(now.rows.searchsorted(at))
+        lines.append(shortfall(now.y[place], f))
+        if step.label == "update" and place in now.pair:
+            yield lines + moved(now, now.pair.index(place), lesson.C)
+        else:
+            role = "a support vector" if now.alpha[place] else "it has no say"
+            yield [*lines, remark(f"Its α is {num(now.alpha[place])}: {role}.")]
+
+
+def votes(lesson: "SupportVectorMachine", x: Floats) -> list[Line]:
+    scores = lesson.model.scores(x[None])[:, 0]
+    return [remark("The machines' votes; a tie goes by their summed f:")] + [
+        Line(
+            "",
+            f"{lesson.data.classes[c]}: {counted(round(scores[c]), 'vote')}",
+            group=c,
+            strong=c == scores.argmax(),
+        )
+        for c in likeliest(scores, 4)
+    ]

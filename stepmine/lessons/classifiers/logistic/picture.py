@@ -1,18 +1,24 @@
-"""Logistic regression's own panels: the curve over one feature, the sigmoid and the weights."""
+"""Logistic regression: its panels and each step's marks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.special import expit, logsumexp
 
 from algos.core.arrays import Floats, Ints
 from algos.logistic import Logistic
-from stepmine.lessons.classifiers._sums import likeliest
+from stepmine.lessons.classifiers.scores import likeliest
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.kit.contours import contour
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Key, Panel
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
+
+if TYPE_CHECKING:
+    from stepmine.lessons.classifiers.logistic.lesson import LogisticLesson
 
 REACH = 7  # log-odds beyond this are drawn at the edge
 MAX_POINTS, MAX_BARS = 300, 13
@@ -151,3 +157,39 @@ class Weights:
         return [f"The bars show the {MAX_BARS} features with the largest weights."] * (
             self.total > MAX_BARS
         )
+
+
+def plots(lesson: "LogisticLesson") -> Panels:
+    if lesson.curves:
+        return lesson.curves.panel()
+    title = "Probabilities" if lesson.plane.d == 2 else "A slice through the new case"
+    main = lesson.plane.panel(equal=False, title=title)
+    return Row(
+        main, Column(lesson.sigmoid.panel(), lesson.bars.panel(), shares=(4, 5)), shares=(2, 1)
+    )
+
+
+def plotted(lesson: "LogisticLesson") -> Iterator[Scene]:
+    for step in lesson.recording.steps:
+        model = Logistic(step.state.weights)
+        if lesson.curves:
+            curves, keys = lesson.curves.scene(model, lesson.new)
+            ground = lesson.regions(model.scores(lesson.grid.points), boundary=False)
+            yield [*ground * bool(step.state.step), *curves], keys
+            continue
+        scores = model.scores(lesson.grid.points)
+        scene = lesson.regions(scores) if step.state.step else []
+        keys = []
+        if lesson.K == 2:
+            ends = np.vstack([contour(lesson.grid, scores[1], z) for z in np.log([1 / 9, 9])])
+            scene.append(marks.segments(ends, color=theme.MUTED, width=1))
+            keys = [Key("lines at 10%, 50% and 90%", swatch="line")]
+        sides = [*lesson.sigmoid.scene(model), *lesson.bars.scene(model.weights)]
+        yield [*scene, *lesson.cloud, *sides], keys
+
+
+def curve(lesson: "LogisticLesson") -> Curve:
+    losses = [step.state.loss for step in lesson.recording.steps]
+    return Curve(
+        "Error rate and loss", [*lesson.error_series(), Series("loss", losses, theme.MUTED, True)]
+    )

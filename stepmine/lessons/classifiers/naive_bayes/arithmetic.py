@@ -1,13 +1,15 @@
 """One case's naive Bayes product, as a student would write it."""
 
 import math
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from algos.core.arrays import Floats
-from algos.naive_bayes import NaiveBayes, Normals
+from algos.naive_bayes import Counts, NaiveBayes, Normals
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.classifiers._sums import (
+from stepmine.lessons.classifiers.scores import (
     SHOWN,
     WRITABLE,
     exponent,
@@ -15,11 +17,16 @@ from stepmine.lessons.classifiers._sums import (
     likeliest,
     normalised,
 )
-from stepmine.lessons.classifiers.naive_bayes._tables import FACTORS, factor, fraction
 from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from viz.names import short
 from viz.scene import Line
 from viz.text import num, settled
+
+if TYPE_CHECKING:
+    from stepmine.lessons.classifiers.naive_bayes.lesson import NaiveBayesLesson
+
+FACTORS = 4  # written out in the product
+LEARNING = ("prior", "count", "normal")
 
 
 class Product:
@@ -94,3 +101,29 @@ class Product:
         if logs.max() == -math.inf:
             return [remark("Every product is 0, and 0 / 0 says nothing: the priors decide.")]
         return [normalised(logs, self.data.classes)]
+
+
+def fraction(above: float, below: float) -> str:
+    text = f"{num(above, 8)}/{num(below, 8)}"
+    return text if len(text) <= 7 else num(above / below, 3)
+
+
+def factor(table: Counts | Normals, c: int, value: float, digits: int = 4) -> str:
+    if isinstance(table, Normals):
+        return from_log(float(table.log_factors(np.array([value]))[c, 0]), digits)
+    known = table.knows(np.array([value]))[0]
+    return fraction(table.above[c, round(value)], table.below[c]) if known else "1"
+
+
+def working(lesson: "NaiveBayesLesson", x: Floats, i: int | None) -> Iterator[list[Line]]:
+    product = Product(lesson.model, lesson.data, x, lesson.params["smoothing"])
+    for step in lesson.recording.steps:
+        used = step.state.features
+        if step.label in ("prior", "begin"):
+            yield [remark("The priors:"), *product.priors()]
+        elif step.label in LEARNING:
+            yield product.factors(used - 1)
+        elif step.label == "multiply":
+            yield product.so_far(used)
+        else:
+            yield [*product.so_far(used)[1:], *product.normalised()]
