@@ -1,4 +1,4 @@
-"""Files made from the player: a page that plays offline, and a GIF of frames it drew."""
+"""What is made from the player: a page that plays offline, a notebook's output, and a GIF."""
 
 import base64
 import gzip
@@ -7,6 +7,7 @@ import io
 import json
 import re
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from PIL import Image
@@ -15,7 +16,7 @@ from viz.plotly_core import plotly_js
 
 PLAYER = Path(__file__).parent / "player"
 POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' data: blob:; style-src 'unsafe-inline'; "
+    "default-src 'none'; script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; "
     "img-src data: blob:"
 )
 PAGE = """<!doctype html>
@@ -28,33 +29,57 @@ PAGE = """<!doctype html>
 <style>{style}</style>
 <main><h1>{title}</h1></main>
 <script type="application/json" id="parts">{parts}</script>
-<script type="importmap">{modules}</script>
-<script type="module">import "stepmine/standalone.js";</script>
+<script>{start}</script>
 </html>
 """
+# Where a notebook will not run scripts, its sanitiser drops the frame and leaves the words.
+FRAME = (
+    '<iframe class="stepmine-frame" title="{title}" allow="fullscreen" '
+    'style="width: 100%; height: {height}px; border: 0" srcdoc="{page}">'
+    "{title}: run this cell, or trust the notebook, to see the player.</iframe>"
+)
+FRAME_HEIGHT = 600
+IMPORTED = re.compile(r'(?:(?<=from ")|(?<=await import\("))\./([\w-]+\.js)')
 
 
 def page(title: str, show: bytes, aside: bytes) -> str:
     """One self-contained HTML file. Data enters it only as base64, so it cannot become markup."""
-    modules = {}
-    for path in sorted(PLAYER.glob("*.js")):
-        # A module in a data URL has no folder for "./" to start from.
-        source = re.sub(rb'from "\./', b'from "stepmine/', path.read_bytes())
-        modules[f"stepmine/{path.name}"] = "data:text/javascript;base64," + _base64(source)
-    parts = {"plotly": plotly_js(), "show": show, "aside": aside}
+    parts = _player_parts() | {"show": _packed(show), "aside": _packed(aside)}
     return PAGE.format(
         policy=POLICY,
         title=html.escape(title),
-        style="".join(
-            (PLAYER / f"{name}.css").read_text("utf-8") for name in ("player", "standalone")
-        ),
-        parts=json.dumps({k: _base64(gzip.compress(v, 5, mtime=0)) for k, v in parts.items()}),
-        modules=json.dumps({"imports": modules}),
+        style=(PLAYER / "standalone.css").read_text("utf-8"),
+        parts=json.dumps(parts),
+        start=_script("standalone.js"),
     )
 
 
-def _base64(data: bytes) -> str:
-    return base64.b64encode(data).decode()
+def framed(title: str, page: str) -> str:
+    """A page as a notebook's output, whose keys and styles stay apart from the others'.
+
+    Each has its own copy of the player, since any other cell may be cleared or deleted.
+    """
+    return FRAME.format(title=html.escape(title), height=FRAME_HEIGHT, page=html.escape(page))
+
+
+@cache
+def _player_parts() -> dict[str, str]:
+    names = ["standalone.js"]
+    for name in names:  # it grows
+        found = IMPORTED.findall((PLAYER / name).read_text("utf-8"))
+        names += [new for new in dict.fromkeys(found) if new not in names]
+    modules = {f"stepmine/{name}": _script(name) for name in names[1:]}
+    player = {"style": (PLAYER / "player.css").read_text("utf-8"), "modules": modules}
+    return {"plotly": _packed(plotly_js()), "player": _packed(json.dumps(player).encode())}
+
+
+def _script(name: str) -> str:
+    """A module in a blob has no folder for "./" to start from."""
+    return IMPORTED.sub(r"stepmine/\1", (PLAYER / name).read_text("utf-8"))
+
+
+def _packed(data: bytes) -> str:
+    return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
 
 
 def gif_frame(url: str) -> bytes:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from algos import BadInput
+from stepmine.runs.writing import write_file
 
 if TYPE_CHECKING:
     from stepmine.runs.saved import Opened
@@ -79,13 +80,5 @@ def opened(args: argparse.Namespace) -> "Opened":
 
 
 def write(args: argparse.Namespace, content: bytes) -> None:
-    output: Path = args.output
-    sources = (
-        Path(name) for name in (args.data, args.lesson, getattr(args, "predict", None)) if name
-    )
-    try:
-        if output.exists() and any(path.exists() and path.samefile(output) for path in sources):
-            raise BadInput(f"Writing to “{output}” would overwrite the input.")
-        output.write_bytes(content)
-    except OSError as error:
-        raise BadInput(f"Cannot write “{output}”: {error.strerror}.") from None
+    names = (args.data, args.lesson, getattr(args, "predict", None))
+    write_file(args.output, content, map(Path, filter(None, names)))

@@ -11,6 +11,7 @@ from stepmine.data.arff import is_arff, read_arff
 from stepmine.data.charsets import likely_encodings, stated_guess
 from stepmine.data.delimited import read_delimited
 from stepmine.data.documents import holds_documents, read_lines
+from stepmine.data.frames import MARK, read_frame
 from stepmine.data.grid import MAX_ROWS, Grid, check_size
 from stepmine.data.header import find_table, skip
 from stepmine.data.kinds import typed_table
@@ -62,6 +63,8 @@ def as_table(grid: Grid, options: Options) -> Table:
 
 
 def as_grid(data: bytes, options: Options) -> Grid:
+    if data.startswith(MARK):
+        return read_frame(data)
     if data.startswith((ZIP, OLE)):
         return read_workbook(data, options)
     if data.startswith(PACKED):

@@ -75,6 +75,7 @@ def typed_table(grid: Grid, options: Options) -> Table:
         grid.guesses,
         grid.sheets,
         options.kinds,
+        lines=grid.lines,
     )
 
 

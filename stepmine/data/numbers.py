@@ -28,6 +28,7 @@ COMMA = (
     rf"^[-+]?(?:(?:\d+,?\d*|,\d+){EXPONENT}"
     rf"|[1-9]\d{{0,2}}(?:(?:\.|{SPACER})\d{{3}})+(?:,\d*)?)$"
 )
+THREE_DECIMALS = r"^-?[1-9]\d{0,2}\.\d{3}$"  # which the other mark reads as thousands
 STYLES = {"point": POINT, "comma": COMMA}
 MARKS = {"point": "Decimal point: 1,234.5", "comma": "Decimal comma: 1.234,5"}
 # Each becomes a leading minus: a typeset one, an accountant's brackets, a trailing one.

@@ -114,5 +114,6 @@ def as_text_table(grid: Grid) -> Table:
         cells,
         notes=tuple(map(str, grid.notes)),  # without their buttons, which act on the first file
         guesses=grid.guesses,
+        lines=grid.lines,
         mended={names[c]: grid.columns[c] for c in grid.written},
     )

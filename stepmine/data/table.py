@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from algos import BadInput
-from algos.core.arrays import Floats
+from algos.core.arrays import Floats, Ints
 from algos.core.params import excerpt, spell
 
 KINDS = ("number", "category", "id", "text", "date")
@@ -30,6 +30,7 @@ class Table:
     sheets: tuple[str, ...] = ()
     told: tuple[tuple[str, str], ...] = ()  # the kinds that were set, not guessed
     mended: dict[str, Any] = field(default_factory=dict)  # columns not read quite as written
+    lines: Ints = field(default_factory=lambda: np.empty(0, np.intp))  # each row's, in its file
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -16,7 +16,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from algos import BadInput
 from stepmine.data.grid import SLACK, Grid, check_bytes, check_size
 from stepmine.data.notes import Offer
-from stepmine.data.numbers import matches
+from stepmine.data.numbers import THREE_DECIMALS, matches
 from stepmine.data.options import Options
 from stepmine.data.sheet_xml import SheetXml, closed_up_ods, workbook_part
 from stepmine.data.sheets import chosen_sheet, name_sheet, offering_others
@@ -33,7 +33,6 @@ DAMAGE = (
     LookupError,
     ValueError,
 )
-THREE_DECIMALS = r"^-?[1-9]\d{0,2}\.\d{3}$"
 
 
 def read_workbook(data: bytes, options: Options) -> Grid:

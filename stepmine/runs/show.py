@@ -117,10 +117,14 @@ def aside(
     } | more
 
 
-def standalone(setup: Setup, runs: Sequence[Run], step: int = 1) -> str:
-    """The player as one HTML file."""
+def check_step(runs: Sequence[Run], step: int) -> None:
     if step > (total := max(run.lesson.recording.total for run in runs)):
         raise BadInput(f"step is {step:,}, but the run has only {total:,}.")
+
+
+def standalone(setup: Setup, runs: Sequence[Run], step: int = 1) -> str:
+    """The player as one HTML file."""
+    check_step(runs, step)
     questions = runs[0].questions if len(runs) == 1 else None
     title = " against ".join(dict.fromkeys(run.lesson.text.title for run in runs))
     models = runs[0].models if len(runs) == 1 else None

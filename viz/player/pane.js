@@ -81,7 +81,7 @@ export class Pane {
 
   advise() {
     const { scene } = this;
-    const zoom = touch.matches || !scene.plots.length ? "" : `${scene.stacked ? "Ctrl and scroll" : "scroll"} to zoom`;
+    const zoom = touch.matches || !scene.plots.length ? "" : `${scene.scrolls ? "Ctrl and scroll" : "scroll"} to zoom`;
     const hint = [this.handles.enabled && this.run.hint, zoom].filter(Boolean).join(" · ").replace(/^./, (first) => first.toUpperCase());
     if (hint !== this.hint.textContent) this.hint.textContent = this.hint.title = hint;
   }

@@ -51,9 +51,9 @@ export class Pointer {
       };
       if (down.button === 0) for (const end of /** @type {const} */ (["pointerup", "pointercancel"])) addEventListener(end, release, { signal: pressed.signal, capture: true });
     }, true);
-    // Kept from Plotly, these scroll: a swipe unless the viewer has zoomed in, and the wheel over stacked panels.
+    // Kept from Plotly, these scroll: a swipe unless the viewer has zoomed in, and the wheel where it has more to show.
     root.addEventListener("touchstart", (event) => scene.zoomed || event.stopPropagation(), { capture: true, passive: true });
-    root.addEventListener("wheel", (event) => scene.stacked && !event.ctrlKey && event.stopPropagation(), { capture: true, passive: true });
+    root.addEventListener("wheel", (event) => scene.scrolls && !event.ctrlKey && event.stopPropagation(), { capture: true, passive: true });
   }
 
   /** @param {Spot | null} at */

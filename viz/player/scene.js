@@ -3,6 +3,7 @@
 import { arrange } from "./arrange.js";
 import { el, same } from "./dom.js";
 import { drawField } from "./field.js";
+import { inNotebook } from "./notebook.js";
 import { Overlay } from "./overlay.js";
 import { drawPoints } from "./points.js";
 import { Surface, drawAreas, drawSegments } from "./surface.js";
@@ -62,8 +63,9 @@ export class Scene {
     return Object.keys(this.home.meta.panels).filter((name) => !this.home.meta.panels[name].tabular);
   }
 
-  get stacked() {
-    return this.layout.height > this.view.height;
+  /** Whether the wheel is wanted for scrolling, through stacked panels or a notebook. */
+  get scrolls() {
+    return inNotebook || this.layout.height > this.view.height;
   }
 
   /** Plotly's name for one of a panel's axes. @param {string} axis x or y @param {string} panel */

@@ -1,21 +1,33 @@
-// The player in an exported page, with no server behind it.
+// The player in an exported page, with no server behind it. This is a plain script, because the
+// modules come compressed, and must be named in an import map before any is loaded.
 
-import { Player } from "./player.js";
+(async () => {
+  const parts = JSON.parse(document.getElementById("parts")?.textContent ?? "");
 
-const parts = JSON.parse(document.getElementById("parts")?.textContent ?? "");
+  /** @param {string} name */
+  function part(name) {
+    const zipped = Uint8Array.from(atob(parts[name]), (letter) => letter.charCodeAt(0));
+    return new Response(new Blob([zipped]).stream().pipeThrough(new DecompressionStream("gzip")));
+  }
+  /** @param {BlobPart} code */
+  const address = (code) => URL.createObjectURL(new Blob([code], { type: "text/javascript;charset=utf-8" }));
+  /** @param {string} tag @param {object} props */
+  const add = (tag, props) => document.head.append(Object.assign(document.createElement(tag), props));
 
-/** @param {string} name */
-function part(name) {
-  const zipped = Uint8Array.from(atob(parts[name]), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([zipped]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
+  const [plotly, show, aside] = await Promise.all(["plotly", "show", "aside"].map((name) => part(name).arrayBuffer()));
+  /** @type {{style: string, modules: Record<string, string>}} */
+  const { style, modules } = await part("player").json();
+  const imports = Object.fromEntries(Object.entries(modules).map(([name, code]) => [name, address(code)]));
+  add("style", { textContent: style });
+  add("script", { type: "importmap", textContent: JSON.stringify({ imports }) });
+  await new Promise((onload) => add("script", { src: address(plotly), onload }));
+  const { Player } = await import("./player.js");
+  const { inNotebook, handOnKeys } = await import("./notebook.js");
 
-const [plotly, show, aside] = await Promise.all(["plotly", "show", "aside"].map(part));
-const src = URL.createObjectURL(new Blob([plotly], { type: "text/javascript;charset=utf-8" }));
-await new Promise((onload) => document.head.append(Object.assign(document.createElement("script"), { src, onload })));
-
-const player = new Player(Reflect.get(window, "Plotly"), null, new Uint8Array(show), new Uint8Array(aside));
-document.querySelector("main")?.append(player.root);
-const dark = matchMedia("(prefers-color-scheme: dark)");
-dark.onchange = () => player.load(player.bytes.show, player.bytes.aside, dark.matches);
-player.load(player.bytes.show, player.bytes.aside, dark.matches);
+  const player = new Player(Reflect.get(window, "Plotly"), null, new Uint8Array(show), new Uint8Array(aside));
+  document.querySelector("main")?.append(player.root);
+  if (inNotebook) handOnKeys(player);
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  dark.onchange = () => player.load(player.bytes.show, player.bytes.aside, dark.matches);
+  player.load(player.bytes.show, player.bytes.aside, dark.matches);
+})();
