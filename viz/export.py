@@ -38,7 +38,7 @@ FRAME = (
     'style="width: 100%; height: {height}px; border: 0" srcdoc="{page}">'
     "{title}: run this cell, or trust the notebook, to see the player.</iframe>"
 )
-FRAME_HEIGHT = 600
+FRAME_HEIGHT = 540  # with a short cell above it, this fits a laptop's JupyterLab
 IMPORTED = re.compile(r'(?:(?<=from ")|(?<=await import\("))\./([\w-]+\.js)')
 
 

@@ -98,6 +98,10 @@ def test_players_keep_to_their_own_keys_and_outlast_the_kernel(lab, browser, ref
         for which in (0, 1):
             press_in(page, which, "ArrowRight")
         are_at(2, 3)
+        expect(player(page, 1)).not_to_have_class(dark := re.compile("sm-dark"))
+        for item in ("Settings", "Theme", "JupyterLab Dark"):
+            page.locator(".lm-MenuBar, .lm-Menu").get_by_text(item, exact=True).click()
+        expect(player(page, 1)).to_have_class(dark)
         assert all(url.startswith((lab.partition("/lab")[0], "blob:", "data:")) for url in asked)
 
     # nbconvert's own template links to MathJax and the like, unless it is told otherwise.

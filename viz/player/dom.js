@@ -116,3 +116,9 @@ export function save(name, blob) {
 
 /** @param {unknown[]} a @param {unknown[]} b */
 export const same = (a, b) => a.length === b.length && a.every((item, i) => item === b[i]);
+
+/** Whether the page around it is dark, which its light text shows. @param {Element} element */
+export function isDark(element) {
+  const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g)?.map(Number) ?? [0, 0, 0];
+  return red + green + blue > 384;
+}

@@ -22,12 +22,17 @@
   add("script", { type: "importmap", textContent: JSON.stringify({ imports }) });
   await new Promise((onload) => add("script", { src: address(plotly), onload }));
   const { Player } = await import("./player.js");
-  const { inNotebook, handOnKeys } = await import("./notebook.js");
+  const { inNotebook, followTheme, handOnKeys } = await import("./notebook.js");
 
   const player = new Player(Reflect.get(window, "Plotly"), null, new Uint8Array(show), new Uint8Array(aside));
   document.querySelector("main")?.append(player.root);
-  if (inNotebook) handOnKeys(player);
-  const dark = matchMedia("(prefers-color-scheme: dark)");
-  dark.onchange = () => player.load(player.bytes.show, player.bytes.aside, dark.matches);
-  player.load(player.bytes.show, player.bytes.aside, dark.matches);
+  const paint = (/** @type {boolean} */ dark) => player.load(player.bytes.show, player.bytes.aside, dark);
+  if (inNotebook) {
+    handOnKeys(player);
+    followTheme(paint);
+  } else {
+    const dark = matchMedia("(prefers-color-scheme: dark)");
+    dark.onchange = () => paint(dark.matches);
+    paint(dark.matches);
+  }
 })();

@@ -1,7 +1,7 @@
 // The player as a Streamlit component. It is mounted more than once a page, each mount carrying
 // one message, because Streamlit resends all of a message when any of it changes.
 
-import { el, save } from "./dom.js";
+import { el, isDark, save } from "./dom.js";
 import { unpack } from "./message.js";
 import { Pad } from "./pad.js";
 import { Paste } from "./paste.js";
@@ -28,12 +28,6 @@ function loaded(tag, key, name, props = {}) {
 const styled = loaded("link", "href", "player.css", { rel: "stylesheet" });
 /** @type {Promise<PlotlyLibrary>} kept here, because st.plotly_chart would overwrite window.Plotly */
 const library = loaded("script", "src", "plotly.min.js").then(() => Reflect.get(window, "Plotly"));
-
-/** @param {HTMLElement} element */
-function isDark(element) {
-  const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g)?.map(Number) ?? [0, 0, 0];
-  return red + green + blue > 384;
-}
 
 function address() {
   const embedding = [...new URLSearchParams(location.search)].filter(([key]) => key.startsWith("embed"));
