@@ -5,7 +5,8 @@ cd "$(dirname "$0")/.."
 new_enough() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; }
 
 venv_python() {
-  if [ -d .venv/Scripts ]; then echo .venv/Scripts/python; else echo .venv/bin/python; fi
+  local venv="${1:-.venv}"
+  if [ -d "$venv/Scripts" ]; then echo "$venv/Scripts/python"; else echo "$venv/bin/python"; fi
 }
 
 install() {

@@ -37,6 +37,7 @@ def test_only_three_names_are_installed_and_algos_needs_no_interface(installed):
     assert printed.split() == [str(installed["cwd"] / "site/algos/__init__.py"), "set()"]
 
 
+@pytest.mark.browser
 def test_the_installed_app_runs_with_its_safe_settings_and_under_a_sub_path(installed):
     options = installed | {"env": installed["env"] | {"STREAMLIT_SERVER_BASE_URL_PATH": "course"}}
     with served(**options) as address, chromium() as browser:
@@ -61,11 +62,23 @@ def test_the_shipped_settings_are_private():
     assert config["browser"]["gatherUsageStats"] is False
 
 
-def test_the_pinned_requirements_satisfy_pyproject():
+def pinned(file):
+    """Each of the project's requirements, with the versions that this file pins for it."""
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    lines = (ROOT / "requirements.txt").read_text().splitlines()
+    lines = (ROOT / file).read_text().splitlines()
     pins = [line.partition(";")[0].strip().split("==") for line in lines if "==" in line]
     for need in map(Requirement, [*wanted, "pytest"]):
         versions = [version for name, version in pins if name == need.name]
         assert versions, f"run scripts/lock for {need}"
+        yield need, versions
+
+
+def test_the_pinned_requirements_satisfy_pyproject():
+    for need, versions in pinned("requirements.txt"):
         assert all(version in need.specifier for version in versions)
+
+
+def test_the_floors_that_are_tested_are_those_that_are_declared():
+    for need, versions in pinned("requirements-floors.txt"):
+        for floor in (one.version for one in need.specifier if one.operator == ">="):
+            assert all(version.startswith(f"{floor}.") for version in versions), need

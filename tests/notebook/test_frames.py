@@ -87,11 +87,11 @@ def test_types_settle_what_text_would_leave_open():
     ],
 )
 def test_the_index_is_kept_and_is_no_feature(frame, index):
-    plain = stepmine.run("knn", frame, target="kind")
-    run = stepmine.run("knn", mine := frame.set_axis(index), target="kind")
+    plain = stepmine.run("lda", frame, target="kind")
+    run = stepmine.run("lda", mine := frame.set_axis(index), target="kind")
     pd.testing.assert_frame_equal(run.table[list(frame)], mine)
     pd.testing.assert_frame_equal(run.table, plain.table.set_axis(index))
-    pd.testing.assert_series_equal(run.labels, plain.labels.set_axis(index))
+    pd.testing.assert_series_equal(run.labels, plain.labels.set_axis(index), check_freq=False)
     pd.testing.assert_frame_equal(run.predict(mine), plain.predict(frame).set_axis(index))
 
 
@@ -119,7 +119,7 @@ def test_rows_that_are_left_out_do_not_shift_the_others(frame):
 )
 def test_predictions_have_the_targets_own_values(frame, retyped):
     frame["kind"] = retyped(frame["kind"])
-    run = stepmine.run("knn", frame, target="kind", k=1, test_share=0)
+    run = stepmine.run("decision-tree", frame, target="kind", max_depth=20, test_share=0)
     for found in (run.labels, run.table["prediction"], run.predict(frame)["prediction"]):
         pd.testing.assert_series_equal(found, frame["kind"], check_names=False)
 
