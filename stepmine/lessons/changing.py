@@ -89,8 +89,21 @@ def changed(
         return experiment.replaced({"wanted": WANTED.write(unmoved)})
     columns = surviving_columns(experiment.settings, experiment.file)
     experiment = experiment.replaced({k: v for k, v in columns.items() if k not in changes})
+    if new_data and lesson.task_key not in changes:
+        experiment = experiment.replaced(task_undone(before))
     task = new_data or not keeps_task(experiment, before)
     return with_surviving_view(experiment.suited(changes, task))
+
+
+def task_undone(before: "Experiment") -> Link:
+    """The lesson's usual task, if the present one is only what the old data called for."""
+    lesson, settings = lesson_named(before.lesson), before.settings
+    if not (key := lesson.task_key):
+        return {}
+    usual = {**settings, key: before.parameters[key].default}
+    suggested = usual | task_following_data(lesson, usual, before.file)
+    was, first, own = (lesson.needs_for(s).task for s in (settings, usual, suggested))
+    return {key: usual[key]} if was == own != first else {}
 
 
 def keeps_task(after: "Experiment", before: "Experiment") -> bool:

@@ -17,6 +17,7 @@ from stepmine.data.notes import Note, Offer, finding, warning
 from stepmine.data.sources import ALGORITHM_STREAM
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.experiment import Experiment
+from stepmine.lessons.glossary import terms_for
 from stepmine.lessons.judging import confusion, judged
 from stepmine.lessons.keys import VIEW, is_about_data
 from stepmine.lessons.lesson import Outcome, Rows
@@ -168,6 +169,10 @@ class Run:
             "lesson": lesson.id,
             "title": lesson.text.title,
             "about": lesson.text.about,
+            "intro": lesson.text.intro,
+            "terms": terms_for(
+                lesson.id, experiment.page, [*table.kinds, *lesson.data.classes, *lesson.data.names]
+            ),
             "hint": lesson.hint,
             "item": {"noun": lesson.item, "first": items[0], "last": items[-1]},
             "names": as_bytes("\n".join(names).encode()),

@@ -32,5 +32,6 @@ class Text:
     presets: Mapping[str, Preset]  # the first is what the lesson opens on
     formulas: Formulas = field(default_factory=dict)
     vary: str = ""  # its main setting with values worth trying on the first preset, as `k:2,3,4`
+    also: str = ""  # words that a search should find it by, if its texts lack them
     order: int = 0  # its place on its page
     card: float = 1.0  # how far through the first preset the home page's picture is

@@ -6,6 +6,7 @@ from itertools import groupby
 import streamlit as st
 
 from stepmine.lessons.catalogue import PAGES, AnyLesson, lessons, page_of
+from stepmine.lessons.search import matches
 from stepmine.ui.navigation import page_file
 from stepmine.ui.server import FILES, asset
 from stepmine.ui.text import alert, heading, write
@@ -55,19 +56,6 @@ def home_page() -> None:
         with st.container(key=f"cards-{number}"):
             for lesson in family:
                 card(lesson)
-
-
-def matches(lesson: type[AnyLesson], words: str) -> bool:
-    presets = (f"{preset.title} {preset.claim}" for preset in lesson.text.presets.values())
-    parts = [
-        lesson.id,
-        lesson.text.title,
-        page_of()[lesson.id],
-        lesson.text.summary,
-        *vars(lesson.text.about).values(),
-    ]
-    text = " ".join([*parts, *presets]).casefold()
-    return all(word in text for word in words.casefold().split())
 
 
 def card(lesson: type[AnyLesson]) -> None:

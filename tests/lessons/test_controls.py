@@ -347,3 +347,14 @@ def test_a_closing_measurement_is_regressed_on_unless_something_suggests_classes
     )
     file = File("f.csv", "\n".join([names, *lines]).encode())
     assert Experiment.of("lesson=decision-tree&data=upload", file).prepared().data.target == target
+
+
+@pytest.mark.parametrize("name", TWO_TASKS)
+def test_a_task_that_earlier_data_called_for_does_not_outlast_it(name):
+    lines = (f"{40.5 + 7 * i % 90},{0.3 * (i * 11 % 80):.1f},{i % 2}\n" for i in range(80))
+    file = File("patients.csv", ("age,dose,ill\n" + "".join(lines)).encode())
+    upload = {"data": "upload", "data.file": file.fingerprint}
+    direct = Experiment.of({"lesson": name} | upload, file)
+    after_wave = direct.changed({"data": "wave"}).changed(upload, file)
+    assert after_wave.prepared().data.target == direct.prepared().data.target
+    assert after_wave.prepared().data.classes == direct.prepared().data.classes

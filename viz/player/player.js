@@ -56,8 +56,8 @@ export class Player {
       this.toolbar.root, present.root,
       el("div", { class: "sm-stage" }, present.problems, this.grid, this.table, this.notes.root),
       el("div", { class: "sm-say" }, side.heading, side.sentence),
-      el("div", { class: "sm-side" }, this.predict.root, side.code, side.follow, this.curve.root, present.presets, present.qr),
-      this.transport.root,
+      el("div", { class: "sm-side" }, this.predict.root, side.intro, side.code, side.follow, this.curve.root, present.presets, present.qr),
+      this.transport.root, side.glossary.root,
     );
     // The scores and the predictions are those of the final model.
     side.judge.onChoose = () => (side.judge.rows.size ? this.go(this.steps.length - 1) : this.refresh());

@@ -3,6 +3,7 @@
 import { arithmetic, button, el, rich, same, tableRows } from "./dom.js";
 import { Judge } from "./judge.js";
 import { Predictions } from "./predictions.js";
+import { Glossary } from "./glossary.js";
 
 const TABS = { pseudocode: "Pseudo-code", python: "Python", formula: "Formula", result: "Result", about: "About" };
 /** @typedef {keyof typeof TABS} Tab */
@@ -25,6 +26,8 @@ export class Side {
   working = el("div", { class: "sm-working", tabIndex: 0, role: "group", "aria-label": "Arithmetic" });
   room = el("div", { class: "sm-room", "aria-hidden": true });
   followed = el("span", { class: "sm-followed" });
+  intro = el("section", { class: "sm-intro", "aria-label": "The idea" });
+  glossary = new Glossary();
   label = "";
   at = 0;
   model = el("div");
@@ -82,8 +85,11 @@ export class Side {
     this.views.pseudocode.replaceChildren(...reached.map(codeLine));
     this.views.python.replaceChildren(...run.python.lines.map(codeLine), this.called);
     const { assumes, costs, use } = run.about;
-    const about = [["Assumes", assumes], ["Costs", costs], ["Use it", use]];
-    this.views.about.replaceChildren(...about.map(([lead, text]) => el("p", {}, el("b", {}, `${lead}. `), text)));
+    const about = [["The idea", run.intro], ["Assumes", assumes], ["Costs", costs], ["Use it", use]];
+    const paragraph = (/** @type {string[]} */ [lead, text]) => this.glossary.mark(el("p", {}, el("b", {}, `${lead}. `), text));
+    this.glossary.load(run.terms);
+    this.views.about.replaceChildren(...about.map(paragraph));
+    this.intro.replaceChildren(paragraph(about[0]));
     const [scores, ...summaries] = run.results.map(table);
     this.views.result.replaceChildren(...this.download, scores, this.judge.root, this.predictions.root, this.model, ...summaries);
     this.noun.textContent = `Follow ${run.item.noun}`;
@@ -107,6 +113,8 @@ export class Side {
   show(frame, at, skipped) {
     this.heading.textContent = frame.heading + (skipped > 0 ? ` · ${skipped} step${skipped > 1 ? "s" : ""} skipped` : "");
     this.sentence.replaceChildren(...rich(frame.sentence));
+    this.glossary.mark(this.sentence);
+    this.intro.hidden = at > 0;
     const changed = frame.label !== this.label;
     Object.assign(this, { at, label: frame.label });
     for (const line of changed ? this.views.pseudocode.children : []) {
@@ -122,7 +130,7 @@ export class Side {
     if (formula && relabelled && (view === this.views.formula || this.code.closest("[data-show~=formula]"))) {
       const math = el("div");
       math.innerHTML = formula.math.join(""); // MathML from the lesson's own LaTeX, never from data
-      this.views.formula.replaceChildren(math, el("p", {}, formula.text));
+      this.views.formula.replaceChildren(math, this.glossary.mark(el("p", {}, formula.text)));
     }
     if (view === this.views.python) this.light();
     if (view === this.views.result) this.list();

@@ -42,6 +42,8 @@ interface CodeLine { pieces: [string, string][]; labels?: string[] }
 
 interface Run {
   lesson: string; title: string; hint: string; story: string; view: string; preset: string | null;
+  intro: string;
+  terms: [spellings: string, meaning: string][];
   about: Record<"assumes" | "costs" | "use", string>;
   item: { noun: string; first: number; last: number };
   names: Uint8Array;

@@ -1,0 +1,16 @@
+def test_a_lesson_opens_with_its_idea_and_defines_its_terms(tab):
+    tab.open("classifiers?lesson=svm")
+    intro, definition = tab.locator(".sm-intro"), tab.get_by_role("tooltip")
+    assert intro.is_visible()
+    margin = tab.locator(".sm-term").filter(has_text="margin").locator("visible=true").first
+    margin.hover()
+    assert "both sides of the boundary" in definition.inner_text()
+    tab.mouse.move(0, 0)
+    assert not definition.is_visible()
+    margin.focus()
+    assert definition.is_visible()
+    tab.press("ArrowRight")
+    tab.at(2)
+    assert not intro.is_visible()
+    assert not definition.is_visible()
+    assert tab.locator(".sm-curve").is_visible()
