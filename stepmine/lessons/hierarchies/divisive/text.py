@@ -41,5 +41,6 @@ TEXT = Text(
     ),
     presets=PRESETS,
     vary="k:2,3,4,5",
+    also="dendrogram",
     order=1,
 )
