@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
+from stepmine.data.files import File
 from stepmine.lessons.experiment import Experiment
+from stepmine.runs.predicting import predicted
 from tests.helpers import run
 
 
@@ -56,3 +58,12 @@ def test_a_search_that_would_be_too_long_gives_up_its_check_and_then_its_folds()
     for method, folds in (("forward", 5), ("backward", 4)):
         settings = first.changed({"method": method}).settings
         assert (settings["keep"], settings["folds"], settings["check"]) == (5, folds, "test")
+
+
+def test_new_rows_are_predicted_past_a_constant_column():
+    text = "same,noise,x,class\n" + "".join(
+        f"7,{i * 7 % 11},{i % 2 * 9 + i % 3},{'ab'[i % 2]}\n" for i in range(40)
+    )
+    done = run("lesson=feature-selection&target=class&keep=1", text)
+    new = File("new.csv", b"x,noise\n1,10\n10,1")
+    assert predicted(done, new)["prediction"].tolist() == ["a", "b"]

@@ -27,6 +27,7 @@ from algos.feature_selection import (
 )
 from algos.parts.evaluation.folds import deal
 from algos.parts.evaluation.metrics import accuracy
+from algos.parts.evaluation.prepare import Preparation
 from algos.parts.evaluation.selection_columns import MAX_FITS, only, search_fits
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import warning
@@ -139,7 +140,16 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         used = [feature.column for feature in data.encoding.how.features]
         whole = learner(data, self.settings)
         self.learner = replace(whole, categorical=tuple(whole.categorical[c] for c in used))
-        self.data = replace(data, raw=data.raw[:, used])
+        # A constant column is no feature, so the model's raw rows leave it out.
+        encoding = replace(
+            data.encoding,
+            columns=[data.encoding.columns[c] for c in used],
+            levels=[data.encoding.levels[c] for c in used],
+            how=Preparation(
+                [f._replace(column=j) for j, f in enumerate(data.encoding.how.features)]
+            ),
+        )
+        self.data = replace(data, raw=data.raw[:, used], encoding=encoding)
         self.whole, self.used = data, np.array(used)  # with its constant columns
         self.classes = Unprepared(self.data, (), self.sampler)
         self.raw, self.forward = self.classes.raw, self.params["method"] != "backward"
