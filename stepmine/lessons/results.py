@@ -16,6 +16,8 @@ MAX_SHOWN_CELLS = 12_000
 NAMES = {
     "sse": "SSE",
     "bic": "BIC",
+    "chi_squared": "χ²",
+    "cramers_v": "Cramér's V",
     "adjusted_rand": "adjusted Rand index",
     "log_likelihood": "log-likelihood",
 }

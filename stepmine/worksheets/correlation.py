@@ -1,12 +1,24 @@
-"""Pearson's r and mutual information for eight points with whole-numbered means."""
+"""Pearson's r and mutual information for eight points with whole means; χ² for categories."""
+
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
 from algos.core.arrays import Ints
-from stepmine.lessons.features.correlation.lesson import Correlation, term
+from algos.correlation import Dependence
+from stepmine.lessons.features.correlation.arithmetic import (
+    divided,
+    expectation,
+    freedom,
+    gap_term,
+    shared,
+    strength,
+    term,
+)
+from stepmine.lessons.features.correlation.lesson import Correlation
 from stepmine.lessons.kit.arithmetic import operand, worked
-from stepmine.worksheets.paper import Cells, Part, Sheet, data_cells, typed_link
+from stepmine.worksheets.paper import Block, Cells, Part, Sheet, data_cells, typed_link
 from viz.scene import Line
 from viz.text import bold, fixed, num
 
@@ -20,16 +32,13 @@ def exercise(rng: Generator) -> dict[str, str]:
 
 
 def sheet(lesson: Correlation) -> Sheet:
+    if lesson.tabled:
+        return on_categories(lesson)
     X, result, n = lesson.data.X, lesson.recording.result, lesson.n
     counts, names = result.counts, lesson.data.names
     means = [
         worked(f"mean of {name}", f"({' + '.join(operand(num(v, 6)) for v in values)}) / {n}", mean)
         for name, values, mean in zip(names, X.T, result.means, strict=True)
-    ]
-    margins = {"H(x)": counts.sum(axis=1), "H(y)": counts.sum(axis=0), "H(x, y)": counts.ravel()}
-    entropies = [
-        entropy(name, sizes, h)
-        for (name, sizes), h in zip(margins.items(), result.entropies, strict=True)
     ]
     cuts = " and ".join(
         f"{name} at {', '.join(map(num, at)) or 'no point'}"
@@ -47,9 +56,9 @@ def sheet(lesson: Correlation) -> Sheet:
             "Does either measure show that one feature causes the other?",
         ],
         [
-            Part("Pearson's r", [*means, products(lesson), lesson.divided(result)]),
+            Part("Pearson's r", [*means, products(lesson), divided(result)]),
             Part("The table", [table(counts)]),
-            Part("Mutual information", [*entropies, lesson.shared(result)]),
+            Part("Mutual information", information(result)),
             Part(
                 "Cause",
                 ["No. Either could cause the other, a third could drive both, or it is chance."],
@@ -57,6 +66,42 @@ def sheet(lesson: Correlation) -> Sheet:
         ],
         not on_a_cut and 0.2 < abs(result.r) < 0.98 and result.information > 0.04,
     )
+
+
+def on_categories(lesson: Correlation) -> Sheet:
+    result, chi2, (x, y) = lesson.recording.result, lesson.recording.result.chi2, lesson.called
+    rows = zip(lesson.levels[0], result.counts.tolist(), strict=True)
+    counts = [["", *lesson.levels[1]], *([name, *map(str, row)] for name, row in rows)]
+    cells = list(np.ndindex(result.counts.shape))
+    expected, terms = (
+        [replace(line(result, a, b), name=lesson.cell_name(a, b), strong=False) for a, b in cells]
+        for line in (expectation, gap_term)
+    )
+    total = worked("χ²", " + ".join(line.result for line in terms), chi2.total)
+    return Sheet(
+        [f"The table counts rows by {x} (x, down) and {y} (y, across).", counts],
+        [
+            "Find each cell's expected count, if x and y were independent.",
+            "Find χ², its degrees of freedom and Cramér's V.",
+            "Find the entropies H(x), H(y) and H(x, y), and the mutual information, in bits.",
+        ],
+        [
+            Part("Expected counts", [*expected]),
+            Part("χ²", [*terms, total, freedom(result), strength(result)]),
+            Part("Mutual information", information(result)),
+        ],
+        True,
+    )
+
+
+def information(result: Dependence) -> list[Block]:
+    counts = result.counts
+    margins = {"H(x)": counts.sum(axis=1), "H(y)": counts.sum(axis=0), "H(x, y)": counts.ravel()}
+    entropies = [
+        entropy(name, sizes, h)
+        for (name, sizes), h in zip(margins.items(), result.entropies, strict=True)
+    ]
+    return [*entropies, shared(result)]
 
 
 def products(lesson: Correlation) -> Cells:

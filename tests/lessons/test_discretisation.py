@@ -3,6 +3,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from stepmine.data.files import File
+from stepmine.runs.predicting import predicted
 from stepmine.worksheets.sheets import drawn
 from tests.helpers import calculator, run
 
@@ -73,3 +75,9 @@ def test_the_bins_are_listed_as_far_as_they_are_cut():
         ["3", "> 24.5", "3", "29"],
     ]
     assert [asked.answer[0] for asked in preset("prices").questions if asked] == [18, 24.5, 9]
+
+
+def test_a_new_row_gets_its_bin():
+    done = run("lesson=discretisation&preset=by-hand")
+    new = File("new.csv", b"waiting,eruptions\n50,3\n50,3.1\n50,99")
+    assert [name[0] for name in predicted(done, new)["cluster"]] == ["≤", ">", ">"]

@@ -1,4 +1,4 @@
-"""Two columns of numbers: checked, measured from their means, and taken a batch at a time."""
+"""Two columns: checked, measured from their means, cut for a table, and taken a batch at a time."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,12 +8,14 @@ from algos.core.checks import BadInput, as_rows
 from algos.discretisation import cut_points
 from algos.parts.numbers.scatter import by_feature
 
+MAX_CELLS = 4_000_000  # in a table of counts
+
 
 def as_columns(X: ArrayLike) -> Floats:
     """(n, 2) -> (2, n)"""
     columns = by_feature(as_rows(X))
     if len(columns) != 2 or (columns.min(axis=1) == columns.max(axis=1)).any():
-        raise BadInput("Correlation needs two columns of numbers, neither of them constant.")
+        raise BadInput("Correlation needs two columns, neither of them constant.")
     return columns
 
 
@@ -25,10 +27,36 @@ def deviations(columns: Floats, means: Floats) -> Floats:
 
 
 def stops(n: int) -> list[int]:
-    """Up to 30 rows are added one at a time; of more, the first 8 are, then ever larger batches."""
+    """Up to 30 terms are added singly; of more, the first 8 are, then ever larger batches."""
     if n <= 30:
         return list(range(1, n + 1))
     return [*range(1, 8), *(round(8 * (n / 8) ** (k / 8)) for k in range(9))]
+
+
+def table_cuts(
+    columns: Floats, categorical: tuple[bool, ...], count: int, method: str
+) -> tuple[Floats, ...]:
+    """For x and for y. χ² divides by the totals, so beside a category no bin is left empty."""
+    if not any(categorical):
+        return tuple(cuts_of(values, count, method) for values in columns)
+    x, y = (
+        np.unique(values)[:-1] if coded else between_rows(values, cuts_of(values, count, method))
+        for values, coded in zip(columns, categorical, strict=True)
+    )
+    A, B = len(x) + 1, len(y) + 1
+    if min(A, B) < 2:
+        raise BadInput("Nearly all the numbers are equal, so they share one bin: cut by width.")
+    if A * B > MAX_CELLS:
+        raise BadInput(
+            f"A table of {A:,} by {B:,} categories would pass the limit of {MAX_CELLS:,} cells."
+        )
+    return x, y
+
+
+def between_rows(values: Floats, cuts: Floats) -> Floats:
+    """The cuts that are left when each empty bin joins the next."""
+    filled = np.flatnonzero(np.bincount(bin_numbers(values, cuts)))
+    return cuts[filled[:-1]]
 
 
 def cuts_of(values: Floats, count: int, method: str) -> Floats:
@@ -38,6 +66,8 @@ def cuts_of(values: Floats, count: int, method: str) -> Floats:
 
 
 def bin_numbers(values: Floats, cuts: Floats) -> Ints:
-    """How many cuts lie below each value. With so few, comparing beats searching."""
+    """How many cuts lie below each value. With a few, comparing beats searching."""
+    if len(cuts) > 16:
+        return cuts.searchsorted(values)
     below: Ints = (values > cuts[:, None]).sum(axis=0, dtype=np.int16)
     return below

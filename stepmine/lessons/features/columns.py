@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from algos import BadInput
 from stepmine.data.dataset import Dataset, prepare
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -25,20 +24,27 @@ def ranges(cuts: list[str]) -> list[str]:
     return [f"≤ {cuts[0]}", *inner, f"> {cuts[-1]}"] if cuts else ["all"]
 
 
-def first_columns(data: Dataset, needs: Needs, settings: Settings, count: int) -> Dataset:
-    """The data with only its first numeric features; a numeric target makes up for a lack."""
-    table = data.table
-    binned = {table.find(name) for name, _ in settings["bins"]}
-    numeric = [name for name in table.of_kind("number") if name not in binned]
-    names = [name for name in data.names if name in numeric]
-    target = settings["target"]
-    if len(names) < count and data.target in numeric:
-        names, target = [*names, str(data.target)], ""
-    if len(names) < count:
-        wanted = "a column" if count == 1 else "two columns"
-        raise BadInput(f"This lesson needs {wanted} of numbers that vary and are not binned.")
-    chosen = prepare(table, needs, {**settings, "features": names[:count], "target": target})
+def is_number(data: Dataset, settings: Settings, name: str) -> bool:
+    """A binned number is a category."""
+    binned = {data.table.find(column) for column, _ in settings["bins"]}
+    return data.table.kinds.get(name) in ("number", "date") and name not in binned
+
+
+def numeric_columns(data: Dataset, settings: Settings, count: int) -> list[str]:
+    """The features that are numbers. If there are under `count`, a numeric target joins them."""
+    names = [name for name in data.names if is_number(data, settings, name)]
+    spare = data.target and len(names) < count and is_number(data, settings, data.target)
+    return [*names, str(data.target)] if spare else names
+
+
+def first_columns(
+    data: Dataset, needs: Needs, settings: Settings, names: list[str], count: int
+) -> Dataset:
+    """The data with only the first of these columns as its features, be one the target or not."""
+    used = names[:count]
+    target = "" if data.target in used else settings["target"]
+    chosen = prepare(data.table, needs, {**settings, "features": used, "target": target})
     if len(names) == count:
         return chosen
-    note = f"Using {quoted(names[:count])}; choose others under Features."
+    note = f"Using {quoted(used)}; choose others under Features."
     return replace(chosen, notes=[note, *chosen.notes])

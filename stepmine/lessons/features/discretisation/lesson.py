@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from algos import Step, Steps
+from algos import BadInput, Step, Steps
 from algos import discretisation as algorithm
 from algos.core.arrays import Floats, Ints
 from algos.discretisation import PSEUDOCODE, Binning, discretise
@@ -15,7 +15,12 @@ from stepmine.data.notes import warning
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.features.columns import first_columns, idle_for_columns, ranges
+from stepmine.lessons.features.columns import (
+    first_columns,
+    idle_for_columns,
+    numeric_columns,
+    ranges,
+)
 from stepmine.lessons.features.discretisation import arithmetic, picture, words
 from stepmine.lessons.features.discretisation.text import TEXT
 from stepmine.lessons.kit.plane import MAX_DRAWN, Plane, decimals
@@ -69,7 +74,9 @@ class Discretisation(Lesson[Binning, Binning]):
         )
 
     def prepare(self) -> None:
-        self.data = first_columns(self.data, self.needs, self.settings, 1)
+        if not (names := numeric_columns(self.data, self.settings, 1)):
+            raise BadInput("This lesson needs a column of numbers that vary and are not binned.")
+        self.data = first_columns(self.data, self.needs, self.settings, names, 1)
         self.plane = Plane(self.data, (), self.sampler)
         self.x = self.data.X[:, 0]
         self.sorted = np.sort(self.x)

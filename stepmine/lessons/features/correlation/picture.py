@@ -1,19 +1,28 @@
-"""Products as rectangles, the table laid over the points, and a balance under both."""
+"""Correlation: products as rectangles, the table laid over the points, a balance under both."""
+
+from typing import TYPE_CHECKING
 
 import numpy as np
+from scipy.special import chdtri
 
 from algos.core.arrays import Floats
 from algos.correlation import Dependence
 from algos.parts.numbers.paired_columns import deviations
 from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Column, Key, Panel, Panels
+from viz.scene import Column, Curve, Key, Panel, Panels, Series
 from viz.table import Cell, TableRow, table
 from viz.text import fixed, num
 
+if TYPE_CHECKING:
+    from stepmine.lessons.features.correlation.lesson import Correlation
+
+
 POSITIVE, NEGATIVE, SHARED = 0, 1, 2  # as groups, for their colours
 RECTANGLES = 60  # more would hide the points
+BALANCE = Panel((0, 1), (-1.5, 2.5), name="balance", ticks="")
 
 
 class Picture:
@@ -30,10 +39,16 @@ class Picture:
         self.plain = plane.points(color=theme.GREY)
 
     def panels(self) -> Panels:
-        balance = Panel((0, 1), (-1.5, 2.5), name="balance", ticks="")
-        return Column(self.plane.panel(equal=False), balance, shares=(3, 1))
+        return Column(self.plane.panel(equal=False), BALANCE, shares=(3, 1))
 
-    def scene(self, label: str, state: Dependence) -> tuple[list[Mark], list[Key]]:
+    def notes(self) -> list[str]:
+        many = f"Every point is added, but at most {RECTANGLES} rectangles are drawn."
+        return [many] * (len(self.products) > RECTANGLES)
+
+    def pointers(self, i: int) -> list[Mark]:
+        return [self.plane.ring(i)]
+
+    def scene(self, label: str, state: Dependence) -> Scene:
         means = Key("means", swatch="dashed")
         if label == "centre":
             data = self.plane.data
@@ -44,7 +59,7 @@ class Picture:
             keys = [means, Key("positive product", POSITIVE), Key("negative product", NEGATIVE)]
             return [*self.rectangles(label, state), self.sums(state)], keys
         scene = self.table(state, label == "information")
-        scene += self.entropies(state, label == "information") if state.entropies else []
+        scene += entropy_bars(state, label == "information") if state.entropies else []
         if label == "information":
             return scene, [Key("more than if independent", POSITIVE), Key("fewer", NEGATIVE)]
         return scene, [Key("counts, and their totals", swatch="none")]
@@ -78,31 +93,6 @@ class Picture:
             for name, total, group in totals
         ]
         return table([], rows, align="rl", panel="balance")
-
-    def entropies(self, state: Dependence, overlap: bool) -> list[Mark]:
-        """H(x) and H(y) start from the two ends of H(x, y), so they overlap by I."""
-        hx, hy, hxy = state.entropies
-        left, right = 1 - 0.7 * hy / (hxy or 1), 0.3 + 0.7 * hx / (hxy or 1)
-        up, starts, ends = [2, 1, 0], np.array([0.3, left, 0.3]), [right, 1, 1]
-        texts = [f"H(x): {fixed(hx, 3)}", f"H(y): {fixed(hy, 3)}", f"H(x, y): {fixed(hxy, 3)}"]
-        scene = [
-            shapes.bars(up, ends, start=starts, sideways=True, opacity=0.6, panel="balance"),
-            marks.labels(
-                [0.29] * 3, up, texts, size=15, position="middle left", clip=False, panel="balance"
-            ),
-        ]
-        if not overlap:
-            return scene
-        shared = shapes.rectangles(
-            (left, right), (0.64, 2.36), SHARED, opacity=0.7, panel="balance"
-        )
-        text = f"shared: I = {fixed(state.information, 3)}"
-        middle = min((left + right) / 2, 0.88)
-        return [
-            *scene,
-            shared,
-            marks.labels([middle], [-1], [text], size=15, clip=False, panel="balance"),
-        ]
 
     def edges(self, state: Dependence) -> list[Floats]:
         pairs = zip(self.plane.xy, state.cuts, strict=True)
@@ -149,3 +139,45 @@ class Picture:
                 clip=False,
             ),
         ]
+
+
+def entropy_bars(state: Dependence, overlap: bool) -> list[Mark]:
+    """H(x) and H(y) start from the two ends of H(x, y), so they overlap by I."""
+    hx, hy, hxy = state.entropies
+    left, right = 1 - 0.7 * hy / (hxy or 1), 0.3 + 0.7 * hx / (hxy or 1)
+    up, starts, ends = [2, 1, 0], np.array([0.3, left, 0.3]), [right, 1, 1]
+    texts = [f"H(x): {fixed(hx, 3)}", f"H(y): {fixed(hy, 3)}", f"H(x, y): {fixed(hxy, 3)}"]
+    scene = [
+        shapes.bars(up, ends, start=starts, sideways=True, opacity=0.6, panel="balance"),
+        marks.labels(
+            [0.29] * 3, up, texts, size=15, position="middle left", clip=False, panel="balance"
+        ),
+    ]
+    if not overlap:
+        return scene
+    shared = shapes.rectangles((left, right), (0.64, 2.36), SHARED, opacity=0.7, panel="balance")
+    text = f"shared: I = {fixed(state.information, 3)}"
+    middle = min((left + right) / 2, 0.88)
+    return [
+        *scene,
+        shared,
+        marks.labels([middle], [-1], [text], size=15, clip=False, panel="balance"),
+    ]
+
+
+def curve(lesson: "Correlation") -> Curve:
+    if lesson.tabled:
+        totals = [step.state.chi2.total for step in lesson.recording.steps]
+        bar = [float(chdtri(lesson.recording.result.chi2.df, 0.05))] * len(totals)
+        return Curve(
+            "χ² so far", [Series("χ²", totals), Series("p = 0.05", bar, theme.MUTED, True)]
+        )
+    sums = [step.state.sums for step in lesson.recording.steps]
+    return Curve(
+        "Sum of products",
+        [
+            Series("Sxy", [float(s.xy) for s in sums]),
+            Series("√(Sxx × Syy)", [float(s.xx**0.5 * s.yy**0.5) for s in sums], theme.MUTED, True),
+        ],
+        from_zero=False,
+    )
