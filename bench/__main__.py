@@ -3,7 +3,17 @@
 import importlib
 import sys
 
-PARTS = ("steps", "defaults", "reading", "commands", "page", "lessons", "cold", "classroom")
+PARTS = (
+    "steps",
+    "defaults",
+    "reading",
+    "commands",
+    "predicting",
+    "page",
+    "lessons",
+    "cold",
+    "classroom",
+)
 
 parts = [name for name in sys.argv[1:] if name in PARTS] or PARTS
 for part in parts:

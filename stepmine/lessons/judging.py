@@ -81,7 +81,7 @@ class Confusion(Scored):
     def described(self) -> dict[str, Any]:
         return {
             "title": f"Confusion matrix of the {self.title}",
-            "hint": "Click a count to ring its rows in the picture, or a score for its arithmetic.",
+            "hint": "Click a count to see its rows, or a score for its arithmetic.",
             "sheets": [self.matrix(), self.by_class()],
         }
 

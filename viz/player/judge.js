@@ -15,10 +15,16 @@ export class Judge {
   /** @type {Set<number>} the rows to ring */ rows = new Set();
   /** @type {HTMLElement | null} */ chosen = null;
   onChoose = () => {};
+  /** Whether the picture's items are rows. In a network's they are units, say. */
+  pictured = true;
 
-  /** @param {((id: number) => void) | null} follow */
-  constructor(follow) {
-    this.follow = follow;
+  /** @param {((id: number) => void) | null} onFollow */
+  constructor(onFollow) {
+    this.onFollow = onFollow;
+  }
+
+  get follow() {
+    return this.pictured ? this.onFollow : null;
   }
 
   /** @param {Judged | null | undefined} judged @param {Theme} theme @param {string} digest the run's */
@@ -80,8 +86,9 @@ export class Judge {
     if (!again && this.theme) {
       this.chosen = chooser;
       chooser.ariaPressed = "true";
-      this.rows = new Set(rows ?? []);
+      this.rows = new Set(this.pictured ? rows : null);
       this.detail.replaceChildren(...arithmetic(this.theme, lines), ...(rows ? [this.listed(rows), this.undrawn] : []));
+      this.undrawn.textContent = "";
       box.after(this.detail);
       this.detail.scrollIntoView({ block: "nearest" });
     }

@@ -92,6 +92,7 @@ export class Side {
     this.intro.replaceChildren(paragraph(about[0]));
     const [scores, ...summaries] = run.results.map(table);
     this.views.result.replaceChildren(...this.download, scores, this.judge.root, this.predictions.root, this.model, ...summaries);
+    this.judge.pictured = run.item.noun === "row";
     this.noun.textContent = `Follow ${run.item.noun}`;
     Object.assign(this.number, { min: run.item.first, max: run.item.last });
   }
