@@ -4,9 +4,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 # Each public name's module, which is imported when the name is first used.
-_HOMES = {"run": "stepmine.notebook.running", "Result": "stepmine.notebook.result"}
+_HOMES = {
+    "run": "stepmine.notebook.running",
+    "Result": "stepmine.notebook.result",
+    "check": "stepmine.exercises.checking",
+    "Found": "stepmine.exercises.found",
+}
 
 if TYPE_CHECKING:
+    from stepmine.exercises.checking import check as check
+    from stepmine.exercises.found import Found as Found
     from stepmine.notebook.result import Result as Result
     from stepmine.notebook.running import run as run
 else:

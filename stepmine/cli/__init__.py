@@ -11,13 +11,16 @@ from typing import NoReturn
 from algos import BadInput
 from stepmine.data.notes import Ambiguous
 
-# Each command's file. Its docstring is the help; it has `declare(parser)` and `act(args)`.
+# Each command's file. Its docstring is the help; it has `declare(parser)` and `act(args)`,
+# which may return an exit status.
 COMMANDS = {
     "serve": "serve",
     "list": "listing",
     "inspect": "inspect",
     "run": "run",
     "export": "export",
+    "exercise": "exercise",
+    "check": "check",
     "worksheet": "worksheet",
 }
 
@@ -44,8 +47,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")  # a Windows console may lack a name's letters
     try:
         args = parser().parse_args((sys.argv[1:] if arguments is None else arguments) or ["serve"])
-        args.action(args)
+        status = args.action(args) or 0
         sys.stdout.flush()
+        return int(status)
     except BadInput as problem:
         said = problem.for_command_line() if isinstance(problem, Ambiguous) else str(problem)
         print("stepmine:", " ".join(said.split()), file=sys.stderr)

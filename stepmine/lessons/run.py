@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from algos import BadInput, record
+from algos import BadInput, Steps, record
 from algos.core.arrays import Floats
 from algos.core.steps import MAX_STEPS
 from stepmine.data.notes import Note, Offer, finding, warning
@@ -60,14 +60,16 @@ class Run:
         check: Callable[[], None] = lambda: None,
         max_steps: int = MAX_STEPS,
         traced: bool = True,
+        through: Callable[[Steps[Any, Any]], Steps[Any, Any]] = lambda steps: steps,
     ) -> "Run":
         """`keep` names steps that thinning must spare; `check` may raise to cancel.
 
-        A run whose code will not be shown is quicker if it is not `traced`.
+        A run whose code will not be shown is quicker if it is not `traced`. `through` wraps
+        the algorithm, as the check of a student's own functions does.
         """
         lesson = experiment.prepared()
         rng = np.random.default_rng([experiment.settings["seed"], ALGORITHM_STREAM])
-        steps, edits, began = lesson.steps(rng), restarts(lesson), time.perf_counter()
+        steps, edits, began = through(lesson.steps(rng)), restarts(lesson), time.perf_counter()
         tracer = Tracer(lesson.functions)
         if traced:
             steps, edits = tracer.watched(steps), tracer.watched_edits(edits)

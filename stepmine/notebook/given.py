@@ -15,7 +15,7 @@ from stepmine.data.sources import OWN, SOURCE
 from stepmine.data.table import counted, quoted
 from stepmine.notebook.keywords import suggestion
 
-Data = pd.DataFrame | ArrayLike | str | os.PathLike[str]
+Data = pd.DataFrame | ArrayLike | str | os.PathLike[str] | File
 
 
 class Given(NamedTuple):
@@ -26,6 +26,8 @@ class Given(NamedTuple):
 
 
 def given(data: Data) -> Given:
+    if isinstance(data, File):
+        return Given("upload", data)
     if isinstance(data, str) and data in SOURCE.options and data != "upload":
         return Given(data)
     if isinstance(data, str | os.PathLike):
