@@ -79,7 +79,8 @@ class Siblings:
         offered = every if offer is None else [f for f in every if f >= 0]
         below, above = beside[0, kept, i], beside[1, kept, i]
         features = [every[at] for at in places]
-        return Candidates(offered, features, p[:, i], n_b, p_b, below, above, groups)
+        rows = n_b / self.search.scale  # the search counts in far smaller units
+        return Candidates(offered, features, p[:, i], rows, p_b, below, above, groups)
 
     def regrouped(self, n_b: Floats, p_b: Floats, sums: dict[int, Floats]) -> tuple[Floats, Floats]:
         """With these features' groups (S, B) in the place of their thresholds' two sides."""

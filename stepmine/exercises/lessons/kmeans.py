@@ -8,6 +8,7 @@ from stepmine.exercises.exercise import Exercise, Spot, Task
 from stepmine.exercises.terms import n, squared_distance, total
 from stepmine.lessons.kit.arithmetic import remark, worked
 from viz.scene import Line
+from viz.text import letter
 
 
 def squares(x: Floats, centroids: Floats) -> Floats:
@@ -18,7 +19,7 @@ def to_centroids(spot: Spot, X: Floats, centroids: Floats) -> list[Line]:
     x, away = X[spot.at], squares(X[spot.at], centroids)
     nearest = sorted(np.argsort(away)[:5].tolist())
     lines = [
-        worked(f"to centroid {j}", squared_distance(x, centroids[j]), away[j]) for j in nearest
+        worked(f"to {j} ({letter(j)})", squared_distance(x, centroids[j]), away[j]) for j in nearest
     ]
     return [*lines, remark(f"The least is that to centroid {away.argmin()}.")]
 
@@ -53,5 +54,5 @@ EXERCISE = Exercise(
         ),
     ],
     ["plain", "wide", "outlier", "ties"],
-    {"k": "4", "start": "random"},
+    {"k": "4", "start": "random", "restarts": "1"},
 )
