@@ -14,7 +14,8 @@ from algos.parts.clusters.summaries import is_untypical, variances
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.data.stream import Stream, is_too_large
 from stepmine.data.table import counted
-from stepmine.lessons.clustering.bfr.lesson import BFR, SORTED
+from stepmine.lessons.clustering.bfr.lesson import BFR
+from stepmine.lessons.clustering.bfr.text import SORTED
 from stepmine.lessons.experiment import Experiment
 from viz.text import letter
 

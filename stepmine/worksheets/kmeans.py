@@ -5,7 +5,9 @@ from numpy.random import Generator
 
 from algos.kmeans import Clustering
 from algos.parts.numbers.distances import distances
-from stepmine.lessons.clustering.kmeans.lesson import ASSIGNING, KMeans
+from stepmine.lessons.clustering.kmeans import arithmetic, words
+from stepmine.lessons.clustering.kmeans.lesson import KMeans
+from stepmine.lessons.clustering.kmeans.text import ASSIGNING
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, letter, num
 
@@ -30,8 +32,10 @@ def sheet(lesson: KMeans) -> Sheet:
             clear &= is_clear(distances(step.state.centroids, X, lesson.metric), 0.2)
         elif step.label == "move":
             for j in range(lesson.k):
-                blocks += lesson.averaged(step.state, j)
-        parts.append(Part(lesson.heading(step), [*blocks, lesson.sentence(before, step)]))
+                blocks += arithmetic.averaged(lesson, step.state, j)
+        parts.append(
+            Part(words.heading(lesson, step), [*blocks, words.sentence(lesson, before, step)])
+        )
     return Sheet(
         [
             f"Cluster these points with k-means, k = {lesson.k}, starting from {start}.",

@@ -15,7 +15,7 @@ from algos.parts.clusters.summaries import (
     merged,
     summarise,
 )
-from stepmine.lessons.clustering.bfr._bfr_ledger import tracked
+from stepmine.lessons.clustering.bfr.ledger import tracked
 
 
 def gaussians(seed, apart, d, k, n=8000):

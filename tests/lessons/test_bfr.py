@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from algos import BadInput
-from stepmine.lessons.clustering.bfr.lesson import SORTED
+from stepmine.lessons.clustering.bfr.text import SORTED
 from tests.helpers import check_line, run
 from tests.lessons.clusterings import numbers
 

@@ -10,7 +10,7 @@ from scipy.stats import multivariate_normal
 from algos import BadInput
 from stepmine.data.files import File, read
 from stepmine.data.photos import pixels
-from stepmine.lessons.clustering.segmentation._grids import coded
+from stepmine.lessons.clustering.segmentation.byte_grids import coded
 from stepmine.runs.show import show
 from tests.helpers import check_line, run
 from tests.lessons.clusterings import numbers

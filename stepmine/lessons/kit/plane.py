@@ -38,7 +38,12 @@ class Plane:
     """
 
     def __init__(
-        self, data: Dataset, axes: tuple[str, ...], rng: Generator, preferred: Ints | None = None
+        self,
+        data: Dataset,
+        axes: tuple[str, ...],
+        rng: Generator,
+        preferred: Ints | None = None,
+        most: int = MAX_DRAWN,
     ) -> None:
         """With no `axes` asked for, show the `preferred` two features, or the principal plane."""
         self.data, X = data, data.X
@@ -65,9 +70,9 @@ class Plane:
             self.notes.append("There is one feature; points are spread upward only to be seen.")
 
         self.shown: Ints | slice = slice(None)
-        if n > MAX_DRAWN:
-            self.shown = np.sort(rng.choice(n, MAX_DRAWN, replace=False))
-            self.notes.append(f"All {n:,} rows are used; a random {MAX_DRAWN:,} are drawn.")
+        if n > most:
+            self.shown = np.sort(rng.choice(n, most, replace=False))
+            self.notes.append(f"All {n:,} rows are used; a random {most:,} are drawn.")
         self.x, self.y = self.xy[:, self.shown]
         self.jittered, self.true_shown = "", dict[str, Floats]()
         self.ids = (data.rows[self.shown] + 1).astype(np.uint32)

@@ -1,10 +1,17 @@
 """k-means: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.text import About, Formulas, Preset, Text
+
+ASSIGNING = ("assign", "converged", "limit")
+MIDDLE = {False: "mean", True: "median"}
 
 TEXT = Text(
     title="k-means",
     summary="Points join the nearest centroid; centroids move to their points' mean.",
+    intro="You have unlabelled points and want to sort them into k groups of near neighbours. "
+    "k-means guesses k centres, called centroids. Then it repeats two steps until nothing "
+    "changes: each point joins its nearest centroid, and each centroid moves to the middle "
+    "of its points.",
     about=About(
         assumes="Round clusters of similar size and spread, features on comparable scales, and "
         "a k that you choose. Neither step can raise the error, so it always stops, but only at "
@@ -13,6 +20,7 @@ TEXT = Text(
         use="As a first, fast grouping of numeric data. Use restarts, and medians if there are "
         "outliers.",
     ),
+    vary="k:2,3,4,5,6",
     presets={
         "works": Preset(
             "Four blobs, found",
@@ -61,3 +69,34 @@ TEXT = Text(
         ),
     },
 )
+
+
+def formulas(medians: bool) -> Formulas:
+    cost = r"\|x_i - c_j\|_1" if medians else r"\|x_i - c_j\|^2"
+    error = rf"E = \sum_{{j=1}}^k \sum_{{i \in C_j}} {cost}"
+    assign = (
+        rf"\text{{cluster}}(i) = \arg\min_j {cost}",
+        error,
+        "Each point takes the centroid that adds least to the error E.",
+    )
+    middle = (
+        r"\text{median}_{i \in C_j} \, x_i" if medians else r"\frac{1}{|C_j|} \sum_{i \in C_j} x_i"
+    )
+    return dict.fromkeys(ASSIGNING, assign) | {
+        "start": (error, "The aim: centroids c and clusters C that make the error E small."),
+        "refill": (
+            rf"i^* = \arg\max_i \min_j {cost}",
+            "The worst-served point gains most from a centroid of its own.",
+        ),
+        "move": (
+            f"c_j = {middle}",
+            f"Feature by feature, the {MIDDLE[medians]} is the place with the least error for "
+            "those points.",
+        ),
+        "switch": (
+            r"c_j \leftarrow c_j \pm \frac{x_i - c_j}{|C_j|}",
+            "Plus for the cluster that gains the point, minus for the one that loses it, "
+            "with the new sizes.",
+        ),
+        "best": (error, "Each start leads to a local optimum; the least E is kept."),
+    }

@@ -2,9 +2,40 @@
 
 from stepmine.lessons.text import About, Preset, Text
 
+SSE = r"E = \sum_i \min_j \|x_i - c_j\|^2"
+
+FORMULAS = {
+    "local": (SSE, "At a local optimum neither step of k-means can lower E."),
+    "restart": (
+        r"P(\text{all } r \text{ fail}) = (1 - p)^r",
+        "p is one start's chance of reaching the best optimum. It shrinks fast as k grows.",
+    ),
+    "cool": (
+        r"p_{ij} \propto m_j \, e^{-\|x_i - c_j\|^2 / T}",
+        r"\text{split when } T < 2 \lambda_{\max}",
+        "m is a cluster's share of the points, and λ its variance along its widest axis.",
+    ),
+    "breed": (
+        SSE,
+        "A child takes each parent's centroids from one side, may have one moved "
+        "at random, "
+        "and gets two rounds of k-means. The lowest E survive.",
+    ),
+    "finish": (SSE, "k-means runs until no point changes cluster."),
+    "propose": (
+        r"\Delta E = \frac{n_a n_b}{n_a + n_b} \|c_a - c_b\|^2",
+        "What merging two clusters adds to the SSE. The split is along the widest axis.",
+    ),
+    "repair": (SSE, "A repair is kept only if it lowers E."),
+    "best": (SSE, "The least E that any search reached."),
+}
+
 TEXT = Text(
     title="Better optima",
     summary="Restarts, annealing, a genetic search and repair try to free a stuck k-means.",
+    intro="k-means stops as soon as no single step helps, so a poor start can leave it with a "
+    "poor grouping. Here four searches try to do better on the same points: fresh starts, "
+    "splitting clusters one by one, breeding good answers, and moving one misplaced centre.",
     about=About(
         assumes="That a lower SSE is a better clustering. The least SSE is NP-hard to find, so "
         "every result is the best found, never the best proven.",
@@ -13,6 +44,8 @@ TEXT = Text(
         use="When k is large and runs disagree. Try k-means++ with restarts first; repair mends "
         "one misplaced centroid at a time.",
     ),
+    formulas=FORMULAS,
+    vary="k:4,5,6,7,8",
     presets={
         "works": Preset(
             "Stuck, then freed four ways",

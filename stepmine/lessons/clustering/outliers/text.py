@@ -5,6 +5,9 @@ from stepmine.lessons.text import About, Preset, Text
 TEXT = Text(
     title="Outliers",
     summary="Points are ranked by how far they lie from their own centroid.",
+    intro="An outlier is a row that is unlike the rest, perhaps a mistake or a rare event. One "
+    "way to find them is to cluster the data, then measure how far each point lies from the"
+    " centre of its own cluster. Points many times farther out than usual are flagged.",
     about=About(
         assumes="Ordinary points form round clusters, and outliers are too few to shape them. "
         "But outliers pull their centroid closer, and a group of them can win its own.",
@@ -12,6 +15,7 @@ TEXT = Text(
         use="To shortlist rows for a closer look. A high score shows that a row is unusual, not "
         "that it is wrong. Look at very small clusters too.",
     ),
+    vary="threshold:1.5,2,3,4,8",
     presets={
         "works": Preset(
             "Four strays, ranked first",

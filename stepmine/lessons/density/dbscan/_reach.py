@@ -4,7 +4,7 @@ import numpy as np
 
 from algos.core.arrays import Ints
 from algos.dbscan import Clusters, Wave
-from stepmine.lessons.density._shapes import disc, rims
+from stepmine.lessons.density.discs import disc, rims
 from stepmine.lessons.kit.cluster_keys import hover_names
 from stepmine.lessons.kit.plane import Plane
 from viz import marks, theme

@@ -22,7 +22,6 @@ from stepmine.data.notes import Offer
 from stepmine.data.roles import Needs
 from stepmine.data.scaling import HAND_SIZED
 from stepmine.data.table import counted
-from stepmine.lessons.density._shapes import disc, rims
 from stepmine.lessons.density.dbscan._reach import (
     MAX_CROSSES,
     MAX_DISCS,
@@ -32,6 +31,7 @@ from stepmine.lessons.density.dbscan._reach import (
     k_distance_plot,
 )
 from stepmine.lessons.density.dbscan.text import TEXT
+from stepmine.lessons.density.discs import disc, rims
 from stepmine.lessons.kit.arithmetic import remark, worked
 from stepmine.lessons.kit.cluster_keys import cluster_keys
 from stepmine.lessons.kit.clusters import among, clustered

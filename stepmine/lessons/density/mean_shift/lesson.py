@@ -15,7 +15,7 @@ from stepmine.data.roles import Needs
 from stepmine.data.scaling import HAND_SIZED
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.density._shapes import disc, rims
+from stepmine.lessons.density.discs import disc, rims
 from stepmine.lessons.density.mean_shift._hills import hills
 from stepmine.lessons.density.mean_shift.text import TEXT
 from stepmine.lessons.kit.arithmetic import operand, remark, worked

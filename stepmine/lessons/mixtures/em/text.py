@@ -1,10 +1,14 @@
 """EM: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.text import About, Formulas, Preset, Text
 
 TEXT = Text(
     title="EM",
     summary="Normal distributions share the points, then refit themselves to their shares.",
+    intro="When groups overlap, a point could have come from any of them. EM models each group as"
+    " a bell-shaped cloud and repeats two steps. It shares each point among the clouds, by "
+    "how likely each is to have made it, then refits each cloud's size, centre and shape to"
+    " its shares.",
     about=About(
         assumes="The data is a mixture of k normal distributions. No round can lower the "
         "likelihood, but it may stop at a local maximum, and a component that shrinks onto one "
@@ -13,6 +17,7 @@ TEXT = Text(
         use="When clusters overlap, are stretched or differ in size, or when you need "
         "probabilities. Choose k and the covariance by the lowest BIC.",
     ),
+    vary="k:1,2,3,4,5",
     presets={
         "works": Preset(
             "Stretched clusters",
@@ -51,3 +56,44 @@ TEXT = Text(
         ),
     },
 )
+
+
+def formulas(covariance: str, hard: bool) -> Formulas:
+    term = r"\pi_{0} \, N(x_i \mid \mu_{0}, \Sigma_{0})".format
+    likelihood = rf"\ell = \sum_i \ln \sum_j {term('j')}"
+    expect = (
+        rf"r_{{ij}} = \frac{{{term('j')}}}{{\sum_l {term('l')}}}",
+        "Bayes' rule. With these shares, Jensen's lower bound touches the log-likelihood.",
+    )
+    if hard:
+        likelihood = rf"\ell_c = \sum_i \ln {term('{z_i}')}"
+        expect = (
+            rf"z_i = \arg\max_j \, {term('j')}",
+            "The share r is 1 for that component and 0 for the others.",
+        )
+    shape = {
+        "full": "",
+        "tied": " The covariances are then averaged by weight.",
+        "diagonal": " Only each covariance's diagonal is kept.",
+        "spherical": " Each covariance then becomes its mean variance.",
+    }[covariance]
+    stop = (
+        likelihood,
+        r"\text{BIC} = p \ln n - 2 \ell",
+        "p counts the free parameters. A lower BIC is better.",
+    )
+    return {
+        "start": (
+            likelihood,
+            "The aim: weights π, means μ and covariances Σ that make the data likely.",
+        ),
+        "expect": expect,
+        "maximise": (
+            r"n_j = \sum_i r_{ij} \quad \pi_j = \frac{n_j}{n} \quad \mu_j = \frac{1}{n_j} "
+            r"\sum_i r_{ij} x_i",
+            r"\Sigma_j = \frac{1}{n_j} \sum_i r_{ij} (x_i - \mu_j)(x_i - \mu_j)^T",
+            "Every point counts by its share." + shape,
+        ),
+        "converged": stop,
+        "limit": stop,
+    }

@@ -19,7 +19,6 @@ from stepmine.data.table import counted, quoted
 from stepmine.lessons.kit.clusters import cluster_counts, letters, out_of_rounds, unsampled
 from stepmine.lessons.kit.tables import numbers_table, scaling_table
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
-from stepmine.lessons.mixtures._shares import SURE, in_doubt, rises_to, shared_out
 from stepmine.lessons.mixtures.hmm._sequence import MAX_RINGS, Sequence
 from stepmine.lessons.mixtures.hmm._trellis import (
     forward_lines,
@@ -28,6 +27,7 @@ from stepmine.lessons.mixtures.hmm._trellis import (
     viterbi_lines,
 )
 from stepmine.lessons.mixtures.hmm.text import TEXT
+from stepmine.lessons.mixtures.shares import SURE, in_doubt, rises_to, shared_out
 from viz import theme
 from viz.scene import Curve, Frame, Key, Panels, Question, Series, Working
 from viz.text import bold, fixed, letter, num

@@ -1,16 +1,26 @@
 """What the outliers lesson draws of its scores: names, the ranking and the threshold."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from algos.core.arrays import Floats, Ints
 from algos.outliers import Screening
+from stepmine.lessons.clustering.centroids import small_centres
+from stepmine.lessons.kit.cluster_keys import cluster_keys
+from stepmine.lessons.kit.clusters import letters
 from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.table import Cell, TableRow, highlight, table
+from viz.scene import Curve, Key, Panels, Row, Series
+from viz.table import Cell, TableRow, highlight, table, table_panel
 from viz.text import num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.clustering.outliers.lesson import Outliers
+
 
 LISTED, NAMED = 15, 6
 RANKING = "ranking"  # its panel
@@ -68,3 +78,50 @@ class Ranking:
                 x, y = shapes.ellipse(centre, np.eye(2), reach)
             drawn.append(marks.line(x, y, theme.colour(j), dashed=True, fill=0.05, uid=f"fence{j}"))
         return drawn
+
+
+def panels(lesson: "Outliers") -> Panels:
+    ranking = table_panel(RANKING, "Rows by score")
+    return Row(lesson.plane.panel(equal=True), ranking, shares=(7, 3))
+
+
+def scenes(lesson: "Outliers") -> Iterator[Scene]:
+    plane, found = lesson.plane, lesson.recording.result.clustering
+    names = [f"cluster {name}" for name in letters(lesson.k)]
+    radius = marks.point_radius(len(plane.x))
+    reach = max(float(lesson.scores.max()), lesson.params["threshold"])
+    largest = min(7.5, 20 / radius)
+    size = (32 * (0.4 + (largest - 0.4) * lesson.scores[plane.shown] / reach)).astype(np.uint8)
+    plain = plane.points(found.labels, names=names)
+    ranks, row_labels = lesson.ranking.argsort()[plane.shown], plane.row_labels()
+    keys = cluster_keys(np.bincount(found.labels, minlength=lesson.k).tolist(), lesson.k)
+    # One shape for all clusters, so that sizes can be compared.
+    rgb = theme.palette(lesson.k).T.astype(np.uint8)[:, found.labels[plane.shown]]
+    circles = plane.points(size=size, rgb=rgb)
+    view = Ranking(plane, lesson.scores, lesson.ranking)
+    for step in lesson.recording.steps:
+        state, legend = step.state, list(keys)
+        if state.scores is None:
+            scene = [plain, UNSCORED, *row_labels]
+        else:
+            scene = [circles, *view.listed(state, lesson.digits(state))]
+            scene += view.named(state, radius * size / 32, ranks)
+        if state.threshold is not None:
+            scene[0] = circles | {"ringed": np.flatnonzero(ranks < state.flagged).astype(np.uint32)}
+            legend.append(Key("flagged", swatch="ring"))
+            if plane.d <= 2:
+                scene += view.fences(state)
+                legend.append(Key("threshold", swatch="dashed"))
+        centres, crosses = plane.project(found.centroids), []
+        if state.refitted is not None:
+            old, centres = centres, plane.project(state.refitted)
+            scene.append(marks.segments(np.hstack([old, centres]), width=3))
+            left = old[(old != centres).any(axis=1)]
+            crosses = [marks.crosses(left[:, 0], left[:, 1], 15)]
+            legend += [Key("× before the refit", swatch="none")] * bool(len(left))
+        scene += [small_centres(centres, 0.7), *crosses]
+        yield scene, legend
+
+
+def curve(lesson: "Outliers") -> Curve:
+    return Curve("Points flagged", [Series("", [s.state.flagged for s in lesson.recording.steps])])

@@ -1,9 +1,11 @@
 """One pixel's arithmetic under each method of segmentation. `i` is its row of `state.X`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from algos import Step
 from algos.core.arrays import Floats
 from algos.em import log_joint, responsibilities
 from algos.mean_shift import weights
@@ -13,8 +15,12 @@ from algos.parts.numbers.distances import distances
 from algos.segmentation import Painting
 from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from stepmine.lessons.kit.clusters import nearest_few
-from viz.scene import Line
+from viz.scene import Line, Working
 from viz.text import fixed, letter, num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.clustering.segmentation.lesson import Segmentation
+
 
 COMPARED = 4
 
@@ -113,3 +119,36 @@ def shared(state: Painting, i: int, now: bool) -> list[Line]:
                 worked(letter(j), expression, shares[j], result=result, group=j, strong=likeliest)
             )
     return lines
+
+
+def explain(lesson: "Segmentation", i: int) -> Iterator[Working]:
+    y, x = divmod(i, lesson.canvas.width)
+    rings = lesson.canvas.ringed(i)
+    for step in lesson.recording.steps:
+        yield Working(f"at x = {x + 1}, y = {y + 1}", lines_for(lesson, step, i), rings)
+
+
+def lines_for(lesson: "Segmentation", step: Step[Painting], pixel: int) -> list[Line]:
+    state, i = step.state, int(step.state.point[pixel])
+    x = state.X[i]
+    match step.label, lesson.method:
+        case "describe", _:
+            return [remark(f"({', '.join(lesson.names)}) is {at(x)}.")]
+        case "tile" | "connect", _:
+            own = lesson.canvas.colours[state.point == i]
+            what = "It takes its superpixel's mean colour:"
+            return averaged(what, lesson.names, own.sum(axis=0), len(own), x)
+        case "move", _:
+            return moved(state, i, lesson.names)
+        case "shift", _:
+            return shifted(state, i, lesson.names, lesson.h)
+        case "merge", _:
+            assert state.before is not None
+            assert state.window is not None
+            lines = to_centres(state.before[state.window[i]], state.centres)
+            return [remark("Squared differences from its window to the modes:"), *lines[1:]]
+        case _, "mean-shift":
+            return to_window(state, i)
+        case _, "em":
+            return shared(state, i, step.label not in ("start", "maximise"))
+    return to_centres(x, state.centres)

@@ -1,9 +1,10 @@
 """The picture of the search lesson: each method's centroids on its own copy of the points."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.random import Generator
 
 from algos import Step
 from algos.core.arrays import Floats
@@ -11,12 +12,16 @@ from algos.kmeans import improves
 from algos.kmeans_search import METHODS, Search, Trial, soft_shares
 from algos.parts.clusters.partitions import SEARCH_ROWS
 from algos.parts.numbers.distances import distances, nearest
-from stepmine.lessons.clustering._centroids import small_centres
+from stepmine.lessons.clustering.centroids import small_centres
 from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
-from viz.scene import Column, Panels, Row
+from viz.scene import Column, Curve, Key, Panels, Row, Series
 from viz.text import num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.clustering.kmeans_search.lesson import KMeansSearch
 
 
 def named_in(trial: Trial) -> list[int]:
@@ -27,15 +32,12 @@ def named_in(trial: Trial) -> list[int]:
 
 
 class Boards:
-    def __init__(self, plane: Plane, methods: list[str], rng: Generator) -> None:
+    def __init__(self, plane: Plane, methods: list[str]) -> None:
         self.plane, self.methods, self.alone = plane, methods, len(methods) == 1
         self.places = [MAIN, *methods[1:]]  # each method's panel
-        n = len(plane.data.X)
-        rows = np.sort(rng.choice(n, min(n, SEARCH_ROWS), replace=False))
-        self.X, (self.x, self.y) = plane.data.X[rows], plane.xy[:, rows]
-        self.ids = (plane.data.rows[rows] + 1).astype(np.uint32)
-        self.radius = marks.point_radius(len(rows)) * (1 if self.alone else 0.6)
-        self.grey = marks.points(self.x, self.y, ids=self.ids, radius=self.radius)
+        self.X = plane.data.X[plane.shown]
+        self.radius = marks.point_radius(len(self.X)) * (1 if self.alone else 0.6)
+        self.grey = plane.points(radius=self.radius)
         self.drawn: dict[tuple[str, bytes], list[Mark]] = {}
         low, high = plane.ranges[1]
         if plane.d > 1:  # flat data gets height, so that the caption clears it
@@ -86,9 +88,7 @@ class Boards:
         key = panel, centroids.tobytes()
         if key not in self.drawn:
             labels, _ = nearest(distances(centroids, self.X, "squared"))
-            cloud = marks.points(
-                self.x, self.y, labels, ids=self.ids, radius=self.radius, panel=panel
-            )
+            cloud = self.grey | {"group": marks.as_groups(labels), "panel": panel}
             scale = 1 if self.alone else 0.68 if len(centroids) <= 12 else 0.75
             self.drawn[key] = [cloud, small_centres(self.plane.project(centroids), scale, panel)]
         return self.drawn[key]
@@ -119,3 +119,30 @@ class Boards:
     def pointing(self, i: int, trial: Trial, own: int) -> list[Mark]:
         ends = self.plane.project(trial.centroids[[own]])
         return [mark | {"panel": self.panel_of(trial)} for mark in self.plane.rays(i, ends, 0)]
+
+
+def scenes(lesson: "KMeansSearch") -> Iterator[Scene]:
+    result = lesson.recording.result
+    legend = [Key(f"One run of k-means: SSE {num(result.local, 5)}", swatch="none")]
+    for step in lesson.recording.steps:
+        extra = {
+            "breed": [Key("the rest of the population", swatch="hollow")],
+            "cool": [Key("just split", swatch="hollow")],
+            "propose": [
+                Key("merged or split", swatch="hollow"),
+                Key("centroid moved", swatch="dashed"),
+            ],
+        }.get(step.label, [])
+        scene = lesson.boards.scene(step, lesson.recording.steps[0].state, result)
+        yield scene, legend + extra
+
+
+def curve(lesson: "KMeansSearch") -> Curve:
+    # While annealing there are fewer than k centroids, so that SSE is no rival.
+    errors = [None if s.label == "cool" else s.state.error for s in lesson.recording.steps]
+    first = [lesson.recording.result.local] * len(errors)
+    series = [
+        Series("this step", errors),
+        Series("first run", first, theme.colour(1), dashed=True),
+    ]
+    return Curve("SSE" + " of the sample" * (len(lesson.data.X) > SEARCH_ROWS), series)

@@ -1,28 +1,31 @@
 """Segmentation's picture: the photo repainted, its segments, and two views of its colour space."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from algos.core.arrays import Floats, Ints
 from algos.parts.clusters.pixels import varying
 from algos.segmentation import RANGE, Painting, features
-from stepmine.lessons.clustering.segmentation._grids import BYTE, Coded, coded
-from stepmine.lessons.kit.clusters import letters
+from stepmine.lessons.clustering.centroids import small_centres
+from stepmine.lessons.clustering.segmentation.byte_grids import BYTE, Coded, coded
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import MAIN, Array, Mark
-from viz.scene import Column, Panel, Panels, Row
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
+from viz.text import letter, percent
+
+if TYPE_CHECKING:
+    from stepmine.lessons.clustering.segmentation.lesson import Segmentation
+
 
 CHANNELS = {"rgb": ("red", "green", "blue"), "lab": ("L", "a", "b")}
 VIEWS = {"rgb": ((0, 1), (0, 2)), "lab": ((1, 2), (1, 0))}
 TITLES = {"L": "L: lightness", "a": "a: green–red", "b": "b: blue–yellow"}
-PAINTED, ORIGINAL, SEGMENTS, COLOURS = (
-    MAIN,
-    "photo",
-    "clusters",
-    ("colours", "more colours"),
-)  # panels
+PAINTED, ORIGINAL, SEGMENTS = MAIN, "photo", "clusters"  # panels
+COLOURS = "colours", "more colours"
 DRAWN = 1600  # pixels in the colour space
 LETTERED = 16
 
@@ -165,7 +168,7 @@ class Canvas:
                     )
                 )
             else:
-                scene.append(lettered(xy, panel))
+                scene.append(small_centres(xy, 0.72, panel))
         return scene
 
     def ringed(self, i: int) -> list[Mark]:
@@ -180,9 +183,22 @@ class Canvas:
         ]
 
 
-def lettered(xy: Floats, panel: str) -> Mark:
-    """Centres, small enough to leave a small panel in view."""
-    mark = marks.centres(xy, letters(len(xy)), panel=panel)
-    mark["marker"]["size"] = [0.72 * size for size in mark["marker"]["size"]]
-    mark["marker"]["line"]["width"], mark["textfont"]["size"] = 1.2, 11
-    return mark | {"uid": f"centres{panel}"}
+def scenes(lesson: "Segmentation") -> Iterator[Scene]:
+    steps = lesson.recording.steps
+    for step, code in zip(steps, lesson.canvas.grids([s.state for s in steps]), strict=True):
+        state = step.state
+        windows = lesson.method == "mean-shift" and step.label != "merge"
+        legend = [Key("windows", swatch="hollow")] * (windows and state.labels is not None)
+        if state.labels is not None and not windows:
+            shares = np.bincount(state.labels[state.point]) / len(state.point)
+            legend = [Key(f"{letter(j)} {percent(s)}", j) for j, s in enumerate(shares[:8])]
+        scene = lesson.canvas.scene(
+            state, code, bool(lesson.params["superpixels"]) and step.number > 1, windows
+        )
+        yield scene, legend
+
+
+def curve(lesson: "Segmentation") -> Curve:
+    title = {"kmeans": "Sum of squared distances (SSE)", "em": "Log-likelihood"}
+    series = Series("", [step.state.objective for step in lesson.recording.steps])
+    return Curve(title.get(lesson.method, "Longest shift"), [series], lesson.method != "em")

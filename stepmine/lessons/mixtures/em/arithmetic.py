@@ -1,7 +1,8 @@
-"""The formulas of EM, and one point's arithmetic."""
+"""EM: the sums, as a student would write them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,51 +13,14 @@ from algos.parts.numbers.underflow import TINY
 from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from stepmine.lessons.kit.clusters import nearest_few
 from stepmine.lessons.kit.plane import Plane
-from viz.scene import Line
+from viz.scene import Line, Working
 from viz.text import fixed, letter, num, settled
 
+if TYPE_CHECKING:
+    from stepmine.lessons.mixtures.em.lesson import EM
+
+
 FAINTEST = -225  # the log of about the least number that a calculator holds
-
-
-def formulas(covariance: str, hard: bool) -> Mapping[str, tuple[str, ...]]:
-    term = r"\pi_{0} \, N(x_i \mid \mu_{0}, \Sigma_{0})".format
-    likelihood = rf"\ell = \sum_i \ln \sum_j {term('j')}"
-    expect = (
-        rf"r_{{ij}} = \frac{{{term('j')}}}{{\sum_l {term('l')}}}",
-        "Bayes' rule. With these shares, Jensen's lower bound touches the log-likelihood.",
-    )
-    if hard:
-        likelihood = rf"\ell_c = \sum_i \ln {term('{z_i}')}"
-        expect = (
-            rf"z_i = \arg\max_j \, {term('j')}",
-            "The share r is 1 for that component and 0 for the others.",
-        )
-    shape = {
-        "full": "",
-        "tied": " The covariances are then averaged by weight.",
-        "diagonal": " Only each covariance's diagonal is kept.",
-        "spherical": " Each covariance then becomes its mean variance.",
-    }[covariance]
-    stop = (
-        likelihood,
-        r"\text{BIC} = p \ln n - 2 \ell",
-        "p counts the free parameters. A lower BIC is better.",
-    )
-    return {
-        "start": (
-            likelihood,
-            "The aim: weights π, means μ and covariances Σ that make the data likely.",
-        ),
-        "expect": expect,
-        "maximise": (
-            r"n_j = \sum_i r_{ij} \quad \pi_j = \frac{n_j}{n} \quad \mu_j = \frac{1}{n_j} "
-            r"\sum_i r_{ij} x_i",
-            r"\Sigma_j = \frac{1}{n_j} \sum_i r_{ij} (x_i - \mu_j)(x_i - \mu_j)^T",
-            "Every point counts by its share." + shape,
-        ),
-        "converged": stop,
-        "limit": stop,
-    }
 
 
 def posterior(point: Floats, mixture: Mixture, hard: bool, shares: bool) -> list[Line]:
@@ -143,3 +107,18 @@ def refitted(plane: Plane, state: Estimate, j: int, i: int | None = None) -> lis
             )
         )
     return lines
+
+
+def joining(lesson: "EM", state: Estimate, x: Floats) -> list[Line]:
+    return posterior(x, state.mixture, lesson.hard, shares=True)
+
+
+def explain(lesson: "EM", i: int) -> Iterator[Working]:
+    for step in lesson.recording.steps:
+        state = step.state
+        if step.label == "maximise" and state.responsibilities is not None:
+            j = int(state.responsibilities[:, i].argmax())
+            lines = refitted(lesson.plane, state, j, i)
+        else:
+            lines = posterior(lesson.data.X[i], state.mixture, lesson.hard, step.label != "start")
+        yield Working(lesson.plane.title(i), lines, lesson.view.pointing(i, state.mixture))

@@ -1,16 +1,23 @@
 """Two pictures of a normal mixture: ellipses on a plane, and bell curves over a histogram."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from algos.core.arrays import Ints
 from algos.parts.clusters.gaussians import Mixture
+from algos.parts.numbers.distances import nearest
 from stepmine.lessons.kit.clusters import letters
 from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Key, Panel
+from viz.scene import Curve, Key, Panel, Series
+from viz.text import letter, percent
+
+if TYPE_CHECKING:
+    from stepmine.lessons.mixtures.em.lesson import EM
 
 
 class Ellipses:
@@ -83,3 +90,30 @@ class Histogram:
         x, y = self.plane.xy[0, i], self.strip[i]
         ring = shapes.rings([x], [y])
         return [marks.segments(np.array([x, y, x, self.top]), width=1, dashed=True), ring]
+
+
+def scenes(lesson: "EM") -> Iterator[Scene]:
+    plane, palette, row_labels = lesson.plane, theme.palette(lesson.k), lesson.view.row_labels
+    names = [f"most likely {name}" for name in letters(lesson.k)]
+    for before, step in lesson.pairs():
+        now, then = step.state, before.state
+        if now.responsibilities is None:
+            cloud = lesson.view.points()
+        elif now.responsibilities is not then.responsibilities:
+            labels, _ = nearest(-now.responsibilities)
+            blend = (palette.T @ now.responsibilities[:, plane.shown]).astype(np.uint8)
+            cloud = lesson.view.points(labels, rgb=blend, names=names)
+        if step is before or now.mixture.means is not then.mixture.means or step.edited:
+            components = lesson.view.components(now.mixture)
+            weights = enumerate(now.mixture.weights.tolist())
+            legend = [Key(f"{letter(j)} {percent(w)}", j) for j, w in weights] + lesson.view.legend
+        yield [*lesson.view.backdrop, cloud, *row_labels, *components], legend
+
+
+def curve(lesson: "EM") -> Curve:
+    steps = lesson.recording.steps
+    series = [Series("", [step.state.objective for step in steps])]
+    if not lesson.hard:
+        bounds = [None if step.label == "start" else step.state.bound for step in steps]
+        series.append(Series("lower bound", bounds, theme.colour(1), dashed=True))
+    return Curve(lesson.objective.capitalize(), series, from_zero=False)

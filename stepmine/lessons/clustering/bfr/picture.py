@@ -1,6 +1,6 @@
 """BFR's picture: what is in memory, drawn on the plane and listed beside it."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -8,14 +8,18 @@ from algos.core.arrays import Floats, Ints, Mask
 from algos.parts.clusters.bfr_sets import Memory
 from algos.parts.clusters.summaries import means, parts, variances
 from stepmine.data.table import counted
-from stepmine.lessons.clustering.bfr._bfr_ledger import HELD, Seen
+from stepmine.lessons.clustering.bfr.ledger import HELD, Seen, numbers_held
 from stepmine.lessons.kit.clusters import letters
 from stepmine.lessons.kit.plane import Plane
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Key, Panels, Row
+from viz.scene import Curve, Key, Panels, Row, Series
 from viz.table import Cell, TableRow, table, table_panel
 from viz.text import letter, num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.clustering.bfr.lesson import BFR
+
 
 IN_FULL = 4  # so many clusters are listed with their sums, and more with N alone
 FEATURES = 2  # of each sum
@@ -145,3 +149,14 @@ def brief(values: Floats) -> str:
     """The start of a vector."""
     texts = [num(value, 3) for value in values[:FEATURES].tolist()]
     return ", ".join(texts + ["…"] * (len(values) > FEATURES))
+
+
+def curve(lesson: "BFR") -> Curve:
+    memories = [step.state.memory for step in lesson.recording.steps]
+    sets = [numbers_held(memory) for memory in memories]
+    series = [Series("in memory", sets)]
+    if lesson.params["regroup"]:
+        both = [held + memory.fine.size for held, memory in zip(sets, memories, strict=True)]
+        series = [Series("sets", sets), Series("with fine summaries", both, theme.colour(1))]
+    read = Series("read", [memory.read * lesson.d for memory in memories], theme.MUTED, True)
+    return Curve("Numbers held", [*series, read])

@@ -1,58 +1,38 @@
-"""The formulas of fuzzy c-means, and one point's arithmetic."""
+"""Fuzzy c-means: the sums, as a student would write them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from algos.core.arrays import Floats
-from algos.fuzzy_cmeans import Partition
+from algos.fuzzy_cmeans import Partition, memberships
 from algos.parts.numbers.distances import distances
 from stepmine.data.table import counted
 from stepmine.lessons.kit.arithmetic import operand, remark, worked
+from stepmine.lessons.kit.centred import to_centres
 from stepmine.lessons.kit.clusters import nearest_few
 from stepmine.lessons.kit.plane import Plane
-from viz.scene import Line
+from viz.scene import Line, Working
 from viz.text import fixed, letter, num
 
-SHARING = ("share", "converged", "limit")
+if TYPE_CHECKING:
+    from stepmine.lessons.mixtures.fuzzy_cmeans.lesson import FuzzyCMeans
 
 
-def formulas() -> Mapping[str, tuple[str, ...]]:
-    objective = r"J = \sum_i \sum_j u_{ij}^m \, \|x_i - c_j\|^2"
-    share = (
-        r"u_{ij} = \frac{(1 / d_{ij}^2)^{1/(m-1)}}{\sum_l (1 / d_{il}^2)^{1/(m-1)}}",
-        "d is the distance to a centre. As m nears 1 the nearest takes all; as m grows, "
-        "each gets 1/k.",
+def shared(plane: Plane, m: float, state: Partition, x: Floats) -> list[Line]:
+    squared, most = distances(state.centres, x[None], "squared"), 3 if plane.d <= 2 else 2
+    lines, j = (
+        to_centres(plane, x, state.centres, most=most, prefix="d² to "),
+        int(squared.argmin()),
     )
-    return dict.fromkeys(SHARING, share) | {
-        "start": (objective, "The aim: memberships u and centres c that make J small."),
-        "move": (
-            r"c_j = \frac{\sum_i u_{ij}^m \, x_i}{\sum_i u_{ij}^m}",
-            objective,
-            "Every point counts, by its membership to the power m. Neither step can raise J.",
-        ),
-    }
-
-
-def shared(plane: Plane, m: float, state: Partition, i: int) -> list[Line]:
-    x = plane.data.X[i]
-    squared = distances(state.centres, x[None], "squared")[:, 0]
-    listed, j = nearest_few(squared, 3 if plane.d <= 2 else 2), int(squared.argmin())
-    lines = [
-        worked(
-            f"d² to {letter(c)}",
-            plane.difference(x, state.centres[c]),
-            squared[c],
-            group=c,
-        )
-        for c in listed
-    ] + plane.footnote()
     if state.memberships is None:
         return lines
     if squared[j] == 0:
         return [*lines, remark(f"It lies right on {letter(j)}, so no farther centre gets any.")]
-    return [*lines, *membership(squared, m, listed, state.memberships[j, i])]
+    listed, value = nearest_few(squared[:, 0], most), memberships(squared, m)[j, 0]
+    return [*lines, *membership(squared[:, 0], m, listed, value)]
 
 
 def membership(squared: Floats, m: float, listed: Sequence[int], value: float) -> list[Line]:
@@ -101,3 +81,23 @@ def averaged(plane: Plane, m: float, state: Partition, j: int, i: int | None = N
             )
         )
     return lines
+
+
+def joining(lesson: "FuzzyCMeans", state: Partition, x: Floats) -> list[Line]:
+    return shared(lesson.plane, lesson.m, state, x)
+
+
+def explain(lesson: "FuzzyCMeans", i: int) -> Iterator[Working]:
+    for step in lesson.recording.steps:
+        state = step.state
+        if step.label == "move" and state.memberships is not None:
+            lines = averaged(
+                lesson.plane, lesson.m, state, int(state.memberships[:, i].argmax()), i
+            )
+        else:
+            lines = lesson.joining(state, lesson.data.X[i])
+        yield Working(
+            lesson.plane.title(i),
+            lines,
+            lesson.plane.rays(i, lesson.plane.project(state.centres), -1),
+        )
