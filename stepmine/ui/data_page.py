@@ -14,8 +14,8 @@ from stepmine.lessons.links import to_query
 from stepmine.ui.columns import preparation_controls, role_controls, sheet_control
 from stepmine.ui.component import announce
 from stepmine.ui.controls import bound, control
+from stepmine.ui.look import Look, look_at, view_link
 from stepmine.ui.messages import report, show_notes
-from stepmine.ui.preview import preview
 from stepmine.ui.sources import source_controls
 from stepmine.ui.text import heading, write
 from stepmine.ui.visitor import visitor
@@ -26,6 +26,7 @@ def data_page() -> None:
     if you.setup is None:
         # The data settings are held in an experiment; any lesson will do, as it is never run.
         asked = {key: value for key, value in you.address.items() if is_about_data(key)}
+        look_at(you.address.get("view"))
         if "data" not in asked:
             asked = {} if you.memory.data else {"data": "iris"}
         you.open_link("data", Experiment.applicable({"lesson": "kmeans"} | asked))
@@ -51,7 +52,7 @@ def data_page() -> None:
             report(fault)
         if table:
             describe(setup, table)
-    announce(to_query(setup.data_link))
+    announce(to_query(setup.data_link | view_link()))
 
 
 def reading_controls(setup: Experiment, table: Table | None) -> None:
@@ -107,7 +108,7 @@ def describe(setup: Experiment, table: Table) -> None:
         width=320,
         **bound("onward", None, lambda lesson: watch(setup, lesson)),
     )
-    st.html(preview(table, setup.settings["target"] or table.target))
+    Look(setup, table).show()
 
 
 def watch(setup: Experiment, lesson: str) -> None:

@@ -1,10 +1,12 @@
-"""What was understood of a table, as HTML: its columns' kinds, gaps and spread; its top rows."""
+"""What was understood of a table, as HTML: a line for each column, and its top rows."""
 
-from html import escape
+from collections.abc import Sequence
 
-import numpy as np
-
-from stepmine.data.table import Table, quoted
+from stepmine.data.table import Table
+from stepmine.look.summary import OVERVIEW, summary_row, tally
+from stepmine.look.variables import Split, variable
+from viz.charts import miniature
+from viz.markup import Html, grid, joined, note, tag
 from viz.text import num
 
 MAX_COLUMNS = 100
@@ -12,46 +14,32 @@ ROWS = 8
 BARS = 16
 
 
-def preview(table: Table, target: str | None) -> str:
-    names = list(table.kinds)[:MAX_COLUMNS]
-    columns = "".join(
-        f"<tr><th>{escape(name)}</th><td>{table.kinds[name]}{', target' * (name == target)}</td>"
-        f"<td>{table.frame[name].isna().sum():,}</td>{spread(table, name)}</tr>"
-        for name in names
-    )
-    top = table.cells.iloc[:ROWS, :MAX_COLUMNS].to_numpy(dtype=object)
-    head = "".join(f"<th>{escape(name)}</th>" for name in names)
-    rows = "".join(
-        "<tr>"
-        + "".join(f"<td>{escape(c[:60] if isinstance(c, str) else num(c))}</td>" for c in row)
-        + "</tr>"
-        for row in top
-    )
-    more = f"<p class='app-note'>The first {MAX_COLUMNS} columns are listed.</p>"
-    return (
-        "<table class='app-table'><tr><th>Column</th><th>Kind</th><th>Gaps</th><th>Spread</th>"
-        f"<th>Values</th></tr>{columns}</table>{more * (len(table.kinds) > MAX_COLUMNS)}"
-        "<h2 class='app-heading'>First rows, as written</h2>"
-        "<div class='app-scroll' tabindex='0'><table "
-        f"class='app-table'><tr>{head}</tr>{rows}</table></div>"
+def overview(table: Table, target: str | None, split: Split, reveal: str) -> Html:
+    """A name's `data-pick` is its column's place, and `reveal` selects what the click changes."""
+    rows = [[*OVERVIEW[:3], "Spread", *OVERVIEW[3:]]]
+    for place, name in enumerate(list(table.kinds)[:MAX_COLUMNS]):
+        column = variable(table, name)
+        _, kind, gaps, *rest = summary_row(table, column, target)
+        drawn = column.is_workable and table.kinds[name] not in ("id", "text")
+        bars = miniature(tally(column, split, BARS).counts, split.groups) if drawn else ""
+        button = tag("button", name, data_pick=place, data_reveal=reveal)
+        rows.append([button, kind, gaps, bars, *rest])
+    return joined(
+        [
+            tag("h3", "All columns"),
+            note("Click a name for its chart and the arithmetic of its numbers."),
+            tag("div.app-table", grid(rows, "overview")),
+            note(f"The first {MAX_COLUMNS} columns are listed." * (len(table.kinds) > MAX_COLUMNS)),
+            first_rows(table, range(min(ROWS, len(table))), "First rows, as written"),
+        ]
     )
 
 
-def spread(table: Table, name: str) -> str:
-    known = table.frame[name].dropna()
-    if known.empty:
-        return "<td></td><td>none</td>"
-    if table.kinds[name] == "number":
-        values = known.to_numpy()
-        low, high = values.min(), values.max()
-        places = (values / 2 - low / 2) / (high / 2 - low / 2 or 1)  # halved, against overflow
-        counts = np.histogram(places, BARS, (0, 1))[0]
-        words = f"{num(low)} to {num(high)}, mean {num((values / len(values)).sum())}"
-    else:
-        tally = known.value_counts()
-        counts = tally.to_numpy()[:BARS] if table.kinds[name] == "category" else np.zeros(0)
-        words = quoted(tally.index[:3]) + f" ({len(tally):,} different)"
-    bars = "".join(
-        f"<i style='height:{max(100 * n / counts.max(), 6 * (n > 0)):.0f}%'></i>" for n in counts
+def first_rows(table: Table, rows: Sequence[int], title: str) -> Html:
+    top = table.cells.iloc[list(rows), :MAX_COLUMNS].to_numpy(dtype=object)
+    lines = (
+        [str(row + 1), *(cell[:60] if isinstance(cell, str) else num(cell) for cell in cells)]
+        for row, cells in zip(rows, top, strict=True)
     )
-    return f"<td><div class='app-bars'>{bars}</div></td><td>{escape(words)}</td>"
+    head = ["Row", *list(table.kinds)[:MAX_COLUMNS]]
+    return joined([tag("h3", title), tag("div.app-table", grid([head, *lines], "rows"))])

@@ -4,6 +4,7 @@ import contextlib
 import secrets
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import streamlit as st
 
@@ -62,6 +63,7 @@ class Visitor:
     messages: int = 0
     heard: dict[str, str] = field(default_factory=dict)  # each component's latest event
     uploads: int = 0
+    looking: dict[str, Any] = field(default_factory=dict)  # the Data page's view, and its choices
 
     # Opening a page
 
@@ -312,6 +314,7 @@ class Visitor:
     def discard(self, fingerprint: str) -> None:
         shelf.remove(self.secret, fingerprint)
         self.memory.remove(fingerprint)
+        self.looking.clear()  # it names columns
 
 
 def particular(data: Link, setup: Setup) -> Link:
