@@ -7,6 +7,7 @@ PARTS = (
     "steps",
     "defaults",
     "reading",
+    "look",
     "commands",
     "predicting",
     "page",

@@ -46,6 +46,13 @@ class Axis(NamedTuple):
         ticks = (tag("span", text, style=f"{side}:{self.at(x)}") for x, text in self.ticks.items())
         return tag("div.ch-across" if side == "left" else "div.ch-up", *ticks)
 
+    def narrow_labels(self) -> Html:
+        """Turned upright if they would not fit side by side under a small plot."""
+        lengths = [len(text) for text in self.ticks.values()]
+        if sum(lengths) <= 11:
+            return self.labels()
+        return tag("div.ch-upright", self.labels(), style=f"height:{max(lengths) / 2 + 0.5}em")
+
 
 class Box(NamedTuple):
     whiskers: tuple[float, float]
@@ -72,8 +79,14 @@ def axis(low: float, high: float, most: int = 6, margin: float = 0, least_step: 
     digits = digits_for(low, high)
     if max(len(num(end, digits)) for end in (low, high)) > 7:
         most = min(most, 4)
-    step = max(round_step(high - low, most), least_step)
-    ticks = (step * i for i in range(math.ceil(low / step - 1e-9), math.floor(high / step) + 1))
+    for more in range(most, 2 * most + 2):  # one tick would give no scale
+        step = max(round_step(high - low, more), least_step)
+        if least_step and round(step / least_step, 6) % 1:  # a tick belongs on a bar's edge
+            step *= 2
+        first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+        if first < last:
+            break
+    ticks = (step * i for i in range(first, last + 1))
     return Axis(low, high, {tick: num(tick, digits) for tick in ticks})
 
 

@@ -34,9 +34,12 @@ OF_ONE_SHEET = ("data.header", "data.layout")
 
 
 def changed(
-    before: "Experiment", changes: Mapping[str, str], file: File | None = None
+    before: "Experiment", changes: Mapping[str, str], file: File | None = None, to_run: bool = True
 ) -> "Experiment":
-    """With new values, less whatever only made sense under the old ones."""
+    """With new values, less whatever only made sense under the old ones.
+
+    One that is not `to_run` only holds data settings, so its method is not fitted to new data.
+    """
     lesson, link, changes = lesson_named(before.lesson), dict(before.link), dict(changes)
     if not changes.keys() <= VIEW.keys() and (preset := before.origin):
         link["from"] = preset
@@ -91,6 +94,8 @@ def changed(
     experiment = experiment.replaced({k: v for k, v in columns.items() if k not in changes})
     if new_data and lesson.task_key not in changes:
         experiment = experiment.replaced(task_undone(before))
+    if not to_run:
+        return experiment
     task = new_data or not keeps_task(experiment, before)
     return with_surviving_view(experiment.suited(changes, task))
 

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import Table, counted, quoted
 from stepmine.look import preparation
-from stepmine.look.summary import STATISTICS, box, by_group, spread, spread_working, tally
+from stepmine.look.summary import (
+    DEFINITIONS,
+    STATISTICS,
+    box,
+    by_group,
+    spread,
+    spread_working,
+    tally,
+)
 from stepmine.look.variables import Split, Variable, variable
 from viz import charts
 from viz.markup import Html, folded, grid, joined, note, tag, working
@@ -51,8 +59,9 @@ def statistics(column: Variable, split: Split) -> Html:
         parts += zip((group.name for group in split.groups), by_group(column, split), strict=True)
     parts = [(name, x) for name, x in parts if len(x)]
     rows = [[name, f"{len(x):,}", *spread(x).written().values()] for name, x in parts]
-    sums = (joined([tag("h3", name), working(spread_working(x))]) for name, x in parts)
-    return joined([grid([["", "Values", *STATISTICS], *rows]), folded("Arithmetic", *sums)])
+    sums = (tag("section", tag("h3", name), working(spread_working(x))) for name, x in parts)
+    arithmetic = folded("Arithmetic", note(DEFINITIONS), tag("div.ch-two", *sums))
+    return joined([grid([["", "Values", *STATISTICS], *rows]), arithmetic])
 
 
 def one_column(column: Variable, split: Split, bars: int = BARS, shares: bool = False) -> Html:
@@ -94,7 +103,7 @@ def boxes(column: Variable, split: Split) -> Html:
 def before_and_after(table: Table, data: Dataset, name: str, split: Split) -> Html:
     sides = {
         "Before": distribution(variable(table, name), split),
-        "After": distribution(preparation.after_with_title(data, name), split.on(data.rows)),
+        "After": distribution(preparation.prepared(data, name), split.on(data.rows)),
     }
     lines = preparation.scaling_working(data, name, 3)
     return joined(

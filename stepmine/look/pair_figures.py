@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from algos.core.arrays import Floats
+from algos.core.arrays import Floats, Ints
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.kit.arithmetic import checkable, remark, worked
 from stepmine.look.dependence import BINS, MEASURES, Measured, dependences
@@ -78,9 +78,7 @@ def scatter_matrix(columns: Sequence[Variable], split: Split, seed: int) -> Html
             cells.append(tag("div.ch-cell", points, data_pick=f"{i},{j}", title=told))
         cells.append(tag("div.ch-cell", own_bars(columns[j].on(rows), up, split)))
     cells += [tag("span", style="grid-column:1/3")]
-    cells += [
-        tag("div.ch-named" if columns[i].levels else "div", drawn[i][1].labels()) for i in places
-    ]
+    cells += [drawn[i][1].narrow_labels() for i in places]
     cells += [tag("span", style="grid-column:1/3"), *map(title, places)]
     told = ["Click a plot to open its pair in Correlation. The diagonal has histograms.", sampled]
     if any(columns[i].levels for i in places):
@@ -98,14 +96,12 @@ def scatter_matrix(columns: Sequence[Variable], split: Split, seed: int) -> Html
     )
 
 
-def placed(
-    column: Variable, rows: np.typing.NDArray[np.intp], rng: np.random.Generator
-) -> tuple[Floats, charts.Axis]:
+def placed(column: Variable, rows: Ints, rng: np.random.Generator) -> tuple[Floats, charts.Axis]:
     """Where these rows lie along the column's axis."""
     values = column.values[rows]
     if (levels := column.levels) is None:
         known = column.on(rows).known if column.on(rows).varies else column.known
-        return values, charts.axis(known[0], known[-1], 3, margin=0.06)
+        return values, charts.axis(known[0], known[-1], 4, margin=0.06)
     named = enumerate(levels if len(levels) <= NAMED_TICKS else ())
     across = charts.Axis(-0.5, len(levels) - 0.5, {i: short(name, 7, levels) for i, name in named})
     return values + rng.uniform(-0.3, 0.3, len(rows)), across
@@ -166,7 +162,7 @@ def dependence_matrix(columns: Sequence[Variable], measure: str, seed: int) -> H
             colour_key(signed=bool({"r", "ρ"} & set(symbols))),
             tag("div.ch-scroll", matrix, tabindex=0),
             folded(
-                f"How {', '.join([*symbols, 'p'])} are defined",
+                f"Definitions: {', '.join([*symbols, 'p'])}",
                 *(note(DEFINITIONS[symbol]) for symbol in symbols),
                 note(f"Each pair takes the rows in which both are known. {P_VALUES}"),
             ),
@@ -200,7 +196,8 @@ def strongest(names: Sequence[str], found: Mapping[tuple[int, int], Measured]) -
 
 
 def headline(a: str, b: str, measured: Measured) -> str:
-    return f"{a} and {b}: {measured.symbol} = {fixed(measured.value, 3)}"
+    text = f"{a} and {b}: {measured.symbol} = {fixed(measured.value, 3)}"
+    return f"{text}, which could be chance" if measured.p >= CHANCE else text
 
 
 def one_pair(a: Variable, b: Variable, measure: str) -> Html:

@@ -1,10 +1,10 @@
 """What preparation did to each column, as plain tables."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
+from algos.core.arrays import Floats
 from algos.parts.evaluation.prepare import Feature, Preparation
 from stepmine.data.dataset import Dataset
 from stepmine.data.table import Table, counted, quoted
@@ -28,7 +28,8 @@ def prepared(data: Dataset, name: str) -> Variable:
     first = features_of(data, name)[0]
     alone = Preparation([first._replace(column=0, level=None)])
     values = alone.apply(data.raw[:, [first.column]])[:, 0]
-    return Variable(name, values, data.encoding.levels[first.column])
+    levels = data.encoding.levels[first.column]
+    return Variable(name, values, levels, "scaled" * (data.scale != "none" and not levels))
 
 
 def steps(before: Variable, data: Dataset) -> Iterator[str]:
@@ -53,12 +54,20 @@ def steps(before: Variable, data: Dataset) -> Iterator[str]:
         yield f"Scaled as {scaling('x', first, 6)}."
 
 
+def change_in(data: Dataset, name: str) -> tuple[bool, bool, int]:
+    """How much there is to see of a feature's preparation: bins most, then filled numbers."""
+    assert data.encoding
+    c = data.columns.index(name)
+    gaps = int(np.isnan(data.raw[:1000, c]).sum())
+    return name in data.encoding.cuts, data.encoding.levels[c] is None, gaps
+
+
 def scaling(x: str, feature: Feature, digits: int) -> str:
     centre = num(settled(feature.centre, feature.unit), digits)
     return f"({x} − {operand(centre)}) / {num(feature.unit, digits)}"
 
 
-def counted_gaps(values: np.typing.NDArray[np.float64]) -> str:
+def counted_gaps(values: Floats) -> str:
     gaps = int(np.isnan(values).sum())
     return counted(gaps, "gap") if gaps else ""
 
@@ -78,9 +87,11 @@ def done_and_after(table: Table, before: Variable, data: Dataset) -> tuple[str, 
         cut = data.encoding and name in data.encoding.cuts
         classes = counted(len(data.classes), "class", "classes") + f": {quoted(data.classes)}"
         return "The target, cut into bins." if cut else "The target.", classes * bool(data.classes)
+    if not len(before.known):
+        return "Left out: it is empty.", ""
     if name in data.columns:
         return "Left out: it is constant or empty in the training rows.", ""
-    return UNUSED.get(table.kinds[name], "Left out."), ""
+    return UNUSED.get(table.kinds[name], "Left out: it is not among the features."), ""
 
 
 def preparation_table(table: Table, data: Dataset) -> list[list[str]]:
@@ -142,8 +153,3 @@ def scaling_working(data: Dataset, name: str, count: int) -> list[Line]:
 
         lines.append(worked(f"Row {row + 1}", checkable(write, z, 6), z))
     return lines
-
-
-def after_with_title(data: Dataset, name: str) -> Variable:
-    after = prepared(data, name)
-    return replace(after, unit="scaled") if data.scale != "none" and not after.levels else after

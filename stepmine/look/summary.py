@@ -8,7 +8,7 @@ import numpy as np
 
 from algos.core.arrays import Floats, Ints
 from stepmine.data.table import Table, quoted
-from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
+from stepmine.lessons.kit.arithmetic import checkable, operand, worked
 from stepmine.look.variables import Split, Variable, variable
 from viz.charts import Axis, Box, axis, digits_for, round_step
 from viz.scene import Line
@@ -17,6 +17,11 @@ from viz.text import num, settled
 QUARTILES = {"Q1": 0.25, "Median": 0.5, "Q3": 0.75}
 STATISTICS = ("Mean", "Deviation", "Least", *QUARTILES, "Greatest")
 OVERVIEW = ("Column", "Kind", "Gaps", "Mean", "Deviation", *QUARTILES, "Values")
+DEFINITIONS = (
+    "The mean is Σx / n and the standard deviation √(Σ(x − mean)² / (n − 1)), over the n values "
+    "that are not gaps. In rising order, the quartiles are at places 1 + (n − 1) × ¼, ½ and ¾. "
+    "Between two values they lie in proportion, as in pandas, R and QUARTILE.INC."
+)
 
 
 class Spread(NamedTuple):
@@ -70,23 +75,10 @@ def spread_working(x: Floats) -> list[Line]:
     n, found = len(x), spread(x)
     texts, digits = found.written(), digits_for(found.least, found.greatest) + 3
     total = num(found.mean * n, digits)
-    lines = [
-        remark("The mean is the sum over the number of values. Gaps are not counted."),
-        worked("Mean", f"{total} / {n}", found.mean, result=texts["Mean"]),
-    ]
+    lines = [worked("Mean", f"{total} / {n}", found.mean, result=texts["Mean"])]
     if n > 1:
         squares = num(found.deviation**2 * (n - 1), 7)
-        lines += [
-            remark("The standard deviation is √(Σ(x − mean)² / (n − 1))."),
-            worked("Deviation", f"√({squares} / ({n} − 1))", found.deviation),
-        ]
-    places = ", ".join(num(1 + (n - 1) * share, 12) for share in QUARTILES.values())
-    lines.append(
-        remark(
-            f"In rising order, the quartiles are at places 1 + (n − 1) × ¼, ½ and ¾: {places}. "
-            "Between two values they lie in proportion, as in pandas, R and QUARTILE.INC."
-        )
-    )
+        lines.append(worked("Deviation", f"√({squares} / ({n} − 1))", found.deviation))
     for name, share in QUARTILES.items():
         below, above, part = neighbours(x, share)
 
@@ -95,7 +87,8 @@ def spread_working(x: Floats) -> list[Line]:
             return f"{first} + {num(part)} × ({num(b, digits)} − {operand(first)})"
 
         value = quantile(x, share)
-        lines.append(worked(name, checkable(write, value, digits), value, result=texts[name]))
+        placed = f"{name}, at place {num(1 + (n - 1) * share, 12)}"
+        lines.append(worked(placed, checkable(write, value, digits), value, result=texts[name]))
     return lines
 
 

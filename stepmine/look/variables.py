@@ -24,7 +24,7 @@ class Variable:
     name: str
     values: Floats  # (n,): numbers, or codes of the levels; NaN is a gap
     levels: list[str] | None = None  # None for numbers
-    unit: str = ""  # what a date's numbers count
+    unit: str = ""  # what the numbers count, if they are not as written
 
     @property
     def title(self) -> str:
@@ -64,7 +64,7 @@ def variable(table: Table, name: str) -> Variable:
         return Variable(name, table.numbers[name])
     if table.kinds[name] == "date":
         if time := elapsed(table.frame[name]):
-            return Variable(name, time.values, unit=f"{time.unit} since {time.since}")
+            return Variable(name, time.values, unit=f"{time.clock.unit} since {time.since}")
         with contextlib.suppress(BadInput):
             return Variable(name, with_times(table, [name]).numbers[name])
     return as_categories(table, name)

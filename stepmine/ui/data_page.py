@@ -7,14 +7,14 @@ from stepmine.data.classic import CLASSICS
 from stepmine.data.options import OPTIONS
 from stepmine.data.sources import SOURCE, load
 from stepmine.data.table import KINDS, Table, counted
-from stepmine.lessons.catalogue import lessons, page_of
+from stepmine.lessons.catalogue import page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.keys import is_about_data
 from stepmine.lessons.links import to_query
 from stepmine.ui.columns import preparation_controls, role_controls, sheet_control
 from stepmine.ui.component import announce
 from stepmine.ui.controls import bound, control
-from stepmine.ui.look import Look, look_at, view_link
+from stepmine.ui.look import Look, lesson_titles, look_at, view_link
 from stepmine.ui.messages import report, show_notes
 from stepmine.ui.sources import source_controls
 from stepmine.ui.text import heading, write
@@ -38,20 +38,21 @@ def data_page() -> None:
     except BadInput as problem:
         fault = problem
 
-    choices, understood = st.columns([1, 2.4], gap="large")
-    with choices, st.container(key="choices", gap="xsmall"):
+    choices, understood = st.container(key="data-page").columns([1, 2.4], gap="large")
+    with choices, st.container(gap="xsmall"):
         heading("Source")
         source_controls(setup)
-        reading_controls(setup, table)
-        heading("Preparing")
-        if table:
-            role_controls(setup, table, optional=True)
-        preparation_controls(setup)
     with understood:
         with st.container():
             report(fault)
         if table:
             describe(setup, table)
+    with choices, st.container(key="choices", gap="xsmall"):
+        reading_controls(setup, table)
+        heading("Preparing")
+        if table:
+            role_controls(setup, table, optional=True)
+        preparation_controls(setup)
     announce(to_query(setup.data_link | view_link()))
 
 
@@ -99,7 +100,7 @@ def describe(setup: Experiment, table: Table) -> None:
         )
     with st.container(gap="xsmall"):
         show_notes(table.notes, "table")
-    titles = {lesson.id: lesson.text.title for lesson in lessons()}
+    titles = lesson_titles()
     st.selectbox(
         "Watch it with",
         list(titles),

@@ -42,6 +42,10 @@ VIEWS = {
 _made: Cache[Any] = Cache(30 * 2**20)
 
 
+def lesson_titles() -> dict[str, str]:
+    return {lesson.id: lesson.text.title for lesson in lessons()}
+
+
 def choices() -> dict[str, Any]:
     """What is being looked at. Unlike a widget's value, it outlasts a visit to a lesson."""
     return visitor().looking
@@ -78,6 +82,7 @@ class Look:
             list(VIEWS),
             format_func=VIEWS.__getitem__,
             required=True,
+            wrap=True,
             label_visibility="collapsed",
             **chosen("view", "columns", list(VIEWS)),
         )
@@ -89,7 +94,7 @@ class Look:
     def columns(self) -> None:
         names = list(self.table.kinds)
         features = [name for name in self.leading(self.comparable) if name != self.target]
-        first = min(features or names, key=lambda name: self.table.kinds[name] != "number")
+        first = min(features or names, key=self.dullness)
         with st.container(key="look-column", gap="xsmall"):
             with controls():
                 name = st.selectbox("Column", names, **chosen("column", first, names))
@@ -164,7 +169,7 @@ class Look:
         self.pair_controls(measure)
 
     def preparation(self) -> None:
-        titles = {lesson.id: lesson.title for lesson in lessons()}
+        titles = lesson_titles()
         usual = "knn" if self.target in self.class_columns else "kmeans"
         if usual == "kmeans" and self.target in self.table.numbers:
             usual = "least-squares"
@@ -186,7 +191,8 @@ class Look:
             return show_notes(told, "prepared")
         names = [name for name in data.columns if preparation.features_of(data, name)]
         with row:
-            name = st.selectbox("Column", names, **chosen("column", names[0], names))
+            first = max(names, key=lambda name: preparation.change_in(data, name))
+            name = st.selectbox("Column", names, **chosen("column", first, names))
             split = self.split_control()
         self.figure(
             ("before-and-after", lesson, name, split.title),
@@ -230,9 +236,9 @@ class Look:
         self, view: str, options: list[str], usual: int, most: int, with_target: bool = False
     ) -> list[str]:
         picked = st.multiselect(
-            "Columns",
+            "Columns to show",
             options,
-            placeholder="Choose columns",
+            placeholder=f"The first {usual}" if len(options) > usual else "All",
             max_selections=most,
             **chosen(f"{view}-columns", [], options),
         )
@@ -240,16 +246,17 @@ class Look:
         first = [name for name in self.leading(options) if name not in last]
         if not with_target:  # the classes are the colours, and numbers make the better plots
             last = [name for name in last if name not in self.class_columns or len(first) < 2]
-            first.sort(key=lambda name: self.table.kinds[name] == "category")
+            first.sort(key=self.dullness)
         return picked or first[: usual - len(last)] + [str(name) for name in last]
 
     def say_which(self, names: list[str], options: list[str]) -> None:
         if others := [name for name in options if name not in (*names, self.target)]:
-            write(f"Not shown: {quoted(others, 3)}. Choose under Columns.")
+            write(f"Not shown unless you choose them: {quoted(others, 3)}.")
 
     def pair_controls(self, measure: str) -> None:
         if len(names := self.comparable) < 2:
             return
+        names = sorted(names, key=lambda name: name == self.target)
         heading("One pair, on all rows")
         with controls("pair"):
             across = st.selectbox("Across", names, **chosen("across", names[0], names))
@@ -294,6 +301,11 @@ class Look:
         """The chosen features among these columns, or else all of them."""
         features = spelt(self.setup.settings["features"], self.table)
         return [name for name in features if name in options] or options
+
+    def dullness(self, name: str) -> tuple[bool, bool]:
+        """To start with numbers that vary. The first rows are enough to go by."""
+        start = self.table.frame[name].iloc[:1000]
+        return start.nunique() < 2, self.table.kinds[name] == "category"
 
     def variables(self, names: list[str]) -> list[Variable]:
         return [variable(self.table, name) for name in names]

@@ -21,7 +21,11 @@ def overview(table: Table, target: str | None, split: Split, reveal: str) -> Htm
         column = variable(table, name)
         _, kind, gaps, *rest = summary_row(table, column, target)
         drawn = column.is_workable and table.kinds[name] not in ("id", "text")
-        bars = miniature(tally(column, split, BARS).counts, split.groups) if drawn else ""
+        bars = ""
+        if drawn:  # the bar for all the rarer categories would dwarf the rest
+            counts = tally(column, split, BARS).counts
+            rare = len(column.levels or ()) > len(counts)
+            bars = miniature(counts[:-1] if rare else counts, split.groups)
         button = tag("button", name, data_pick=place, data_reveal=reveal)
         rows.append([button, kind, gaps, bars, *rest])
     return joined(

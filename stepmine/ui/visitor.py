@@ -14,6 +14,7 @@ from stepmine.data.notes import Ambiguous, Offer
 from stepmine.data.sources import CONTENT, OWN, load
 from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named, lessons, page_of
+from stepmine.lessons.changing import changed
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import STEP, Link, read_settings
 from stepmine.lessons.suiting import offered_sources
@@ -271,7 +272,10 @@ class Visitor:
         if named != file.fingerprint:
             data = self.link_of(file.fingerprint)
         data = particular(data, shown) | dict(reading)
-        setup = shown.changed(data, file)
+        if self.page == "data" and isinstance(shown, Experiment):
+            setup: Setup = changed(shown, data, file, to_run=False)
+        else:
+            setup = shown.changed(data, file)
         if shown.file and (fault := unreadable(setup)) and not unreadable(shown):
             self.hold(file)
             self.hold(shown.file)
