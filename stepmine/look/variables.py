@@ -13,10 +13,12 @@ from algos.core.checks import LARGEST
 from algos.parts.evaluation.prepare import binned
 from stepmine.data.bins import bin_counts, learn_bins
 from stepmine.data.dates import elapsed, with_times
-from stepmine.data.roles import MAX_CLASSES, holds_classes, is_named_as_target
+from stepmine.data.roles import MAX_CLASSES, guess_class, holds_classes, suggests_regression
 from stepmine.data.sources import SAMPLE_STREAM, Settings
 from stepmine.data.table import Table, categorical
 from viz.charts import Group
+
+USUAL_GROUPS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,9 +96,12 @@ def target_of(table: Table, settings: Settings) -> str | None:
     return None
 
 
-def usual_split(options: list[str], target: str | None) -> str:
-    named = (name for name in options if (name == target if target else is_named_as_target(name)))
-    return next(named, "")
+def usual_split(table: Table, options: list[str], target: str | None) -> str:
+    """The target, or else the classes that a classifier would guess, if they are few."""
+    if target:
+        return target if target in options else ""
+    guess = None if suggests_regression(table) else guess_class(table, options)
+    return guess if guess and table.frame[guess].nunique() <= USUAL_GROUPS else ""
 
 
 def split_by(table: Table, name: str, settings: Settings) -> Split:

@@ -26,7 +26,8 @@ def data_page() -> None:
     if you.setup is None:
         # The data settings are held in an experiment; any lesson will do, as it is never run.
         asked = {key: value for key, value in you.address.items() if is_about_data(key)}
-        look_at(you.address.get("view"))
+        if you.address:  # going Back from a lesson, Streamlit gives a bare address
+            look_at(you.address.get("view"))
         if "data" not in asked:
             asked = {} if you.memory.data else {"data": "iris"}
         you.open_link("data", Experiment.applicable({"lesson": "kmeans"} | asked))

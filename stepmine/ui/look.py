@@ -93,7 +93,7 @@ class Look:
 
     def columns(self) -> None:
         names = list(self.table.kinds)
-        features = [name for name in self.leading(self.comparable) if name != self.target]
+        features = [name for name in self.leading(self.comparable) if name != self.usual_split]
         first = min(features or names, key=self.dullness)
         with st.container(key="look-column", gap="xsmall"):
             with controls():
@@ -170,7 +170,7 @@ class Look:
 
     def preparation(self) -> None:
         titles = lesson_titles()
-        usual = "knn" if self.target in self.class_columns else "kmeans"
+        usual = "knn" if self.usual_split else "kmeans"
         if usual == "kmeans" and self.target in self.table.numbers:
             usual = "least-squares"
         row = controls()
@@ -224,7 +224,7 @@ class Look:
             options,
             format_func=lambda name: name or "Nothing",
             help="A category, a few whole numbers, or a column that has bins.",
-            **chosen("split", variables.usual_split(options[1:], self.target), options),
+            **chosen("split", self.usual_split, options),
         )
         try:
             return variables.split_by(self.table, name, self.setup.settings)
@@ -296,6 +296,11 @@ class Look:
     def class_columns(self) -> list[str]:
         settings = self.setup.settings
         return self.kept("classes", lambda: variables.class_columns(self.table, settings))
+
+    @property
+    def usual_split(self) -> str:
+        options = self.class_columns
+        return self.kept("split", lambda: variables.usual_split(self.table, options, self.target))
 
     def leading(self, options: list[str]) -> list[str]:
         """The chosen features among these columns, or else all of them."""

@@ -170,7 +170,7 @@ def curve(lesson: "Correlation") -> Curve:
         totals = [step.state.chi2.total for step in lesson.recording.steps]
         bar = [float(chdtri(lesson.recording.result.chi2.df, 0.05))] * len(totals)
         return Curve(
-            "χ² so far", [Series("χ²", totals), Series("p = 0.05", bar, theme.MUTED, True)]
+            "χ² so far", [Series("χ²", totals), Series("p = 0.05 at", bar, theme.MUTED, True)]
         )
     sums = [step.state.sums for step in lesson.recording.steps]
     return Curve(
