@@ -25,6 +25,7 @@ from random import Random
 
 from algos import BadInput
 from scripts.fuzz_inputs import make_link, make_saved, make_table
+from stepmine.data.counting import COUNTS
 from stepmine.data.dataset import PREPARATION, prepare
 from stepmine.data.files import File, read
 from stepmine.data.options import OPTIONS, Options
@@ -41,7 +42,7 @@ MAX_SECONDS, MAX_MEMORY = 4, 3 * 2**30  # for one input; the seconds are the pro
 NEEDS = [
     Needs("cluster", distances=True),
     Needs("cluster", "skip", layouts=("rows", "distances", "similarities")),
-    Needs("cluster", layouts=("counts", "triplets", "documents")),
+    Needs.of(COUNTS),
     Needs("classify"),
     Needs("classify", "keep"),
     Needs("regress"),

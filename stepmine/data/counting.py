@@ -7,6 +7,7 @@ from scipy import sparse
 
 from algos import BadInput
 from algos.core.arrays import Floats
+from stepmine.data.contents import Held, Kind
 from stepmine.data.documents import word_counts, wordiness
 from stepmine.data.matrices import SQUARE, Counts, counts
 from stepmine.data.notes import Offer
@@ -17,11 +18,22 @@ from stepmine.data.table import TEXT, UNTICKED, Table, categorical, counted, quo
 NO, YES = {UNTICKED, "no", "n", "false", "f"}, {"yes", "y", "true", "t"}
 
 
+def counts_in(table: Table, asked: list[str], target: str | None, notes: list[str]) -> Held[Counts]:
+    if table.layout == "photo":
+        raise BadInput("This lesson needs counts or documents, but the data is a photo.")
+    found, columns = counts_of(table, asked, target, notes)
+    return Held(found, len(found.rows), columns)
+
+
+BY_ROW = ("rows", "counts", "documents", *SQUARE)
+COUNTS = Kind("counts", ("counts", "triplets", "documents"), counts_in, BY_ROW)
+
+
 def counts_of(
     table: Table, asked: list[str], target: str | None, notes: list[str]
 ) -> tuple[Counts, list[str]]:
     """The counts, and the table's columns that they came from. `asked` are the chosen features."""
-    layout = table.guesses.get("layout", "rows")
+    layout = table.layout
     if layout == "triplets":
         return counts(table), []
     if layout in SQUARE:
@@ -105,7 +117,7 @@ def category_counts(table: Table, columns: list[str]) -> Counts:
 
 def text_column(table: Table, asked: list[str], target: str | None, numbers: int) -> str | None:
     """The column of documents: the one asked for, or one with more words than there are numbers."""
-    layout = table.guesses.get("layout", "rows")
+    layout = table.layout
     words = {name: mean for name, mean in wordiness(table).items() if name != target}
     if len(asked) == 1 and asked[0] in words:
         return asked[0]

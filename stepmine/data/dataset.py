@@ -1,6 +1,7 @@
 """From a table to the arrays that an algorithm takes, saying what was done on the way."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from algos.core.params import Choice, Param, Real, evenly
 from algos.parts.evaluation.prepare import binned, learn
 from algos.parts.evaluation.sampling import train_test_split
 from stepmine.data.bins import BINNING, bin_counts, learn_bins
+from stepmine.data.contents import C, Kind
 from stepmine.data.copies import without_copies
-from stepmine.data.counting import counts_of
 from stepmine.data.dates import with_times
 from stepmine.data.encoding import Encoding
-from stepmine.data.matrices import SQUARE, Counts
+from stepmine.data.matrices import SQUARE
 from stepmine.data.notes import Offer
 from stepmine.data.options import LAYOUTS, Names, Text
 from stepmine.data.remarks import described, dominance
@@ -79,7 +80,7 @@ class Dataset:
     notes: list[str] = field(default_factory=list)
     dominant: str | None = None  # says which column drowns the others, if one does
     encoding: Encoding | None = None
-    counts: Counts | None = None  # for a lesson that takes only counts; X then has no features
+    content: object = None  # for a lesson that takes another `Kind` of data than rows
     raw: Floats = field(default_factory=lambda: np.empty((0, 0)))  # (n, c): columns, unprepared
     scale: str = "none"  # the scaling that was done; never auto
     through: Floats | None = None  # (d,): the new case, which every slice of the picture holds
@@ -91,6 +92,11 @@ class Dataset:
             return None
         centres, units = np.array([(f.centre, f.unit) for f in self.encoding.how.features]).T
         return centres, units
+
+    def held(self, kind: type[C]) -> C:
+        """The photo, counts or other content that the lesson asked for."""
+        assert isinstance(self.content, kind)
+        return self.content
 
     def subset(self, which: Ints, note: str) -> "Dataset":
         return replace(
@@ -106,18 +112,9 @@ class Dataset:
 
 
 def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
-    notes = list(table.notes)
-    layout, stated = table.guesses.get("layout", "rows"), len(notes)
-    if needs.layouts == ("photo",):
-        if layout != "photo":
-            raise BadInput(
-                "This lesson needs a photo: choose one under Classic, or upload a PNG, JPEG or "
-                "WebP file."
-            )
-        rows, notes = np.arange(len(table)), notes + unused(settings, *PREPARATION)
-        return Dataset(table, rows, np.empty((len(rows), 0)), [], rows >= 0, notes=notes)
-    if "counts" in needs.layouts and "rows" not in needs.layouts:
-        return prepare_counts(table, needs, settings)
+    if needs.kind:
+        return prepare_content(table, needs, needs.kind, settings)
+    notes, layout, stated = list(table.notes), table.layout, len(table.notes)
     if layout == "photo":
         layout = "rows"
         notes.append("Each row is a pixel of the photo: its place, and its red, green and blue.")
@@ -223,23 +220,20 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
     )
 
 
-def prepare_counts(table: Table, needs: Needs, settings: Settings) -> Dataset:
-    """`rows` are the rows of the counts, which for triplets are not the table's."""
-    layout, notes = table.guesses.get("layout"), list(table.notes)
-    if layout == "photo":
-        raise BadInput("This lesson needs counts or documents, but the data is a photo.")
-    asked, target = list[str](), None
-    if layout == "triplets":
-        notes += unused(settings, *PREPARATION)
-    else:
+def prepare_content(table: Table, needs: Needs, kind: Kind[Any], settings: Settings) -> Dataset:
+    """`rows` number the things in the content, which need not be the table's rows."""
+    notes, asked, target = list(table.notes), list[str](), None
+    if table.layout in kind.by_row:
         notes += unused(settings, "scale", "gaps", "bins")
         asked = list(dict.fromkeys(table.find(name) for name in settings["features"]))
         target = choose_target(table, needs, settings["target"], asked, notes)
-    counts, columns = counts_of(table, asked, target, notes)
-    rows = np.arange(len(counts.rows))
+    else:
+        notes += unused(settings, *PREPARATION)
+    held = kind.find(table, asked, target, notes)
+    rows = np.arange(held.size)
     y, classes = class_numbers(table, target, rows, needs, notes) if target else (None, [])
     data = Dataset(table, rows, np.empty((len(rows), 0)), [], rows >= 0, target, y, classes)
-    return replace(data, columns=columns, notes=notes, counts=counts)
+    return replace(data, columns=held.columns, notes=notes, content=held.content)
 
 
 def with_missing_as_a_value(table: Table, columns: list[str], train: Ints) -> Table:

@@ -165,7 +165,7 @@ def dissimilarities(table: Table) -> Floats:
 def counts(table: Table) -> Counts:
     """A count table, dense or as triplets, without ever making the triplets dense."""
     names = list(table.kinds)
-    if table.guesses.get("layout") == "triplets":
+    if table.layout == "triplets":
         if len(names) != 3 or table.kinds[names[2]] != "number":
             raise BadInput("Triplets need exactly three columns: row, column and a count.")
         if table.frame.isna().any(axis=None):

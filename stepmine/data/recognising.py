@@ -21,7 +21,7 @@ REGIONS = {"EMEA", "APAC", "LATAM"}
 
 def recognised(table: Table, grid: Grid, options: Options) -> Table:
     """A matrix or a list of triplets is left alone: every number there is meant."""
-    if table.guesses.get("layout", "rows") != "rows":
+    if table.layout != "rows":
         return table
     names = list(table.kinds)
     declared = {names[c] for c, kind in grid.kinds.items() if kind == "category"}

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from algos import BadInput
+from stepmine.data.contents import Kind
 from stepmine.data.identifiers import are_years
 from stepmine.data.notes import Offer
 from stepmine.data.numbers import looks_numeric
@@ -31,11 +32,15 @@ class Needs:
     # or when there are no numbers
     categories: Literal["encode", "keep", "skip"] = "encode"
     distances: bool = False  # whether a column with a large spread drowns the others
-    # With "counts" but not "rows", any table is tried as counts. A "photo" also serves as rows.
-    layouts: tuple[str, ...] = ("rows", "counts")
+    layouts: tuple[str, ...] = ("rows", "counts")  # a photo also serves as rows
     plane: bool = True  # whether it draws on a plane that the viewer may choose
     case: bool = False  # whether the viewer can give it a new case
     tested: bool = False  # whether it cannot do without test rows
+    kind: Kind[Any] | None = None  # what it takes, if not rows of features
+
+    @classmethod
+    def of(cls, kind: Kind[Any]) -> "Needs":
+        return cls("cluster", layouts=kind.layouts, plane=False, kind=kind)
 
 
 def choose_target(

@@ -35,6 +35,11 @@ class Table:
     def __len__(self) -> int:
         return len(self.frame)
 
+    @property
+    def layout(self) -> str:
+        """What its rows and columns stand for: one of `LAYOUTS`, or a photo."""
+        return self.guesses.get("layout", "rows")
+
     @cached_property
     def numbers(self) -> dict[str, Floats]:
         """The columns of numbers, which pandas is slow to hand out one by one."""

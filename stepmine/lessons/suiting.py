@@ -49,10 +49,8 @@ def offered_sources(lesson: type[AnyLesson]) -> list[str]:
     """The shapes and classic sets that it runs on."""
     needs = lesson.needs
     tasks = ("classify", "regress") if lesson.task_key else (needs.task,)
-    if needs.layouts == ("photo",):
-        wanted = [{"photo"}]
-    elif "rows" not in needs.layouts:
-        wanted = [{"counts"}]
+    if needs.kind:
+        wanted = [{needs.kind.name}]
     else:
         numbers = {"numbers"} if needs.categories == "skip" else set()
         wanted = [{task, *numbers} for task in tasks]

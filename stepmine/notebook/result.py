@@ -11,6 +11,7 @@ import pandas as pd
 from algos import BadInput
 from algos.core.arrays import Ints
 from stepmine.data.header import different
+from stepmine.data.matrices import Counts
 from stepmine.data.sources import load
 from stepmine.data.table import TEXT, Table, categorical, counted, quoted
 from stepmine.lessons.links import STEP
@@ -62,8 +63,8 @@ class Result:
         data, labels = self._data, self._run.outcome.labels
         if labels is None:
             return None
-        if data.counts and data.table.guesses.get("layout") == "triplets":
-            return pd.Series(labels, pd.Index(data.counts.rows), name="label", copy=True)
+        if data.content and data.table.layout == "triplets":
+            return pd.Series(labels, pd.Index(data.held(Counts).rows), name="label", copy=True)
         index = self._rows.index[self._places[data.rows]]
         return self._as_target(pd.Series(labels, index, name="label", copy=True))
 

@@ -8,6 +8,7 @@ import pytest
 
 from algos import BadInput
 from stepmine.data.files import File
+from stepmine.data.matrices import Counts
 from stepmine.data.notes import Offer
 from stepmine.data.stream import Stream
 from stepmine.lessons.catalogue import lessons
@@ -198,7 +199,7 @@ def test_categories_alone_are_clustered_as_zeros_and_ones(lesson):
 
 
 def test_categories_alone_are_coclustered_as_counts():
-    counts = Run.of(Experiment.of("lesson=coclustering&data=weather")).lesson.data.counts
+    counts = Run.of(Experiment.of("lesson=coclustering&data=weather")).lesson.data.held(Counts)
     totals = dict(zip(counts.columns, counts.matrix.sum(axis=0), strict=True))
     assert (len(totals), totals["outlook = sunny"], totals["humidity = high"]) == (10, 5, 7)
 

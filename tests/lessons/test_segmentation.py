@@ -9,7 +9,7 @@ from scipy.stats import multivariate_normal
 
 from algos import BadInput
 from stepmine.data.files import File, read
-from stepmine.data.photos import pixels
+from stepmine.data.photos import photo_in
 from stepmine.lessons.clustering.segmentation.byte_grids import coded
 from stepmine.runs.show import show
 from tests.helpers import check_line, run
@@ -37,7 +37,7 @@ def flag(width=60, height=40):
 
 def opened(data):
     table = read(File("photo", data))
-    return pixels(table), " ".join(table.notes)
+    return photo_in(table).content.pixels, " ".join(table.notes)
 
 
 def test_colour_alone_copies_well_and_position_makes_regions():

@@ -16,7 +16,7 @@ from viz.text import num
 
 
 def is_matrix(data: Dataset) -> bool:
-    return data.table.guesses.get("layout") in SQUARE
+    return data.table.layout in SQUARE
 
 
 def mimicked(data: Dataset) -> tuple[Dataset, Floats]:

@@ -25,7 +25,7 @@ from algos.segmentation import (
     segment,
 )
 from stepmine.data.dataset import Dataset
-from stepmine.data.photos import pixels
+from stepmine.data.photos import PHOTO, Photo
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.clustering.segmentation import arithmetic, picture, words
@@ -41,7 +41,7 @@ from viz.scene import Panels
 class Segmentation(Lesson[Painting, Painting]):
     id = "segmentation"
     text = TEXT
-    needs = Needs("cluster", layouts=("photo",), plane=False)
+    needs = Needs.of(PHOTO)
     defaults = {"data": "coffee"}
     functions = (
         segment,
@@ -94,7 +94,7 @@ class Segmentation(Lesson[Painting, Painting]):
         return {"bandwidth": "Only for mean shift."}
 
     def prepare(self) -> None:
-        params, self.photo = self.params, pixels(self.data.table)
+        params, self.photo = self.params, self.data.held(Photo).pixels
         self.canvas = Canvas(self.photo, params["space"], params["position"])
         self.method: str = params["method"]
         self.names = [*CHANNELS[params["space"]], *"xy" * bool(params["position"])]

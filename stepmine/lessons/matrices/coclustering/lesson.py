@@ -13,7 +13,9 @@ from algos import coclustering as algorithm
 from algos.coclustering import PSEUDOCODE, CoClustering, coclustering
 from algos.parts.clusters.separation import mean_silhouette
 from algos.parts.evaluation.metrics import adjusted_rand, contingency
+from stepmine.data.counting import COUNTS
 from stepmine.data.dataset import Dataset
+from stepmine.data.matrices import Counts
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import categorical
@@ -29,7 +31,7 @@ from stepmine.lessons.results import Tabled
 class Coclustering(Lesson[CoClustering, CoClustering]):
     id = "coclustering"
     text = TEXT
-    needs = Needs("cluster", layouts=("counts", "triplets", "documents"), plane=False)
+    needs = Needs.of(COUNTS)
     defaults = {"data": "baskets", "rows": "100", "column_clusters": "4", "restarts": "10"}
     file_defaults = {"column_clusters": "10", "restarts": "20"}
     functions: tuple[Callable[..., Any], ...] = (
@@ -72,8 +74,7 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
     @classmethod
     def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
         """As many column clusters as columns would be one-way, which has its own switch."""
-        assert data.counts is not None
-        n, m = (int(np.count_nonzero(data.counts.matrix.sum(axis=side))) for side in (1, 0))
+        n, m = (int(np.count_nonzero(data.held(Counts).matrix.sum(axis=side))) for side in (1, 0))
         found: dict[str, Collection[Any]] = {"k": range(1, max(n, 1) + 1)}
         if not settings["column_start"]:
             found["column_clusters"] = range(1, max(m, 3))
@@ -92,8 +93,7 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
         return found
 
     def prepare(self) -> None:
-        assert self.data.counts is not None
-        self.counted = Counted(self.data.counts)
+        self.counted = Counted(self.data.held(Counts))
         self.blocks = Blocks(self.counted, np.random.default_rng(0))
         self.information = self.counted.joint.information
         if self.params["sweep"]:  # a step is then many whole runs, which would light every line
@@ -128,7 +128,6 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
 
     def outcome(self) -> Tabled:
         data, counted, result = self.data, self.counted, self.recording.result
-        assert data.counts is not None
         rows, k = result.labels[0], len(result.table)
         labels = np.full(len(data.rows), -1)
         labels[counted.kept[0]] = rows
@@ -154,11 +153,11 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
                 tables.append([["Silhouette"], [said]])
 
         columns = {"cluster": np.array([*letters(k), "none"])[labels]}
-        if data.table.guesses.get("layout") == "triplets":
+        if data.table.layout == "triplets":
             x, y = (
                 categorical(data.table.frame[name]).codes for name in list(data.table.kinds)[:2]
             )
-            numbers = np.full(len(data.counts.columns), np.nan)
+            numbers = np.full(len(data.held(Counts).columns), np.nan)
             numbers[counted.kept[1]] = result.labels[1] + 1
             columns = {"cluster": columns["cluster"][x], "column_cluster": numbers[y]}
         return Tabled(result.converged, metrics, labels, columns, letters(k), tables, whole=True)

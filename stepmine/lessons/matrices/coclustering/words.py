@@ -8,6 +8,7 @@ import numpy as np
 from algos import Step
 from algos.coclustering import CoClustering, mutual_information
 from algos.core.params import excerpt
+from stepmine.data.matrices import Counts
 from stepmine.data.notes import warning
 from stepmine.data.table import counted
 from stepmine.lessons.kit.clusters import out_of_rounds
@@ -170,11 +171,10 @@ def fitted(lesson: "Coclustering", step: Step[CoClustering]) -> Sequence[Rows]:
 
 
 def notes(lesson: "Coclustering") -> list[str]:
-    assert lesson.data.counts is not None
     (n, m), notes = lesson.counted.matrix.shape, lesson.blocks.notes()
-    if empty := len(lesson.data.counts.rows) - n:
+    if empty := len(lesson.data.held(Counts).rows) - n:
         notes.append(f"No cluster for {counted(empty, 'row')} without any counts.")
-    if empty := len(lesson.data.counts.columns) - m:
+    if empty := len(lesson.data.held(Counts).columns) - m:
         notes.append(f"Left out {counted(empty, 'column')} without any counts.")
     if lesson.params["column_clusters"] >= m and not lesson.params["one_way"]:
         notes.append(f"With only {counted(m, 'column')}, each stays on its own (one-way).")
