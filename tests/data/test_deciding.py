@@ -181,6 +181,7 @@ CLUSTERING = [
     lesson.id
     for lesson in lessons()
     if lesson.needs.task == "cluster" and "rows" in lesson.needs.layouts
+    if lesson.needs.categories != "keep"
 ]
 
 
@@ -190,7 +191,7 @@ def test_categories_alone_are_clustered_as_zeros_and_ones(lesson):
         experiment(f"lesson={lesson}", "votes.csv"),
         Experiment.of(f"lesson={lesson}&data=weather"),
     ):
-        if lesson in ("correlation", "discretisation"):
+        if lesson == "discretisation":
             with pytest.raises(BadInput, match="of numbers"):
                 Run.of(setup)
         else:
