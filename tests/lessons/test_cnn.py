@@ -33,7 +33,7 @@ def test_a_few_images_teach_the_shared_filters():
     start, end = lesson.epochs[0].network.filters, lesson.recording.result.filters
     assert start.shape == (1, 1, 8, 9)
     assert np.abs(end - start).mean() > 0.5 * np.abs(start).mean()
-    assert not lesson.warnings()
+    assert not lesson.troubles()
 
 
 def test_it_reads_over_95_percent_of_unseen_digits():

@@ -97,7 +97,7 @@ def test_the_largest_network_and_run_send_under_6_mb_and_end_on_fresh_maps(data)
 
 
 def test_a_sample_of_many_rows_keeps_a_rare_class(monkeypatch):
-    monkeypatch.setattr("stepmine.lessons.networks.mlp.lesson.MAX_ROWS", 10)
+    monkeypatch.setattr("stepmine.lessons.networks.mlp.lesson.MLP.max_rows", 10)
     table = "x,c\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(200)) + "7,z"
     assert run("lesson=mlp&epochs=1", table).lesson.recording.result.network.sizes[-1] == 3
 

@@ -27,9 +27,9 @@ from stepmine.lessons.ensembles.stacking._stacking_text import FORMULAS
 from stepmine.lessons.ensembles.stacking.text import TEXT
 from stepmine.lessons.kit.arithmetic import remark, worked
 from stepmine.lessons.kit.models import joined, without_folds
+from stepmine.lessons.kit.network_tables import network_tables, unit_names
 from stepmine.lessons.kit.tables import in_parts
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.networks._tables import network_tables, unit_names
 from viz import theme
 from viz.scene import Column, Curve, Frame, Key, Line, Panels, Question, Row, Series, Working
 from viz.table import table_panel

@@ -4,9 +4,13 @@ from stepmine.lessons.text import About, Preset, Text
 
 MOVED = "data=digits&room=4&filters=16&size=5&pooling=whole&epochs=20&example=2"
 
+
 TEXT = Text(
     title="Convolutional network",
     summary="Small filters slide over an image, and learn which strokes to look for.",
+    intro="A stroke means the same wherever it lies in an image. So a convolutional network "
+    "slides a small grid of weights, a filter, over the image and notes where it matches. "
+    "Training changes the filters until their matches tell the classes apart.",
     about=About(
         assumes="The columns are pixels, row by row, and a small pattern means the same wherever "
         "it is. Where images are centred, sharing saves weights but need not gain accuracy.",
@@ -42,5 +46,6 @@ TEXT = Text(
             "data=digits&size=1&pooling=whole&example=2",
         ),
     },
+    vary="filters:1,2,4,8",
     order=2,
 )

@@ -1,12 +1,40 @@
 """Recurrent network: the texts that no run changes."""
 
+from stepmine.lessons.networks.one_example import ANSWER, LOSS, SOFTMAX
 from stepmine.lessons.text import About, Preset, Text
 
 LONG = "data=recall&rows=600&data.length=30&units=16&rate=0.003"
 
+FORMULAS = {
+    "start": (r"h_0 = 0, \quad W = g \, Q", "Q is random and orthogonal; g is the gain."),
+    "read": (
+        r"h_t = \tanh(x_t \, u + h_{t-1} W + b)",
+        "u, W and b are the same at every time.",
+    ),
+    "classify": (r"s = h_T V + c", SOFTMAX, "Only the last state is consulted."),
+    "back": (
+        r"\delta_T = (p - y) \, V^\top",
+        r"\delta_{t-1} = (\delta_t \odot (1 - h_t^2)) \, W^\top",
+        "δ is the loss's gradient with respect to h, and y is 1 for the true class, else "
+        "0. Many such factors in a row tend to vanish or explode.",
+    ),
+    "epoch": (
+        LOSS,
+        r"\frac{\partial L}{\partial W} = \sum_t h_{t-1}^\top (\delta_t \odot (1 - h_t^2))",
+        "Adam updates after each batch of up to 32 rows. A gradient longer than 1 is "
+        "first cut to that length.",
+    ),
+    "done": ANSWER,
+}
+
+
 TEXT = Text(
     title="Recurrent network",
     summary="One small network reads a sequence value by value, and remembers what it can.",
+    intro="Some rows are sequences, in which an early value can decide the class. A recurrent "
+    "network reads one value at a time and keeps a few numbers, its state, as its only "
+    "memory. Training teaches it what to keep, which gets harder the further back the clue "
+    "lies.",
     about=About(
         assumes="A row's features are a sequence, in the order of their columns, and what "
         "decides its class fits in the hidden state.",
@@ -43,5 +71,7 @@ TEXT = Text(
             steady_until=18,
         ),
     },
+    formulas=FORMULAS,
+    vary="data.length:3,6,12,20",
     order=3,
 )

@@ -1,32 +1,43 @@
 """The picture of a convolutional network: its first filter at work, above all its layers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algos.cnn import ConvNet, Pass, State, forward
+from algos.cnn import (
+    ConvNet,
+    Pass,
+    State,
+    forward,
+)
 from algos.core.arrays import Floats
 from algos.parts.networks.neurons import softmax
-from stepmine.lessons.networks._tiles import (
+from stepmine.lessons.lesson import Scene
+from stepmine.lessons.networks.cnn.arithmetic import filter_at
+from stepmine.lessons.networks.one_example import (
+    LEGEND,
+)
+from stepmine.lessons.networks.tiles import (
     FOLLOWED,
     Strip,
     Tile,
     captions,
     outlines,
     probabilities,
+    sheet,
     targets,
 )
 from viz import marks, shapes, theme
 from viz.marks import Mark
+from viz.scene import Panels
+
+if TYPE_CHECKING:
+    from stepmine.lessons.networks.cnn.lesson import Cnn
+
 
 MOST_FILTERS = 8
 STAGES = ("start", "slide", "maps", "pool", "classify", "epoch", "done")
-
-
-def filter_at(network: ConvNet, f: int, row: int, column: int) -> tuple[Floats, float]:
-    """The weights (a × b,) and the bias that filter f uses at a position."""
-    place = (row, column) if network.filters.shape[:2] != (1, 1) else (0, 0)
-    return network.filters[place][f], float(network.biases[place][f, 0])
 
 
 class Layers:
@@ -135,3 +146,12 @@ class Layers:
         lit = [self.image.part(row, column, *self.window), self.maps[f].part(row, column)]
         lit += [self.filters[f]] + [self.map.part(row, column)] * (f == 0)
         return [outlines(lit, FOLLOWED, 3)]
+
+
+def panels(lesson: "Cnn") -> Panels:
+    return sheet(equal=True)
+
+
+def scenes(lesson: "Cnn") -> Iterator[Scene]:
+    for step in lesson.recording.steps:
+        yield lesson.layers.draw(step.state, lesson.seen(step), step.label), LEGEND

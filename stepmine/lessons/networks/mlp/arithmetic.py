@@ -1,15 +1,24 @@
 """The arithmetic of one row's way through the perceptron."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from algos.core.arrays import Floats
 from algos.mlp import Perceptron
-from algos.parts.networks.network import class_probabilities
+from algos.parts.networks.network import (
+    class_probabilities,
+)
 from stepmine.lessons.kit.arithmetic import checkable, remark, worked
-from stepmine.lessons.networks._units import activated, surprise, term, weighted
+from stepmine.lessons.networks.unit_sums import activated, surprise, term, weighted
 from viz.names import short
 from viz.scene import Line
 from viz.text import num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.networks.mlp.lesson import MLP
+
 
 TERMS = 3
 
@@ -57,3 +66,10 @@ def example(
     if max(len(network.weights[0]), len(network.weights[-1])) > TERMS:
         lines.append(remark("A long sum: its two largest terms, the rest, the bias."))
     return lines
+
+
+def working(lesson: "MLP", x: Floats, i: int | None) -> Iterator[list[Line]]:
+    target = None if i is None else lesson.targets[[i]]
+    for step in lesson.recording.steps:
+        model = step.state.model
+        yield example(model, model.values(x[None]), target, lesson.data.classes)

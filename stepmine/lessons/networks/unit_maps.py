@@ -1,24 +1,36 @@
 """What the perceptron and each of its units give over the plane of the data."""
 
 import numpy as np
-from numpy.random import Generator
 
 from algos.core.arrays import Floats
 from algos.mlp import Perceptron
 from algos.parts.networks.network import forward
 from algos.parts.networks.network_inputs import Inputs
-from stepmine.data.dataset import Dataset
-from stepmine.lessons.kit.axes import best_axes
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.kit.regions import Grid, slice_note
 from stepmine.lessons.kit.responses import Responses
-from stepmine.lessons.networks.mlp._diagram import LEVELS, SHADES, as_bytes, diverging
 from viz import marks, theme
 from viz.marks import Mark
 from viz.scene import Key
 from viz.text import num
+
+
+def diverging(opacities: Floats) -> marks.Array:
+    """A colour table (256, 4): blue below the middle and orange above."""
+    return np.column_stack([theme.palette(2).repeat(128, axis=0), 255 * opacities]).astype(np.uint8)
+
+
+LEVELS = np.linspace(-1, 1, 256)
+
+
+SHADES = diverging(0.55 * np.abs(LEVELS))
+
+
+def as_bytes(signed: Floats) -> marks.Array:
+    return np.asarray(signed.clip(-1, 1) * 127.49 + 128, dtype=np.uint8)
+
 
 # Two classes are drawn from tanh(z / 8), which blends into a smoother boundary than p does.
 SURENESS = diverging(0.1 + 0.25 * np.abs(np.tanh(4 * np.arctanh(0.999 * LEVELS))))
@@ -28,16 +40,10 @@ DOTS = diverging(np.sqrt(np.abs(LEVELS)))  # stronger than the field under them
 class Maps:
     """Classes as regions, a number as a heat map, and a number from one feature as a curve."""
 
-    def __init__(
-        self, data: Dataset, axes: tuple[str, ...], rng: Generator, inputs: Inputs
-    ) -> None:
-        self.rows = (Classes if data.response is None else Responses)(data, axes, rng)
-        self.plane, rows = self.rows.plane, self.rows
-        self.curved = isinstance(rows, Responses) and self.plane.d == 1
-        if isinstance(rows, Responses) and not self.curved:
-            self.plane = Plane(data, axes, rng, best_axes(data, 2))
-        self.inputs = inputs
-        self.spans = [np.array(span) for span in self.plane.ranges]
+    def __init__(self, rows: Classes | Responses, plane: Plane, inputs: Inputs) -> None:
+        self.rows, self.plane, self.inputs = rows, plane, inputs
+        self.curved = isinstance(rows, Responses) and plane.d == 1
+        self.spans = [np.array(span) for span in plane.ranges]
 
     def over(self, side: int) -> tuple[Grid, Floats]:
         """A grid, and the network's inputs at its cells."""

@@ -1,16 +1,24 @@
 """Back-propagation's arithmetic, line by line, for the player and for worksheets."""
 
+from collections.abc import Iterator
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from algos import Step
 from algos.backprop import Pass
 from algos.core.arrays import Floats
 from algos.parts.networks.network import class_probabilities
 from stepmine.lessons.kit.arithmetic import checkable, remark, worked
-from stepmine.lessons.networks._units import activated, added, surprise, term, weighted
-from viz.scene import Line
+from stepmine.lessons.networks.unit_sums import activated, added, surprise, term, weighted
+from viz import theme
+from viz.scene import Line, Working
 from viz.text import num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.networks.backprop.lesson import Backprop
+
 
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 TERMS = 6
@@ -117,3 +125,59 @@ def written(line: Line) -> str:
     if not line.result:
         return line.expression
     return f"{line.name} = {line.expression} {line.sign} {line.result}"
+
+
+def largest(lesson: "Backprop", now: Pass, layer: int) -> tuple[int, int]:
+    """The ends of the layer's weight with the largest gradient."""
+    slopes = np.abs(now.gradient.weights[layer])
+    return divmod(int(slopes.argmax()), len(slopes[0]))
+
+
+def lines(lesson: "Backprop", step: Step[Pass]) -> list[Line]:
+    """This step's own arithmetic, or an example of it."""
+    now, write, layer = step.state, lesson.writer, step.state.layer
+    i, j = largest(lesson, now, layer)
+    match step.label:
+        case "forward":
+            return write.forward(now, layer, now.unit)
+        case "loss":
+            return [write.loss(now)]
+        case "output":
+            telling = np.argsort(-np.abs(now.deltas[layer][0]))[:2]
+            return [write.delta(now, layer, k) for k in sorted(telling.tolist())]
+        case "back":
+            return [write.delta(now, layer, now.unit)]
+        case "gradient":
+            return [write.gradient(now, layer, source, j) for source in (i, None)]
+        case "update":
+            return [write.update(now, lesson.params["rate"], layer, s, j) for s in (i, None)]
+    return []
+
+
+def explain(lesson: "Backprop", i: int) -> Iterator[Working]:
+    unit, write, rate = lesson.nodes[i], lesson.writer, lesson.params["rate"]
+    layer, j = unit
+    ring = [lesson.board.circles([unit], theme.INK, grow=5, hollow=True)]
+    if layer < 0:
+        place, ends = (
+            f"the input {lesson.data.names[j]}",
+            [(0, j, k) for k in range(lesson.board.counts[1])],
+        )
+    else:
+        place = "an output" if layer == lesson.board.depth - 1 else f"in hidden layer {layer + 1}"
+    for step in lesson.recording.steps:
+        now, (valued, blamed) = step.state, lesson.known(step)
+        sources = [*range(lesson.board.counts[max(layer, 0)]), None]
+        weights = ends if layer < 0 else [(layer, source, j) for source in sources]
+        if step.label == "update":
+            lines = [write.update(now, rate, *weight) for weight in weights]
+        elif step.label == "gradient" and now.layer <= max(layer, 0):
+            lines = [write.gradient(now, *weight) for weight in weights]
+        elif layer < 0:
+            lines = [remark(f"It passes on the example's value, {num(now.values[0][0, j])}.")]
+        elif unit in valued:
+            lines = write.forward(now, layer, j)
+            lines += [write.delta(now, layer, j)] if unit in blamed else []
+        else:
+            lines = [remark("The example has not reached it yet.")]
+        yield Working(f"unit {i + 1}, {place}", lines, ring)

@@ -1,19 +1,34 @@
 """A tiny network from left to right, with its numbers written on it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from algos import Step
 from algos.backprop import Pass
 from algos.parts.networks.network import Network
-from stepmine.lessons.networks._units import edges
-from stepmine.lessons.networks.backprop._working import Writer
-from viz import theme
+from stepmine.lessons.lesson import Scene
+from stepmine.lessons.networks.backprop.arithmetic import Writer, written
+from stepmine.lessons.networks.backprop.text import STAGES
+from stepmine.lessons.networks.weight_marks import (
+    DECADES,
+    edges,
+    gradient_bars,
+    gradient_sizes,
+    signs,
+)
+from viz import marks, theme
 from viz.graph import Graph, Text
 from viz.marks import Mark
 from viz.names import spellings
+from viz.scene import Column, Curve, Key, Panel, Panels, Series
+from viz.table import table, table_panel
 from viz.text import num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.networks.backprop.lesson import Backprop
+
 
 MOST = 5  # units drawn in a layer
 Unit = tuple[int, int]  # its layer, with -1 for the inputs, and its place there
@@ -115,3 +130,72 @@ class Board:
             ),
             *self.written(inside, size=self.size + 1, rank=2),
         ]
+
+
+MOVED = Key("new weights, old values and δ", swatch="none")
+
+
+def lit(lesson: "Backprop", step: Step[Pass]) -> tuple[list[Unit], list[Edge]]:
+    layer, j, edges = step.state.layer, step.state.unit, lesson.board.edges
+    whole = [unit for unit in lesson.board.units if unit[0] == layer]
+    match step.label:
+        case "forward":
+            return [(layer, j)], [e for e in edges if (e[0], e[2]) == (layer, j)]
+        case "back":
+            return [(layer, j)], [e for e in edges if e[:2] == (layer + 1, j)]
+        case "gradient":
+            return whole, [e for e in edges if e[0] == layer]
+        case "loss" | "output":
+            return whole, []
+    return [], edges
+
+
+def panels(lesson: "Backprop") -> Panels:
+    span = lesson.board.span
+    return Column(
+        Panel(span, (-0.02, 1.04), ticks=""),
+        table_panel("sums"),
+        Panel(span, (-3, DECADES + 1), name="gradients", ticks=""),
+        shares=(14, 2, 3),
+    )
+
+
+def scenes(lesson: "Backprop") -> Iterator[Scene]:
+    board = lesson.board
+    caption = marks.labels(
+        [board.depth / 2],
+        [-0.9],
+        ["Each layer's mean gradient size, log scale"],
+        color=theme.MUTED,
+        position="bottom center",
+        clip=False,
+        panel="gradients",
+    )
+    for step in lesson.recording.steps:
+        now, (valued, blamed) = step.state, lesson.known(step)
+        network, (active, edges) = now.moved or now.network, lit(lesson, step)
+        slopes = now.gradient if step.label == "gradient" else None
+        sums = [[written(line)] for line in lesson.lines(step)]
+        scene = [
+            *board.wiring(network, edges, slopes),
+            *board.numbers(now, network, valued, blamed),
+            board.circles(active, theme.colour(4), grow=4),
+            *board.discs,
+            table([], sums, align="c", panel="sums"),
+        ]
+        if step.label in ("gradient", "update"):
+            first = now.layer if slopes else 0
+            sizes, at = gradient_sizes(now.gradient), np.arange(0.5, board.depth)
+            scene += gradient_bars(sizes[first:], at[first:], 0.5, panel="gradients")
+            scene.append(caption)
+        legend = signs("gradient" if slopes else "weight")
+        legend += [MOVED] * (step.label == "update")
+        yield scene, legend
+
+
+def curve(lesson: "Backprop") -> Curve:
+    losses = [
+        None if step.state.round == 1 and step.label in STAGES[:2] else lesson.loss(step)
+        for step in lesson.recording.steps
+    ]
+    return Curve("Loss on this example", [Series("loss", losses)])

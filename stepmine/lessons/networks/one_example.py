@@ -1,7 +1,7 @@
 """What the convolutional and recurrent lessons share: one example, watched through training."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -19,17 +19,20 @@ from algos.parts.networks.neurons import softmax
 from algos.rnn import Recurrent
 from algos.rnn import State as RecurrentState
 from stepmine.data.dataset import Dataset
+from stepmine.data.notes import warning
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
-from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
+from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.supervised import Errors
 from stepmine.lessons.lesson import Lesson, Outcome
-from stepmine.lessons.networks._tiles import RIGHT, SIGNS, sheet
-from stepmine.lessons.networks._units import added, further, raised, term
+from stepmine.lessons.networks.tiles import RIGHT, SIGNS
+from stepmine.lessons.networks.training_notes import further, raised
+from stepmine.lessons.networks.unit_sums import products
 from viz import theme
-from viz.scene import Curve, Key, Line, Panels, Series
+from viz.scene import Curve, Key, Line, Series
 from viz.text import bold, num, percent
 
 S = TypeVar("S", bound=ConvState | RecurrentState)
@@ -48,23 +51,6 @@ SETTLED = 0.02  # the most that the last epoch may change the loss by
 SOFTMAX = r"p_c = \frac{e^{s_c}}{\sum_k e^{s_k}}"
 LOSS = r"L = -\frac{1}{n} \sum_i \ln p_{i y_i}"
 ANSWER = (r"\hat{y} = \arg\max_c \, p_c", "The test rows played no part in training.")
-
-
-def products(name: str, left: Floats, right: Floats, most: int = 3, plus: float = 0) -> Line:
-    """A dot product's largest terms in their order, and one number for the others and `plus`."""
-    terms = left * right
-    order = np.argsort(-np.abs(terms), kind="stable")
-    rest, value = float(terms[order[most:]].sum()) + plus, float(terms.sum()) + plus
-
-    def write(digits: int) -> str:
-        shown = [f"{num(left[j], digits)}×{term(right[j], digits)}" for j in sorted(order[:most])]
-        return added([rest] * bool(rest), shown, digits + 1)
-
-    return worked(name, checkable(write, value, 3), value)
-
-
-def total(name: str, parts: list[float]) -> Line:
-    return worked(name, checkable(lambda digits: added(parts, (), digits), sum(parts)), sum(parts))
 
 
 class ExampleLesson(Lesson[S, R]):
@@ -99,9 +85,6 @@ class ExampleLesson(Lesson[S, R]):
         self.example_name = f"{kind.capitalize()} {self.data.rows[row] + 1}"
         self.class_names = [c.name(k).strip("“”") for k in range(len(self.data.classes))]
 
-    def panels(self) -> Panels:
-        return sheet(equal=True)
-
     @staticmethod
     def epoch(step: Step[S]) -> int:
         return len(step.state.progress.losses) - 1
@@ -112,23 +95,27 @@ class ExampleLesson(Lesson[S, R]):
         return {self.epoch(step): step.state for step in self.recording.steps}
 
     @cached_property
-    def errors(self) -> dict[int, list[float]]:
-        """On the training rows and, if there are any, the test rows."""
-        errors = {epoch: [state.progress.wrong] for epoch, state in self.epochs.items()}
-        if len(truths := self.classes.test_y):
-            for epoch, state in self.epochs.items():
-                errors[epoch].append(
-                    1 - accuracy(truths, state.network.predict(self.classes.test_X))
-                )
-        return errors
+    def errors(self) -> dict[int, Errors]:
+        """By epoch."""
+        X, y = self.classes.test_X, self.classes.test_y
+        return {
+            epoch: Errors(
+                s.progress.wrong, 1 - accuracy(y, s.network.predict(X)) if len(y) else None
+            )
+            for epoch, s in self.epochs.items()
+        }
 
-    def heading(self, step: Step[S]) -> str:
-        named = {"start": "Start", "epoch": f"Epoch {self.epoch(step)}", "done": "Result"}
-        return named.get(step.label, f"Before training · {self.actions[step.label]}")
+    @abstractmethod
+    def sentence(self, step: Step[S]) -> str: ...
+
+    def sentences(self) -> Iterator[tuple[str, str]]:
+        for step in self.recording.steps:
+            named = {"start": "Start", "epoch": f"Epoch {self.epoch(step)}", "done": "Result"}
+            early = f"Before training · {self.actions[step.label]}"
+            yield named.get(step.label, early), self.sentence(step)
 
     def scored(self, step: Step[S]) -> str:
-        train, *test = (bold(percent(error)) for error in self.errors[self.epoch(step)])
-        return f"{train} of training{f' and {test[0]} of test' if test else ''} rows wrong"
+        return f"{self.errors[self.epoch(step)]} wrong"
 
     def guess(self, scores: Floats) -> str:
         """The sentence for the untrained network's scores (1, K)."""
@@ -152,11 +139,12 @@ class ExampleLesson(Lesson[S, R]):
 
     def curve(self) -> Curve:
         steps = self.recording.steps
-        columns = zip(*(self.errors[self.epoch(step)] for step in steps), strict=True)
+        columns = zip(*(self.errors[self.epoch(step)][:2] for step in steps), strict=True)
         styles = (("training", theme.ACCENT), ("test", theme.colour(5)))
         series = [
             Series(name, values, color, percent=True)
-            for (name, color), values in zip(styles, columns, strict=False)
+            for (name, color), values in zip(styles, columns, strict=True)
+            if values[0] is not None
         ]
         loss = Series("loss", [step.state.progress.losses[-1] for step in steps], theme.MUTED, True)
         return Curve("Error rate and cross-entropy loss", [*series, loss])
@@ -167,12 +155,13 @@ class ExampleLesson(Lesson[S, R]):
     def outcome(self) -> Outcome:
         loss = self.recording.steps[-1].state.progress.losses[-1]
         metrics = {"train_loss": loss, "weights": self.weight_count()}
-        return self.classes.outcome(self.recording.result, not self.warnings(), metrics)
+        return self.classes.outcome(self.recording.result, not self.troubles(), metrics)
 
     def notes(self) -> list[str]:
-        return self.classes.notes()[:1]  # the others are about a plane, which is not drawn
+        split = self.classes.notes()[0]  # the others are about a plane, which is not drawn
+        return [split, *map(warning, self.troubles())]
 
-    def warnings(self) -> list[str]:
+    def troubles(self) -> list[str]:
         losses = self.recording.steps[-1].state.progress.losses
         if worse := raised(losses[0], losses[-1]):
             return worse

@@ -1,26 +1,38 @@
 """The picture of a recurrent network: one column per time, above the gradient that reaches it."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from algos.core.arrays import Floats
 from algos.parts.networks.minibatch import stops
 from algos.parts.networks.neurons import softmax
-from algos.rnn import Pass
-from stepmine.lessons.networks._tiles import (
+from algos.rnn import (
+    Pass,
+)
+from stepmine.lessons.lesson import Scene
+from stepmine.lessons.networks.one_example import (
+    LEGEND,
+)
+from stepmine.lessons.networks.tiles import (
     FOLLOWED,
     Strip,
     Tile,
     captions,
     outlines,
     probabilities,
+    sheet,
     targets,
 )
 from viz import marks, shapes, theme
 from viz.marks import Mark
+from viz.scene import Key, Panels
 from viz.text import fixed, num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.networks.rnn.lesson import Rnn
+
 
 LEFT, WIDTH = 44, 416
 FLOOR, CEILING = 28, 168  # of the gradient's bars
@@ -145,3 +157,14 @@ class Unrolled:
 
     def pointing(self, t: int, j: int) -> list[Mark]:
         return [outlines([self.states[t].part(j, 0)], FOLLOWED, 3)]
+
+
+def panels(lesson: "Rnn") -> Panels:
+    return sheet(equal=False)
+
+
+def scenes(lesson: "Rnn") -> Iterator[Scene]:
+    legend = [*LEGEND, Key("gradient", GRADIENT, "line")]
+    for step in lesson.recording.steps:
+        reading = lesson.readings[lesson.epoch(step)]
+        yield lesson.unrolled.draw(reading, step.label, step.state.t), legend

@@ -1,25 +1,13 @@
-"""What the network lessons share: a unit's arithmetic, edges, gradient sizes and sampling."""
+"""A unit's arithmetic: its weighted sum, its value and the loss."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from algos.core.arrays import Floats
-from algos.parts.networks.network import Network
-from stepmine.data.dataset import Dataset
-from stepmine.data.notes import Offer
 from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
-from viz import marks, shapes
-from viz.marks import MAIN, Mark
-from viz.scene import Key, Line
+from viz.scene import Line
 from viz.text import num
-
-DECADES = 7  # gradient bars start at 1e-6
-NO_HIDDEN_LAYER = "There is no hidden layer."
-
-
-def signs(name: str) -> list[Key]:
-    return [Key(f"{name} ≥ 0", 1, "line"), Key("< 0", 0, "line")]
 
 
 def term(value: float, digits: int = 4) -> str:
@@ -72,47 +60,18 @@ def surprise(probability: float, loss: float) -> Line:
     return worked("loss", checkable(lambda digits: f"−ln({num(probability, digits)})", loss), loss)
 
 
-def edges(
-    ends: Floats, values: Floats, name: str, widths: tuple[float, float], panel: str = MAIN
-) -> Mark:
-    """Colour gives the sign and width the size, on the same scale at every step."""
-    thinnest, thickest = widths
-    values = values.astype(np.float32)
-    width = thinnest + (thickest - thinnest) * np.tanh(np.abs(values) / 3)
-    return marks.segments(ends, values >= 0, width=width, reads=(name, values), panel=panel)
+def products(name: str, left: Floats, right: Floats, most: int = 3, plus: float = 0) -> Line:
+    """A dot product's largest terms in their order, and one number for the others and `plus`."""
+    terms = left * right
+    order = np.argsort(-np.abs(terms), kind="stable")
+    rest, value = float(terms[order[most:]].sum()) + plus, float(terms.sum()) + plus
+
+    def write(digits: int) -> str:
+        shown = [f"{num(left[j], digits)}×{term(right[j], digits)}" for j in sorted(order[:most])]
+        return added([rest] * bool(rest), shown, digits + 1)
+
+    return worked(name, checkable(write, value, 3), value)
 
 
-def gradient_sizes(gradient: Network) -> Floats:
-    """Each layer's mean |∂loss/∂w|."""
-    return np.array([np.abs(W).mean() for W in gradient.weights])
-
-
-def gradient_bars(sizes: Floats, at: Floats, width: float, panel: str) -> list[Mark]:
-    """On a logarithmic scale from 0 to DECADES, with each size written above its bar."""
-    tops = (np.log10(np.maximum(sizes, 1e-300)) + DECADES - 1).clip(0.1, DECADES)
-    texts = [num(size, 2) for size in sizes]
-    return [
-        shapes.bars(at, tops, 2, thickness=width, panel=panel),
-        marks.labels(at, tops, texts, size=12, position="top center", clip=False, panel=panel),
-    ]
-
-
-def raised(start: float, end: float) -> list[str]:
-    """A warning, if training left the loss clearly above where it began."""
-    change = f"from {num(start, 3)} to {num(end, 3)}"
-    return [f"Training raised the loss {change}: try a lower learning rate."] * (end > 1.02 * start)
-
-
-def further(text: str, epochs: int, most: int) -> str:
-    """With a button that doubles the epochs, if there is room."""
-    more = min(2 * epochs, most)
-    button = f"Train further, to {more:,}"
-    return Offer(text, button, {"epochs": str(more)}) if more > epochs else text
-
-
-def scaling_offer(data: Dataset, scale: str) -> list[str]:
-    largest = float(np.abs(data.X).max())
-    if scale != "none" or largest < 8:
-        return []
-    text = f"Inputs as large as {num(largest, 3)} can swamp the units."
-    return [Offer(text, "Scale the features", {"scale": "standard"})]
+def total(name: str, parts: list[float]) -> Line:
+    return worked(name, checkable(lambda digits: added(parts, (), digits), sum(parts)), sum(parts))
