@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from stepmine.lessons.evaluation.roc._roc_text import rates
+from stepmine.lessons.evaluation.roc.arithmetic import rates
 from stepmine.lessons.evaluation.roc.lesson import Roc
 from stepmine.worksheets.paper import Part, Sheet, typed_link
 from viz.text import bold, num, percent

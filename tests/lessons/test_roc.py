@@ -102,6 +102,7 @@ def test_the_curve_goes_the_way_that_the_answer_says(link):
 
 
 def test_test_rows_of_one_class_give_way_to_the_training_rows_with_a_warning():
-    lesson = run("lesson=roc&preset=rare&rows=10").lesson
+    done = run("lesson=roc&preset=rare&rows=10")
+    lesson = done.lesson
     assert lesson.data.train[lesson.scored].all()
-    assert "only one class in the test rows" in lesson.warnings()[-1]
+    assert "only one class in the test rows" in done.warnings[-1]

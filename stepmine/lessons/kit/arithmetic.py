@@ -79,3 +79,9 @@ def operand(text: str) -> str:
 def summed(terms: Sequence[str], rest: float) -> str:
     """The terms shown, plus one number for all those that are not."""
     return " + ".join([*terms, operand(num(rest))] if rest else terms) or "0"
+
+
+def squared_gap(name: str, a: float, b: float, group: int | None = None) -> Line:
+    value = settled(a - b, max(abs(a), abs(b))) ** 2
+    text = checkable(lambda digits: f"({num(a, digits)} − {operand(num(b, digits))})²", value, 5)
+    return worked(name, text, value, group=group)

@@ -1,6 +1,6 @@
 """Holdout, k-fold, stratified and leave-one-out validation of any model."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from algos import Step, Steps
+from algos import Steps
 from algos.core.arrays import Ints
 from algos.core.params import Param, parameters
 from algos.cross_validation import (
@@ -26,37 +26,15 @@ from algos.parts.evaluation.folds import deal
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
-from stepmine.data.table import counted
 from stepmine.lessons.catalogue import AnyLesson
-from stepmine.lessons.evaluation._shared import (
-    class_name,
-    fit_warnings,
-    model_notes,
-    row_name,
-)
-from stepmine.lessons.evaluation.cross_validation._fold_board import (
-    MAX_SHADED,
-    Errors,
-    Scatter,
-    Strip,
-)
-from stepmine.lessons.evaluation.cross_validation._fold_sums import Sums
-from stepmine.lessons.evaluation.cross_validation._fold_text import FORMULAS
+from stepmine.lessons.evaluation.cross_validation import arithmetic, picture, words
+from stepmine.lessons.evaluation.cross_validation.arithmetic import Sums
+from stepmine.lessons.evaluation.cross_validation.picture import Errors, Scatter, Strip
 from stepmine.lessons.evaluation.cross_validation.text import TEXT
-from stepmine.lessons.kit.models import (
-    TASK,
-    ModelLesson,
-    learner,
-    model_parameters,
-    with_model,
-    without_folds,
-)
+from stepmine.lessons.kit.models import TASK, ModelLesson, learner, model_parameters, without_folds
 from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Outcome, Rows
-from viz import theme
-from viz.marks import Mark
-from viz.scene import Column, Curve, Frame, Key, Panels, Question, Row, Series, Working
-from viz.text import bold, num, percent
+from viz.text import num, percent
 
 MAX_ROWS, MAX_LEFT_OUT = 5000, 300
 
@@ -80,6 +58,15 @@ class CrossValidation(ModelLesson[Progress, Validation]):
         "refit": "fit on all",
         "test": "test",
     }
+
+    panels = picture.panels
+    scenes = picture.scenes
+    curve = picture.curve
+    sentences = words.sentences
+    question = words.question
+    notes = words.notes
+    explain = arithmetic.explain
+    fitted = arithmetic.fitted
 
     @classmethod
     def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
@@ -147,140 +134,15 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     def errors(self) -> Errors:
         return Errors(self.result, self.classify)
 
-    def panels(self) -> Panels:
-        below = Row(self.scatter.panel(), self.errors.panel(), shares=(5, 3))
-        return Column(self.strip.panel(), below, shares=(2, 5))
-
     def held(self, trial: Trial) -> Ints:
         return self.sums.held(trial)
 
     def said(self, error: float) -> str:
         return percent(error) if self.classify else num(error, 3)
 
-    def frames(self) -> Iterator[Frame]:
-        result, scatter, strip = self.result, self.scatter, self.strip
-        dealt = [strip.dealt(fold) for fold in result.deals]
-        everyone, shown = scatter.points(self.train), -1
-        scene: list[Mark] = []
-        legend = [Key(name, c) for c, name in enumerate(self.data.classes)]
-        legend += [Key("held out", swatch="hollow")]
-        legend += [Key("wrong", swatch="ring") if self.classify else Key("error", swatch="line")]
-        for step in self.recording.steps:
-            label, (repeat, done, model) = step.label, step.state
-            heading = f"Repeat {repeat + 1}" if len(dealt) > 1 else "Folds"
-            counts = [done, done - (label == "fit"), repeat + (label == "average"), 0]
-            if label in ("fit", "validate"):
-                trial = result.trials[done - 1]
-                held = self.held(trial)
-                if shown != done:
-                    scene = scatter.model(model) if len(result.trials) <= MAX_SHADED else []
-                    scene += [
-                        scatter.points(np.delete(self.train, held), 0.7),
-                        scatter.points(self.train[held], 1.35, hollow=True),
-                        strip.frame(trial.held),
-                    ]
-                    shown = done
-                drawn = list(scene)
-                if label == "validate":
-                    drawn.append(scatter.errors(self.train[held], trial.predicted[held]))
-                heading = f"{heading}, fit" if len(dealt) > 1 else "Fit"
-                heading += f" {trial.held + 1} of {strip.lines}" * (strip.lines > 1)
-            elif label in ("refit", "test"):
-                heading, counts = "Final model", [done + 1, done, repeat + 1, int(label == "test")]
-                drawn = [*scatter.model(model), strip.frame(strip.lines)]
-                drawn.append(scatter.points(self.train, 0.7))
-                if label == "test":
-                    drawn.append(scatter.points(self.locked, 1.35, hollow=True))
-                    drawn.append(scatter.errors(self.locked, self.final[self.locked]))
-            else:
-                drawn = [everyone]
-            drawn += [*dealt[repeat], *self.errors.upto(*counts)]
-            yield Frame(heading, self.sentence(step), drawn, legend)
-
-    def sentence(self, step: Step[Progress]) -> str:
-        result, n, (repeat, done, _) = self.result, len(self.y), step.state
-        measure = "error" if self.classify else "mean squared error"
-        if step.label == "deal":
-            fold = result.deals[repeat]
-            evenly = " class by class" * (self.params["method"] == "stratified" and self.classify)
-            text = f"Deal the {n:,} training rows{evenly} into {bold(f'{fold.max() + 1} folds')}"
-            text += ", and hold out only the first." if self.strip.lines == 1 else "."
-            return text + f" Lock away {counted(len(self.locked), 'test row')}." * (
-                len(self.locked) > 0 and repeat == 0
-            )
-        if step.label == "average":
-            estimates = result.estimates[: repeat + 1]
-            text = f"Over the held-out rows, the {measure} is {bold(self.said(estimates[-1]))}"
-            low, high = self.said(min(estimates)), self.said(max(estimates))
-            if repeat:
-                return f"{text}. The {repeat + 1} estimates so far run from {low} to {high}."
-            seen = float(np.mean([trial.train_error for trial in result.trials[:done]]))
-            return f"{text}: that is the estimate. On the rows fitted it was {self.said(seen)}."
-        if step.label == "refit":
-            return (
-                f"The folds' models were only for judging. Fit one on all {n:,} training rows: "
-                f"its {measure} on them is {bold(self.said(result.train_error))}."
-            )
-        if step.label == "test":
-            return (
-                f"On the {counted(len(self.locked), 'test row')}, unseen until now, the {measure} "
-                f"is {bold(self.said(result.test_error or 0))}. Validation estimated "
-                f"{self.said(float(np.mean(result.estimates)))}{' on average' * (repeat > 0)}."
-            )
-        trial = result.trials[done - 1]
-        size = len(self.held(trial))
-        if step.label == "fit":
-            return (
-                f"Hold out fold {trial.held + 1}; prepare and fit on the other "
-                f"{counted(n - size, 'row')}. On those, the {measure} is "
-                f"{bold(self.said(trial.train_error))}."
-            )
-        wrong = f" ({round(trial.error * size)} wrong)" * self.classify
-        return (
-            f"On {counted(size, 'held-out row')} the {measure} is "
-            f"{bold(self.said(trial.error))}{wrong}, against {self.said(trial.train_error)} on "
-            "the rows fitted."
-        )
-
-    def curve(self) -> Curve:
-        trials, steps = self.result.trials, self.recording.steps
-        sizes = np.array([len(self.held(trial)) for trial in trials])
-        unseen = (sizes * [trial.error for trial in trials]).cumsum() / sizes.cumsum()
-        seen = np.cumsum([trial.train_error for trial in trials]) / np.arange(1, len(trials) + 1)
-        held = [[None, *unseen][s.state.trials - (s.label == "fit")] for s in steps]
-        fitted = [[None, *seen][s.state.trials] for s in steps]
-        series = [
-            Series("held out", held, percent=self.classify),
-            Series("training", fitted, theme.GREY, True, self.classify),
-        ]
-        return Curve("Mean error so far", series)
-
-    def formulas(self) -> Mapping[str, tuple[str, ...]]:
-        return FORMULAS
-
     @cached_property
     def sums(self) -> Sums:
         return Sums(self.data, self.truth, self.result, self.final)
-
-    def explain(self, i: int) -> Iterator[Working]:
-        has = class_name(self.data, self.truth[i]) if self.classify else num(self.truth[i], 5)
-        title, ring = f"{row_name(self.data, i)}: {has}", [self.scatter.rings(np.array([i]), 13)]
-        return (Working(title, self.sums.lines(step, i), ring) for step in self.recording.steps)
-
-    def question(self, before: Step[Progress], step: Step[Progress]) -> Question | None:
-        if step.label != "validate":
-            return None
-        trial = self.result.trials[step.state.trials - 1]
-        seen, unseen = self.said(trial.train_error), self.said(trial.error)
-        return Question(
-            "choice",
-            f"The error on the rows fitted is {seen}. On the held-out rows, will it be "
-            f"{bold('higher')}?",
-            [0 if trial.error > trial.train_error and seen != unseen else 1],
-            f"It is {unseen}. It is usually higher, but a small fold can be lucky.",
-            [self.sums.pooled("error", [trial])],
-            options=["Higher", "Not higher"],
-        )
 
     def outcome(self) -> Outcome:
         result, data = self.result, self.data
@@ -315,46 +177,3 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     @cached_property
     def refitted(self) -> AnyLesson | None:
         return self.final_lesson(self.data, self.result.model)
-
-    def fitted(self, step: Step[Progress]) -> Sequence[Rows]:
-        """The fits of this repeat so far, and at the end the final model."""
-        (repeat, done, _), final = step.state, step.label in ("refit", "test")
-        first = 0 if final else repeat * self.strip.lines
-        header = ["Fit", "error on rows fitted", "rows held out", "error on those"]
-        tables = [[header, *self.trial_rows[first : done - (step.label == "fit")]]]
-        if estimates := self.result.estimates[: repeat + (final or step.label == "average")]:
-            rows = ([f"repeat {r + 1}", self.said(e)] for r, e in enumerate(estimates))
-            tables.append([["Estimate", "error"], *rows])
-        return with_model(tables, self.refitted if final else None)
-
-    def notes(self) -> list[str]:
-        notes, method = (
-            model_notes(self.data, self.settings, "each fit's rows"),
-            self.params["method"],
-        )
-        if self.classify:
-            guess = 1 - np.bincount(self.y).max() / len(self.y)
-            notes.append(
-                f"Naming the commonest class gets {percent(guess)} of training rows wrong."
-            )
-        elif method == "stratified":
-            notes.append("A response has no classes to stratify by, so the folds are plain.")
-        if not self.single and self.params["folds"] > len(self.y):
-            notes.append(f"There are only {len(self.y)} training rows, so as many folds.")
-        if not self.scatter.exact:
-            notes.append(
-                "Every column is used; the model is drawn only if the view holds them all."
-            )
-        elif len(self.result.trials) > MAX_SHADED:
-            notes.append(f"With over {MAX_SHADED} fits, only the final model is drawn.")
-        return notes + ["There are no test rows to check the estimate on."] * (not len(self.locked))
-
-    def warnings(self) -> list[str]:
-        trials, present = self.result.trials, len(np.unique(self.y))
-        warnings = fit_warnings([*(trial.ending for trial in trials), self.result.model.ending])
-        if not self.classify or self.single:
-            return warnings
-        lacking = sum(len(np.unique(self.y[self.held(trial)])) < present for trial in trials)
-        return warnings + [
-            f"A class is missing from {lacking} of the {len(trials)} held-out folds."
-        ] * (lacking > 0)

@@ -1,14 +1,23 @@
 """The picture of a sweep: the scores, the ROC curve, the confusion matrix, gain and lift."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from algos.core.arrays import Floats, Ints, Mask
 from algos.roc import Sweep
+from stepmine.lessons.evaluation.table_terms import class_name
 from stepmine.lessons.kit.plane import padded
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Column, Panel, Panels, Row
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
 from viz.table import Cell, table, table_panel
+
+if TYPE_CHECKING:
+    from stepmine.lessons.evaluation.roc.lesson import Roc
+
 
 MAX_POINTS, MAX_CORNERS = 3000, 1000
 POSITIVE, NEGATIVE = 1, 0  # as groups, for their colours
@@ -108,3 +117,30 @@ class Board:
     def ring(self, i: int) -> Mark:
         at = slice(i, i + 1)
         return shapes.rings(self.scores[at], self.heights[at])
+
+
+def panels(lesson: "Roc") -> Panels:
+    if lesson.column is None:
+        return lesson.board.panels(f"score: the probability of {class_name(lesson.data, lesson.c)}")
+    return lesson.board.panels(lesson.data.columns[lesson.column])
+
+
+def scenes(lesson: "Roc") -> Iterator[Scene]:
+    legend = [
+        Key(f"positive: {class_name(lesson.data, lesson.c)}", POSITIVE),
+        Key("negative", NEGATIVE),
+        Key("threshold", swatch="line"),
+        Key("chance", swatch="dashed"),
+    ]
+    for step in lesson.recording.steps:
+        yield lesson.board.at(step.state.cut, step.label in ("area", "best")), legend
+
+
+def curve(lesson: "Roc") -> Curve:
+    counts = [step.state.counts for step in lesson.recording.steps]
+    colours = {"recall": theme.colour(1), "precision": theme.colour(2), "accuracy": theme.GREY}
+    series = [
+        Series(name, [getattr(c, name) for c in counts], colour, percent=True)
+        for name, colour in colours.items()
+    ]
+    return Curve("Rates", series)

@@ -1,6 +1,7 @@
 """Cross-validation's arithmetic: a row's loss, and the errors that such losses add up to."""
 
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,10 +10,15 @@ from algos import Step
 from algos.core.arrays import Ints
 from algos.cross_validation import Progress, Trial, Validation, losses
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.evaluation._shared import class_name, squared_gap
-from stepmine.lessons.kit.arithmetic import remark, worked
-from viz.scene import Line
+from stepmine.lessons.evaluation.table_terms import class_name, row_name
+from stepmine.lessons.kit.arithmetic import remark, squared_gap, worked
+from stepmine.lessons.kit.models import with_model
+from stepmine.lessons.lesson import Rows
+from viz.scene import Line, Working
 from viz.text import num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.evaluation.cross_validation.lesson import CrossValidation
 
 
 class Sums:
@@ -68,3 +74,21 @@ class Sums:
             lines.append(self.loss(i, self.final[i]))
             lines.append(worked(name, f"{num(total)} / {count}", total / count, strong=True))
         return lines
+
+
+def explain(lesson: "CrossValidation", i: int) -> Iterator[Working]:
+    has = class_name(lesson.data, lesson.truth[i]) if lesson.classify else num(lesson.truth[i], 5)
+    title, ring = f"{row_name(lesson.data, i)}: {has}", [lesson.scatter.rings(np.array([i]), 13)]
+    return (Working(title, lesson.sums.lines(step, i), ring) for step in lesson.recording.steps)
+
+
+def fitted(lesson: "CrossValidation", step: Step[Progress]) -> Sequence[Rows]:
+    """The fits of this repeat so far, and at the end the final model."""
+    (repeat, done, _), final = step.state, step.label in ("refit", "test")
+    first = 0 if final else repeat * lesson.strip.lines
+    header = ["Fit", "error on rows fitted", "rows held out", "error on those"]
+    tables = [[header, *lesson.trial_rows[first : done - (step.label == "fit")]]]
+    if estimates := lesson.result.estimates[: repeat + (final or step.label == "average")]:
+        rows = ([f"repeat {r + 1}", lesson.said(e)] for r, e in enumerate(estimates))
+        tables.append([["Estimate", "error"], *rows])
+    return with_model(tables, lesson.refitted if final else None)

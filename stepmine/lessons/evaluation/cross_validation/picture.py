@@ -1,6 +1,7 @@
 """The picture of cross-validation: the rows, who trains and who is held out, and the errors."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,12 +9,17 @@ from numpy.typing import NDArray
 from algos.core.arrays import Floats, Ints
 from algos.cross_validation import Validation
 from stepmine.data.dataset import Dataset
-from stepmine.lessons.evaluation._shared import is_drawable, unscaled
+from stepmine.lessons.evaluation.table_terms import is_drawable, unscaled
 from stepmine.lessons.kit.axes import best_axes
 from stepmine.lessons.kit.plane import padded
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Panel
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
+
+if TYPE_CHECKING:
+    from stepmine.lessons.evaluation.cross_validation.lesson import CrossValidation
+
 
 CELLS = 64
 MAX_SHADED = 40  # fits; beyond this, predicting every cell costs more than the run
@@ -156,3 +162,60 @@ class Errors:
     def upto(self, *counts: int) -> list[Mark]:
         pairs = zip(self.dots, counts, strict=True)
         return [dots | {"span": (0, n)} for dots, n in pairs if n]
+
+
+def panels(lesson: "CrossValidation") -> Panels:
+    below = Row(lesson.scatter.panel(), lesson.errors.panel(), shares=(5, 3))
+    return Column(lesson.strip.panel(), below, shares=(2, 5))
+
+
+def scenes(lesson: "CrossValidation") -> Iterator[Scene]:
+    result, scatter, strip = lesson.result, lesson.scatter, lesson.strip
+    dealt = [strip.dealt(fold) for fold in result.deals]
+    everyone, shown = scatter.points(lesson.train), -1
+    scene: list[Mark] = []
+    legend = [Key(name, c) for c, name in enumerate(lesson.data.classes)]
+    legend += [Key("held out", swatch="hollow")]
+    legend += [Key("wrong", swatch="ring") if lesson.classify else Key("error", swatch="line")]
+    for step in lesson.recording.steps:
+        label, (repeat, done, model) = step.label, step.state
+        counts = [done, done - (label == "fit"), repeat + (label == "average"), 0]
+        if label in ("fit", "validate"):
+            trial = result.trials[done - 1]
+            held = lesson.held(trial)
+            if shown != done:
+                scene = scatter.model(model) if len(result.trials) <= MAX_SHADED else []
+                scene += [
+                    scatter.points(np.delete(lesson.train, held), 0.7),
+                    scatter.points(lesson.train[held], 1.35, hollow=True),
+                    strip.frame(trial.held),
+                ]
+                shown = done
+            drawn = list(scene)
+            if label == "validate":
+                drawn.append(scatter.errors(lesson.train[held], trial.predicted[held]))
+        elif label in ("refit", "test"):
+            counts = [done + 1, done, repeat + 1, int(label == "test")]
+            drawn = [*scatter.model(model), strip.frame(strip.lines)]
+            drawn.append(scatter.points(lesson.train, 0.7))
+            if label == "test":
+                drawn.append(scatter.points(lesson.locked, 1.35, hollow=True))
+                drawn.append(scatter.errors(lesson.locked, lesson.final[lesson.locked]))
+        else:
+            drawn = [everyone]
+        drawn += [*dealt[repeat], *lesson.errors.upto(*counts)]
+        yield drawn, legend
+
+
+def curve(lesson: "CrossValidation") -> Curve:
+    trials, steps = lesson.result.trials, lesson.recording.steps
+    sizes = np.array([len(lesson.held(trial)) for trial in trials])
+    unseen = (sizes * [trial.error for trial in trials]).cumsum() / sizes.cumsum()
+    seen = np.cumsum([trial.train_error for trial in trials]) / np.arange(1, len(trials) + 1)
+    held = [[None, *unseen][s.state.trials - (s.label == "fit")] for s in steps]
+    fitted = [[None, *seen][s.state.trials] for s in steps]
+    series = [
+        Series("held out", held, percent=lesson.classify),
+        Series("training", fitted, theme.GREY, True, lesson.classify),
+    ]
+    return Curve("Mean error so far", series)

@@ -1,14 +1,22 @@
 """The picture of bias and variance: fits piling up, over a stacked bar for each setting."""
 
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from algos.bias_variance import Decomposition
-from algos.core.arrays import Floats, Ints
+from algos.core.arrays import Floats
+from stepmine.lessons.evaluation.table_terms import unscaled
 from stepmine.lessons.kit.plane import padded
+from stepmine.lessons.lesson import Scene
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Column, Panel, Panels
+from viz.scene import Column, Curve, Key, Panel, Panels, Series
 from viz.text import num
+
+if TYPE_CHECKING:
+    from stepmine.lessons.evaluation.bias_variance.lesson import BiasVariance
+
 
 BIAS, VARIANCE, TRUTH = 1, 0, 2  # as groups, for their colours
 MAX_DRAWN, MAX_DOTS = 50, 150  # fits, and test rows where fits are dots
@@ -17,17 +25,18 @@ MAX_DRAWN, MAX_DOTS = 50, 150  # fits, and test rows where fits are dots
 class Board:
     """With a `grid`, fits are curves over the feature; without, dots against the target."""
 
-    def __init__(
-        self,
-        result: Decomposition,
-        x: Floats,
-        y: Floats,
-        ids: Ints,
-        grid: Floats | None,
-        truth: Mark | None,
-        noise: float,
-        names: list[str],
-    ) -> None:
+    def __init__(self, lesson: "BiasVariance") -> None:
+        result, grid, noise, names = lesson.result, lesson.grid, lesson.noise, lesson.names
+        x, y, truth = lesson.target, lesson.target, None
+        if grid is None:
+            ends = [x.min(), x.max()]
+            truth = marks.line(ends, ends, theme.colour(TRUTH), width=2.5)
+        else:
+            across = unscaled(lesson.data, 0)
+            x, y, order = across[lesson.test], lesson.y[lesson.test], across.argsort()
+            if lesson.population:
+                curve = across[order], lesson.population.truth[order]
+                truth = marks.line(*curve, theme.colour(TRUTH), width=3.5)
         self.result, self.x, self.y, self.grid, self.noise = result, x, y, grid, noise
         self.totals = noise + result.bias2 + result.variance
         self.top = 1.2 * float(min(self.totals.max(), 4 * np.median(self.totals))) or 1.0
@@ -38,7 +47,7 @@ class Board:
             marks.points(
                 x[drawn],
                 y[drawn],
-                ids=ids[drawn].astype(np.uint32),
+                ids=lesson.items()[drawn].astype(np.uint32),
                 color=theme.GREY,
                 hollow=True,
                 radius=0.7 * marks.point_radius(len(x[drawn])),
@@ -98,3 +107,46 @@ class Board:
     def ring(self, i: int) -> Mark:
         at = slice(i, i + 1)
         return shapes.rings(self.x[at], self.y[at])
+
+
+def panels(lesson: "BiasVariance") -> Panels:
+    target = str(lesson.data.target)
+    if lesson.grid is not None:
+        return lesson.board.panels(lesson.data.names[0], target, lesson.varied)
+    across = f"{'true' if lesson.population else 'observed'} {target}"
+    return lesson.board.panels(across, "predicted", lesson.varied)
+
+
+def scenes(lesson: "BiasVariance") -> Iterator[Scene]:
+    board, piles = lesson.board, dict[int, list[Mark]]()
+    legend = [Key("fits, variance", VARIANCE), Key(f"their average, {lesson.bias}", BIAS)]
+    if lesson.population:
+        legend += [Key("truth", TRUTH, "line"), Key("noise")]
+    elif lesson.grid is None:
+        legend.append(Key("observed", TRUTH))
+    legend.append(Key("test row", swatch="hollow"))
+    for step in lesson.recording.steps:
+        label, (level, fits) = step.label, step.state
+        if level not in piles:
+            piles[level] = board.pile(level)
+        drawn = [*piles[level][:fits], *board.fixed]
+        if label == "draw":
+            drawn += board.samples[0]
+        else:
+            drawn += board.newest(level, fits - 1) if label == "fit" else [board.average(level)]
+        drawn += board.chart(lesson.finished(step), level)
+        yield drawn, legend
+
+
+def curve(lesson: "BiasVariance") -> Curve:
+    result = lesson.result
+    done = [s.state.level - (s.label in ("draw", "fit")) for s in lesson.recording.steps]
+    done[-1] = -1  # going back to the best setting would read as a fall in the error
+    series = [
+        Series(name, [float(values[at]) if at >= 0 else None for at in done], theme.colour(g))
+        for name, values, g in (
+            (lesson.bias, result.bias2, BIAS),
+            ("variance", result.variance, VARIANCE),
+        )
+    ]
+    return Curve("Squared error", series)
