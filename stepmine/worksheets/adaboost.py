@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from algos import BadInput
 from algos.adaboost import Round, winners
+from stepmine.lessons.ensembles.adaboost.arithmetic import alpha
 from stepmine.lessons.ensembles.adaboost.lesson import AdaBoost
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, fixed, num
@@ -46,7 +47,7 @@ def sheet(lesson: AdaBoost) -> Sheet:
             parts.append(Part(f"Round {now.round}", blocks))
             clear &= lesson.K == 2 and len(set(says)) == 2 and has_one_best(lesson, now)
         elif step.label == "vote":
-            blocks += lesson.sums.alpha(now) or [lesson.sentence(step)]
+            blocks += alpha(lesson, now) or [lesson.sentence(step)]
         elif step.label == "reweight":
             right, wrong = np.exp(2 * now.alpha * np.array([1 / lesson.K - 1, 1 / lesson.K]))
             blocks.append(

@@ -161,7 +161,7 @@ class Steps(Scatter):
         assert isinstance(self.rows, Responses)
         edges, features = self.rows.across, self.plane.features
         if features and (levels := self.data.levels.get(features[0])):
-            edges = np.arange(len(levels) + 1) - 0.5
+            edges = np.arange(-0.5, len(levels), dtype=np.float64)
         elif features:
             own = [node.threshold for node in self.tree.nodes if node.feature == features[0]]
             edges = np.unique([edges[0], edges[-1], *own]) if len(own) < 1000 else edges

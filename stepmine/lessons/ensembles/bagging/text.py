@@ -2,9 +2,18 @@
 
 from stepmine.lessons.text import About, Preset, Text
 
+VARIANCE = (
+    r"\text{Var} = \rho \sigma^2 + \frac{1 - \rho}{T} \sigma^2",
+    "The mean of T trees, each with variance σ² and correlated by ρ over training sets. "
+    "More trees remove only the second term, and none of the bias.",
+)
+
 TEXT = Text(
     title="Bagging",
     summary="Trees grown on resampled rows each overfit in their own way; their vote is steadier.",
+    intro="A deep decision tree changes a great deal when its training rows change a little. "
+    "Bagging grows many trees, each on its own random sample of the rows, and lets them "
+    "vote. Each tree makes its own mistakes, so in the vote they tend to cancel.",
     about=About(
         assumes="The model is unstable, so that other rows give another tree. Averaging lowers "
         "variance and leaves bias as it was.",
@@ -34,5 +43,6 @@ TEXT = Text(
             "data=moons&rows=1000&data.noise=2.5&test_share=0.6&rounds=50",
         ),
     },
+    vary="rounds:1,3,10,25,50",
     order=0,
 )

@@ -11,6 +11,10 @@ FLIPPED = "data=blobs&data.classes=2&rows=200&data.flip=0.1&rounds=50&learning_r
 TEXT = Text(
     title="Gradient boosting",
     summary="Each small tree is fitted to what the sum so far still gets wrong.",
+    intro="One small tree predicts badly, but its errors can be predicted too. Gradient "
+    "boosting starts from a constant, fits a small tree to what is still wrong, and adds "
+    "a fraction of that tree to the prediction. Many such small corrections add up to a "
+    "close fit.",
     about=About(
         assumes="The loss has a slope to follow. Unlike a forest it overfits as rounds are added, "
         "so their number must be chosen on held-out rows.",
@@ -50,6 +54,7 @@ TEXT = Text(
             f"{FLIPPED}&loss=exponential",
         ),
     },
+    vary="learning_rate:0.03,0.1,0.3,1",
     order=3,
     card=0.15,
 )

@@ -5,6 +5,9 @@ from stepmine.lessons.text import About, Preset, Text
 TEXT = Text(
     title="Random forest",
     summary="Bagging in which each split sees only a few features, so the trees err differently.",
+    intro="Bagged trees tend to split on the same strong features, and so to make the same "
+    "mistakes. A random forest offers each split only a few features, drawn at random. "
+    "Each tree is a little worse, but they differ more, and their vote is often better.",
     about=About(
         assumes="Enough features carry signal that a random few usually hold one. Importance by "
         "impurity is measured on training rows, favours features with many values, is shared "
@@ -35,5 +38,6 @@ TEXT = Text(
             "&max_features=1",
         ),
     },
+    vary="max_features:1,3,7,13",
     order=1,
 )

@@ -7,6 +7,9 @@ NOISY = "data=moons&rows=300&data.flip=0.15&rounds=50&learning_rate=0.5"
 TEXT = Text(
     title="XGBoost",
     summary="Gradient boosting whose trees weigh each split's gain against a price for leaves.",
+    intro="Gradient boosting adds small trees that correct each other, and can end up learning "
+    "the noise. XGBoost scores each split by how far it would lower the loss, and charges "
+    "for extra leaves and for large steps. A split must earn its place.",
     about=About(
         assumes="The loss is close to a parabola over one step. A gain here has no ½, as in the "
         "xgboost package; the paper's gain and γ are half as large.",
@@ -41,6 +44,7 @@ TEXT = Text(
             "data=wave&rows=150&rounds=30&max_depth=2&subsample=0.5",
         ),
     },
+    vary="l2:0,1,10,100",
     order=4,
     card=0.1,
 )

@@ -1,41 +1,49 @@
 """What blending and stacking share: a panel of three of the catalogue's models."""
 
-from collections.abc import Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
 from algos import Steps
+from algos.blending import Blend
 from algos.core.arrays import Floats, Ints
 from algos.core.params import Param, parameters
+from algos.parts.evaluation.meta import opinions
 from algos.parts.evaluation.metrics import accuracy
+from algos.stacking import Stack
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, model_tables, offers
-from stepmine.lessons.kit.regions import Grid, slice_note
 from stepmine.lessons.kit.row_sample import at_most
+from stepmine.lessons.kit.supervised import Supervised
 from stepmine.lessons.kit.tables import numbers_table
 from stepmine.lessons.kit.unprepared import Unprepared
-from stepmine.lessons.lesson import R, Rows, S
+from stepmine.lessons.lesson import Rows
 from viz.marks import MAIN, Mark
-from viz.scene import Line
+from viz.scene import Line, Working
 from viz.text import num
 
+S = TypeVar("S")
+R = TypeVar("R", Blend, Stack)
 MODELS = {"model": "logistic", "model2": "knn", "model3": "decision-tree"}
 LETTERS = "ABC"
 MAX_ROWS = 5000
 
 
-class PanelLesson(ModelLesson[S, R]):
+class PanelLesson(ModelLesson[S, R], Supervised[S, R, Unprepared]):
     needs = Needs("classify", categories="keep")
     defaults = {"data": "moons", "scale": "standard"}
     model_keys = tuple(MODELS)
     steering = {key: f"{key}." for key in MODELS}
-    side = 72  # cells along a field
+    hint = "Click a point to follow it"
+    cells = 72
     inputs = "lesson.classes.raw, lesson.classes.y, lesson.learners, rng"
     printed = "result.predict(lesson.data.raw)"
 
@@ -52,13 +60,13 @@ class PanelLesson(ModelLesson[S, R]):
 
     def prepare(self) -> None:
         self.data = self.sampled(self.settings, self.data, self.sampler)
-        self.classes = Unprepared(self.data, self.settings["axes"], self.sampler)
-        self.plane, self.K = self.classes.plane, len(self.data.classes)
+        self.rows = Unprepared(self.data, self.settings["axes"], self.sampler)
+        self.plane, self.regress, self.K = self.rows.plane, False, len(self.data.classes)
         self.learners = [learner(self.data, self.settings, key) for key in MODELS]
         self.titles = [offers("classify")[self.settings[key]].lesson.text.title for key in MODELS]
 
     def steps(self, rng: Generator) -> Steps[S, R]:
-        c, learners = self.classes, list(map(self.noting, self.learners, MODELS))
+        c, learners = self.rows, list(map(self.noting, self.learners, MODELS))
         steps: Steps[S, R] = self.functions[0](c.raw, c.y, learners, rng, **self.params)
         return steps
 
@@ -73,17 +81,21 @@ class PanelLesson(ModelLesson[S, R]):
         return f"{LETTERS[m]} ({self.titles[m]})"
 
     @cached_property
-    def grid(self) -> Grid:
-        plane = self.plane
-        x, y = (
-            np.linspace(*span, self.side + 1 if a < plane.d else 2)
-            for a, span in enumerate(plane.ranges)
-        )
-        return Grid(plane, x, y)
+    def raw_cells(self) -> Floats:
+        return self.rows.as_raw(self.grid.points)
 
     @cached_property
-    def cells(self) -> Floats:
-        return self.classes.as_raw(self.grid.points)
+    def P(self) -> Floats:
+        """The final models' probabilities for every row; (3, n, K)."""
+        return opinions(self.model.models, self.data.raw)
+
+    @abstractmethod
+    def role(self, i: int) -> str:
+        """What row i is used for."""
+
+    def explain(self, i: int) -> Iterator[Working]:
+        title = f"{self.plane.row(i)}, {self.rows.name(self.rows.of(i))} ({self.role(i)})"
+        return (replace(working, title=title) for working in super().explain(i))
 
     def field(self, p: Floats, panel: str = MAIN) -> Mark:
         """From the probabilities (cells, K)."""
@@ -92,12 +104,12 @@ class PanelLesson(ModelLesson[S, R]):
 
     def about_class(self, i: int) -> int:
         """The class whose probability row i's arithmetic follows."""
-        return 1 if self.K == 2 else self.classes.of(i)
+        return 1 if self.K == 2 else self.rows.of(i)
 
     def told(self, p: Floats, c: int) -> Line:
         """What the models (m, K) say of one row."""
         said = ", ".join(f"{LETTERS[m]} {num(value, 3)}" for m, value in enumerate(p[:, c]))
-        return remark(f"P({self.classes.name(c)}): {said}")
+        return remark(f"P({self.rows.name(c)}): {said}")
 
     def regressed(self, weights: Floats, z: Floats, c: int) -> list[Line]:
         """A logistic meta-model's arithmetic for one row's meta-features z."""
@@ -126,16 +138,11 @@ class PanelLesson(ModelLesson[S, R]):
     def columns(self, what: str) -> list[str]:
         """The names of the meta-features, such as each model's logit of each class."""
         classes = range(self.K == 2, self.K)
-        return [
-            f"{letter}'s {what} of {self.classes.name(c)}" for letter in LETTERS for c in classes
-        ]
+        return [f"{letter}'s {what} of {self.rows.name(c)}" for letter in LETTERS for c in classes]
 
     def regression_table(self, weights: Floats, what: str) -> Rows:
-        scored = [f"z of {self.classes.name(c)}" for c in range(self.K == 2, self.K)]
+        scored = [f"z of {self.rows.name(c)}" for c in range(self.K == 2, self.K)]
         return numbers_table("Weight", ["intercept", *self.columns(what)], scored, weights.T)
-
-    def notes(self) -> list[str]:
-        return [*self.classes.notes(), *slice_note(self.plane)]
 
 
 def weighted_sum(weights: Floats, values: Floats, rest: float) -> str:

@@ -13,15 +13,15 @@ from algos.gradient_boosting import Boosted, Member, Round
 from algos.parts.trees.losses import Loss
 from algos.tree import Tree
 from stepmine.data.table import counted
-from stepmine.lessons.ensembles._ensemble import NEWEST, TreeEnsemble
-from stepmine.lessons.ensembles._limits import more_rounds
+from stepmine.lessons.ensembles.round_limit import more_rounds
+from stepmine.lessons.ensembles.tree_ensemble import NEWEST, TreeEnsemble
 from stepmine.lessons.kit.arithmetic import checkable, enough_digits, operand, remark, worked
 from stepmine.lessons.kit.plane import padded
 from stepmine.lessons.kit.rules import Rules
-from stepmine.lessons.lesson import Outcome, Rows
+from stepmine.lessons.lesson import Rows, Scene
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Curve, Frame, Key, Line, Panel, Series
+from viz.scene import Curve, Key, Line, Panel, Series
 from viz.text import bold, fixed, num
 
 STILL_FALLING = 0.002  # the share of the loss that the last round removed
@@ -52,7 +52,7 @@ class Boosters(TreeEnsemble[Round, Boosted]):
 
     @property
     def loss(self) -> Loss:
-        return self.recording.result.loss
+        return self.model.loss
 
     @cached_property
     def targets(self) -> Floats:
@@ -60,7 +60,7 @@ class Boosters(TreeEnsemble[Round, Boosted]):
 
     def member(self, t: int, c: int = 0) -> Member:
         """With 0 for what is left of a leaf's residuals when they cancel."""
-        member = self.recording.result.rounds[t - 1][c]
+        member = self.model.rounds[t - 1][c]
         kept = np.abs(member.values) > self.negligible
         sums = np.array([member.sums[0] * kept, member.sums[1]])
         return member._replace(values=member.values * kept, sums=sums)
@@ -80,10 +80,10 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         return worked(name, f"{num(a, digits)} − {operand(num(b, digits))}", value, strong=True)
 
     def trees(self) -> Iterator[Tree]:
-        return (member.tree for members in self.recording.result.rounds for member in members)
+        return (member.tree for members in self.model.rounds for member in members)
 
     def before_any(self, n: int) -> Floats:
-        return np.repeat(self.recording.result.start[:, None], n, axis=1)
+        return np.repeat(self.model.start[:, None], n, axis=1)
 
     def certainty(self, scores: Floats, newest: bool) -> Floats:
         if newest:
@@ -96,7 +96,7 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         second = "Residuals, and the newest " + ("trees" if self.K > 2 else "tree")
         whole, newest = self.pair("The sum so far", second)
         if self.regress:
-            reach = float(np.abs(self.targets - self.recording.result.start).max())
+            reach = float(np.abs(self.targets - self.model.start).max())
             newest = replace(newest, y=padded(np.array([-reach, reach])), ticks="y", same_as="")
         return whole, newest
 
@@ -118,7 +118,7 @@ class Boosters(TreeEnsemble[Round, Boosted]):
             marks.segments(np.column_stack([x, y, x, now.F[0, self.beside]]), color=NEWEST, width=1)
         ]
 
-    def frames(self) -> Iterator[Frame]:
+    def scenes(self) -> Iterator[Scene]:
         legend = self.rows.legend() + [Key("area = residual", swatch="none")] * (not self.regress)
         legend += self.keys
         (left, right), _ = self.plane.ranges
@@ -137,13 +137,17 @@ class Boosters(TreeEnsemble[Round, Boosted]):
                 keys = [*legend, Key(f"grey = {self.unused}", swatch="none")]
             scene += self.stalks(now) if step.label == "residuals" else []
             scene += [zero] * self.regress + self.backdrop(step) + self.board(step) + residuals
-            yield Frame(self.heading(step, "Round", self.names), self.sentence(step), scene, keys)
+            yield scene, keys
 
     def newest(self, step: Step[Round]) -> Mark | None:
         return self.stages[step.state.round].newest
 
+    def sentences(self) -> Iterator[tuple[str, str]]:
+        for step in self.recording.steps:
+            yield self.heading(step, "Round", self.names), self.sentence(step)
+
     def common_sentence(self, step: Step[Round]) -> str:
-        model, scored = self.recording.result, self.scored(self.stages[step.state.round])
+        model, scored = self.model, self.scored(step.state.round)
         if step.label == "add":
             trees = "each class's tree" if self.K > 2 else "the tree"
             return f"The sum gains {bold(num(model.rate))} × {trees}. {scored}"
@@ -157,7 +161,7 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         return f"Every row starts at {kind}, {bold('F = ' + start)}. {scored}"
 
     def curve(self) -> Curve:
-        steps, held = self.recording.steps, self.recording.result.held_out
+        steps, held = self.recording.steps, self.model.held_out
         held = np.zeros(len(self.rows.y), bool) if held is None else held
         scores = {self.summed(step): step.state.F for step in steps}
         each = {t: self.loss.each(self.targets, F) for t, F in scores.items()}
@@ -189,10 +193,8 @@ class Boosters(TreeEnsemble[Round, Boosted]):
         shown = fixed(p, 4) if not self.visible(p) else None
         return p, worked(f"p({self.data.classes[c]})", written, p, result=shown, group=c)
 
-    def working(
-        self, step: Step[Round], x: Floats, i: int | None, path: list[Floats]
-    ) -> list[Line]:
-        now, model = step.state, self.recording.result
+    def lines(self, step: Step[Round], x: Floats, i: int | None, path: list[Floats]) -> list[Line]:
+        now, model = step.state, self.model
         F, at = path[self.summed(step)], None if i is None else self.rows.place(i)
         c = 0 if self.K <= 2 else int(path[model.kept].argmax() if i is None else self.rows.of(i))
         whose = [remark(f"For the score of “{self.data.classes[c]}”:")] if self.K > 2 else []
@@ -222,18 +224,18 @@ class Boosters(TreeEnsemble[Round, Boosted]):
             lines.append(Line("", text, group=said, strong=True))
         return whose + lines
 
-    def outcome(self) -> Outcome:
+    def metrics(self) -> dict[str, float]:
         last = {series.name: series.values[-1] or 0.0 for series in self.curve().series}
         losses = {"train_loss": next(iter(last.values()))}
         losses |= {"test_loss": last["test"]} if "test" in last else {}
-        return self.scores({"rounds": self.recording.result.kept} | losses)
+        return {"rounds": self.model.kept} | losses
 
     @property
     def trees_a_round(self) -> int:
-        return len(self.recording.result.start)
+        return len(self.model.start)
 
     def overview(self, rounds: int) -> list[Rows]:
-        model, names = self.recording.result, self.data.classes
+        model, names = self.model, self.data.classes
         if self.K > 2:
             verdict, starts = "the largest F wins", [f"start for {name}" for name in names]
         else:
@@ -255,9 +257,9 @@ class Boosters(TreeEnsemble[Round, Boosted]):
             [f"Round {t + 1}{whose}: if…", "leaf"], lambda i: [num(member.values[i], 6)]
         )
 
-    def findings(self) -> list[str]:
-        model, last = self.recording.result, self.recording.steps[-1]
-        settled = model.kept < len(model.rounds) or not self.stages[model.kept].train_error
+    def unfinished(self) -> list[str]:
+        model, last = self.model, self.recording.steps[-1]
+        settled = model.kept < len(model.rounds) or not self.stages[model.kept].errors.train
         if last.label != "done" or settled:
             return []
         before = last.state.F - model.rate * model.step(model.rounds[-1], self.rows.X)
@@ -267,11 +269,11 @@ class Boosters(TreeEnsemble[Round, Boosted]):
 
     def notes(self) -> list[str]:
         if not self.K:
-            return super().notes()
+            return super().notes() + self.unfinished()
         if self.K > 2:
             how = "Each round fits a tree for each class; a colour names the one raised most."
         else:
             low = "0" if self.loss.name == "logistic" else "−1"
             first, second = self.data.classes
             how = f"y is {low} for “{first}” and 1 for “{second}”; F above 0 says “{second}”."
-        return [*super().notes(), how]
+        return [*super().notes(), how, *self.unfinished()]

@@ -1,26 +1,30 @@
-"""Stacking's table of predictions, and under it the meta-learner that reads its columns."""
+"""Stacking: what is drawn at each step."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from algos.core.arrays import Floats, Ints, Mask
 from algos.logistic import Logistic
-from algos.parts.evaluation.meta import say
+from algos.parts.evaluation.meta import opinions, say
 from algos.stacking import Stack
-from stepmine.lessons.ensembles._panel import LETTERS
+from stepmine.lessons.ensembles.stacking.text import FILLING
+from stepmine.lessons.ensembles.three_models import LETTERS
 from stepmine.lessons.kit.classes import Classes
+from stepmine.lessons.lesson import Scene
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Column, Panel
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
 from viz.table import Cell, TableRow, highlight, table, table_panel
 from viz.text import fixed
 
+if TYPE_CHECKING:
+    from stepmine.lessons.ensembles.stacking.lesson import Stacking
+
 ROWS, PANEL = 12, "meta"
 COLUMNS = np.arange(3) + 0.5  # where the meta-learner's inputs are
-
-
-def table_panels() -> Column:
-    meta = Panel((0, 3), (-4.6, 0.8), name=PANEL, ticks="")
-    return Column(table_panel("table"), meta, shares=(5, 2))
 
 
 class MetaTable:
@@ -82,6 +86,57 @@ class MetaTable:
             marks.labels(COLUMNS, [-0.65] * 3, texts, size=17, panel=PANEL),
             marks.labels([1.5], [-4.15], [name], size=14, clip=False, panel=PANEL),
         ]
+
+
+def panels(lesson: "Stacking") -> Panels:
+    scores = table_panel("scores")
+    side = Column(replace(lesson.plane.panel(False), ticks=""), scores, shares=(2, 1))
+    return Row(table_panels(), side, shares=(6, 5))
+
+
+def scenes(lesson: "Stacking") -> Iterator[Scene]:
+    stack, c, leak = lesson.model, lesson.rows, lesson.params["leak"]
+    models = [f"{letter}: {title}" for letter, title in zip(LETTERS, lesson.titles, strict=True)]
+    meta = MetaTable(stack, c)
+    wiring, tested, (scored, test) = meta.wiring(), c.test_points(), lesson.scores
+    cloud = c.training | {"radius": 0.8 * c.radius}
+    number = f"P({c.name(1)})" if lesson.K == 2 else "the likeliest class's probability"
+    legend = [*c.legend(), Key(f"cells: {number}", swatch="none")]
+    final = lesson.field(stack.combined(opinions(stack.models, lesson.raw_cells)))
+    for step in lesson.recording.steps:
+        now, keys = step.state, legend
+        scene = [meta.drawn(models, lesson.filled(now), leak)]
+        if step.label in ("predict", "leak"):
+            model = stack.fillers[3 * now.fold + now.model]
+            scene += [lesson.field(model.probabilities(lesson.raw_cells)), meta.box(*now)]
+            scene += [cloud if leak else cloud | {"ringed": c.among_drawn(stack.fold == now.fold)}]
+            keys = legend + [Key("unseen fold", swatch="ring")] * (not leak)
+        else:
+            scene += [final, tested, cloud] if step.label == "done" else [cloud]
+        if step.label in FILLING:
+            shares = (lesson.so_far(now, m) for m in range(3))
+            scene.append(accuracies([share for share in shares if share is not None], []))
+        else:
+            shown = {"learn": 0, "refit": 3, "done": 4}[step.label]
+            scene += [*wiring, accuracies(scored, test[:shown])]
+        yield scene, keys
+
+
+def curve(lesson: "Stacking") -> Curve:
+    states = [step.state for step in lesson.recording.steps]
+    series = [
+        Series(LETTERS[m], [lesson.so_far(now, m) for now in states], colour, percent=True)
+        for m, colour in enumerate((theme.MUTED, theme.colour(3), theme.colour(5)))
+    ]
+    kind = (
+        "Mistake: accuracy on seen rows" if lesson.params["leak"] else "Out-of-fold accuracy so far"
+    )
+    return Curve(kind, series, from_zero=False)
+
+
+def table_panels() -> Column:
+    meta = Panel((0, 3), (-4.6, 0.8), name=PANEL, ticks="")
+    return Column(table_panel("table"), meta, shares=(5, 2))
 
 
 def accuracies(filled: list[float], test: list[float]) -> Mark:

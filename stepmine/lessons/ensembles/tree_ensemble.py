@@ -8,29 +8,27 @@ from math import isqrt
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from numpy.random import Generator
 
-from algos import Step, Steps
+from algos import Step
 from algos.bagging import Bag, Forest, mistakes
 from algos.core.arrays import Floats
 from algos.core.params import Choice, Param
 from algos.gradient_boosting import Boosted, Round
 from algos.tree import Tree
 from stepmine.data.classic import CLASSICS
-from stepmine.data.dataset import Dataset
 from stepmine.data.generators import SHAPES
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
-from stepmine.lessons.ensembles._fields import centred, merged
+from stepmine.lessons.ensembles.tree_fields import merged, tree_slice
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.classes import Classes
-from stepmine.lessons.kit.regions import CELLS, Grid, slice_note
+from stepmine.lessons.kit.regions import Grid
 from stepmine.lessons.kit.responses import Responses
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.kit.rules import Wording
+from stepmine.lessons.kit.supervised import Errors, Supervised
 from stepmine.lessons.kit.tables import OnDemand
 from stepmine.lessons.kit.tree_plane import keep_sides
-from stepmine.lessons.lesson import Lesson, Outcome, Rows
+from stepmine.lessons.lesson import Rows
 from viz import marks, theme
 from viz.marks import MAIN, Mark
 from viz.scene import Line, Panel, Working
@@ -38,7 +36,6 @@ from viz.text import bold, num, percent
 
 S = TypeVar("S", Bag, Round)
 R = TypeVar("R", Forest, Boosted)
-
 TASK = Choice(
     "Predict",
     "Whether the target holds classes or a number. One with too many values to be classes is "
@@ -56,19 +53,16 @@ ADDED = ("start", "vote", "add", "stop", "done")  # after these, the round's tre
 class Stage(NamedTuple):
     """The ensemble after some round."""
 
-    train_error: float
-    test_error: float | None
+    errors: Errors
     test_scores: Floats  # (C, test rows)
     whole: Mark
     newest: Mark | None
 
 
-class TreeEnsemble(Lesson[S, R]):
-    needs = Needs("classify", case=True)
+class TreeEnsemble(Supervised[S, R, Classes | Responses]):
     task_key = "task"
     defaults = {"data": "moons"}
-    inputs = "lesson.rows.X, lesson.rows.y, rng"
-    printed = "result.predict(lesson.rows.X)"
+    max_rows = MAX_ROWS
     hint = "Click a point to follow it · drag the new case"
 
     @classmethod
@@ -82,23 +76,13 @@ class TreeEnsemble(Lesson[S, R]):
         regress = usual if settings["task"] == "auto" else settings["task"] == "regress"
         return replace(cls.needs, task="regress") if regress else cls.needs
 
-    def sampled(self) -> Dataset:
-        return at_most(self.data, MAX_ROWS, self.sampler)
-
     def prepare(self) -> None:
-        data = self.data = self.sampled()
-        self.regress = data.response is not None
-        kind = Responses if self.regress else Classes
-        self.rows: Responses | Classes = kind(data, self.settings["axes"], self.sampler)
-        self.plane, self.K, self.words = self.rows.plane, len(data.classes), Wording(data)
+        super().prepare()
+        self.words = Wording(self.data)
         self.beside = np.arange(0, len(self.rows.y), 1 + len(self.rows.y) // MAX_BESIDE)
 
     def recorded(self) -> None:
         keep_sides(self.rows, self.trees())
-
-    def steps(self, rng: Generator) -> Steps[S, R]:
-        steps: Steps[S, R] = self.functions[0](self.rows.X, self.rows.y, rng, **self.params)
-        return steps
 
     @abstractmethod
     def trees(self) -> Iterator[Tree]: ...
@@ -112,7 +96,7 @@ class TreeEnsemble(Lesson[S, R]):
         """How deep to colour each cell of the sum, or of the newest tree, from 0 to 1."""
 
     @abstractmethod
-    def working(self, step: Step[S], x: Floats, i: int | None, path: list[Floats]) -> list[Line]:
+    def lines(self, step: Step[S], x: Floats, i: int | None, path: list[Floats]) -> list[Line]:
         """For the point x (d,), row i if it is one. `path` has its scores (C,) after each round."""
 
     @cached_property
@@ -122,39 +106,8 @@ class TreeEnsemble(Lesson[S, R]):
 
     @cached_property
     def grid(self) -> Grid:
-        """A slice through the new case. Cells end at the thresholds, if an even grid has more."""
-        assert self.case
-        side = min(CELLS, max(FEWEST_CELLS, isqrt(ALL_CELLS // len(self.shown))))
-        plane, features = self.plane, self.plane.features or ()
-        cuts = [
-            (f, threshold)
-            for f in features
-            for threshold in np.unique(
-                np.concatenate([tree.thresholds[tree.features == f] for tree in self.trees()])
-            ).tolist()
-        ]
-        flagged = [f for f in features if f in self.words.flags]
-        cuts += [(f, 0.5) for f in flagged]  # a tree may test only the column's other categories
-        grid = Grid.over(plane, cuts if len(cuts) <= 2 * side else None)
-        x, y = grid.x, grid.y
-        if len(cuts) > 2 * side or len(grid.points) > side**2 or not features:
-            case = plane.project(self.case.x).tolist()
-            x, y = (centred(span, side, at) for span, at in zip(plane.ranges, case, strict=True))
-            y = y if plane.d > 1 else grid.y
-        grid = Grid(plane, x, y)
-        for f in flagged:
-            self.one_category_each(grid.points, f)
-        return grid
-
-    def one_category_each(self, points: Floats, f: int) -> None:
-        """Along the axis of the 0/1 feature f, the column's other 0/1 features must give way."""
-        flags, shown = self.words.flags, self.plane.features or ()
-        column = [j for j in flags if flags[j][0] == flags[f][0]]
-        others = [j for j in column if j not in shown]
-        if others and self.plane.through[column].any():
-            points[:, others] *= points[:, [f]] <= 0.5
-            commonest = others[self.rows.X[:, others].sum(axis=0).argmax()]
-            points[points[:, column].max(axis=1) <= 0.5, commonest] = 1
+        side = min(self.cells, max(FEWEST_CELLS, isqrt(ALL_CELLS // len(self.shown))))
+        return tree_slice(self.rows, self.words, list(self.trees()), side)
 
     def drawn(self, scores: Floats, newest: bool) -> Mark:
         panel = "newest" if newest else MAIN
@@ -162,7 +115,7 @@ class TreeEnsemble(Lesson[S, R]):
             if newest:
                 return marks.line(self.rows.across, scores[0], NEWEST, width=3, panel="newest")
             return self.rows.line(scores[0], uid="sum")
-        classes = self.recording.result.decided(scores)
+        classes = self.model.decided(scores)
         field = self.grid.field(classes, self.K, self.certainty(scores, newest), panel)
         return merged(field) if newest else field
 
@@ -176,14 +129,14 @@ class TreeEnsemble(Lesson[S, R]):
     @cached_property
     def stages(self) -> dict[int, Stage]:
         """For the rounds that are shown. Each tree predicts once, and is added to a running sum."""
-        model, rows = self.recording.result, self.rows
+        model, rows = self.model, self.rows
         n, m = len(rows.y), len(rows.y) + len(rows.test_y)
 
         def stage(newest: Floats | None, total: Floats) -> Stage:
             says = model.decided(total[:, :m])
+            test = float(mistakes(rows.test_y, says[n:]).mean()) if m > n else None
             return Stage(
-                float(mistakes(rows.y, says[:n]).mean()),
-                float(mistakes(rows.test_y, says[n:]).mean()) if m > n else None,
+                Errors(float(mistakes(rows.y, says[:n]).mean()), test, not self.regress),
                 total[:, n:m].copy(),
                 self.drawn(total[:, m:], newest=False),
                 None if newest is None else self.drawn(newest[:, m:].copy(), newest=True),
@@ -193,6 +146,11 @@ class TreeEnsemble(Lesson[S, R]):
         rounds = enumerate(model.staged(self.everywhere), 1)
         later = {t: stage(newest, total) for t, (newest, total) in rounds if t in self.shown}
         return later if first is None else {0: stage(None, first)} | later
+
+    @cached_property
+    def errors(self) -> dict[int, Errors]:
+        stages = {step.number: self.stages.get(self.summed(step)) for step in self.recording.steps}
+        return {number: stage.errors for number, stage in stages.items() if stage}
 
     def summed(self, step: Step[S]) -> int:
         """How many rounds are in the sum at this step."""
@@ -213,11 +171,10 @@ class TreeEnsemble(Lesson[S, R]):
     @cached_property
     def handles(self) -> list[Mark]:
         """The new case after each round; for a number it rides on the prediction so far."""
-        assert self.case
         if not self.regress:
-            return [self.case.mark(self.plane)] * (1 + max(self.stages))
-        heights = np.clip([scores[0] for scores in self.path(self.case.x)], *self.plane.ranges[1])
-        return [self.case.mark(self.plane, height) for height in heights.tolist()]
+            return [self.new.mark(self.plane)] * (1 + max(self.stages))
+        heights = np.clip([scores[0] for scores in self.path(self.new.x)], *self.plane.ranges[1])
+        return [self.new.mark(self.plane, height) for height in heights.tolist()]
 
     def backdrop(self, step: Step[S]) -> list[Mark]:
         """The main panel's points and the new case."""
@@ -247,12 +204,11 @@ class TreeEnsemble(Lesson[S, R]):
     def error(self, value: float) -> str:
         return num(value, 3) if self.regress else percent(value)
 
-    def scored(self, stage: Stage) -> str:
+    def scored(self, rounds: int) -> str:
+        train, test, _ = self.stages[rounds].errors
         text = f"{'Mean squared error' if self.regress else 'Error'}: "
-        text += f"{bold(self.error(stage.train_error))} on training rows"
-        if stage.test_error is not None:
-            text += f", {bold(self.error(stage.test_error))} on test rows"
-        return text + "."
+        text += f"{bold(self.error(train))} on training rows"
+        return text + ("." if test is None else f", {bold(self.error(test))} on test rows.")
 
     def shape(self, tree: Tree) -> str:
         root, splits = tree.nodes[0], np.count_nonzero(tree.branches)
@@ -263,28 +219,19 @@ class TreeEnsemble(Lesson[S, R]):
 
     def path(self, x: Floats) -> list[Floats]:
         """The scores (C,) of the point x (d,) before any round, and after each."""
-        later: list[Floats] = [total[:, 0] for _, total in self.recording.result.staged(x[None])]
+        later: list[Floats] = [total[:, 0] for _, total in self.model.staged(x[None])]
         first = self.before_any(1)
         return [
             np.full_like(later[0], self.rows.y.mean()) if first is None else first[:, 0],
             *later,
         ]
 
-    def workings(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
+    def working(self, x: Floats, i: int | None) -> Iterator[list[Line]]:
         path = self.path(x)
-        return (self.working(step, x, i, path) for step in self.recording.steps)
-
-    def explain(self, i: int) -> Iterator[Working]:
-        rows, ring = self.rows, [self.plane.ring(i)]
-        if isinstance(rows, Responses):
-            title = rows.title(i)
-        else:
-            title = f"{self.plane.title(i)}, {rows.name(rows.of(i))}"
-            title += " (test)" * (rows.place(i) is None)
-        return (Working(title, lines, ring) for lines in self.workings(self.data.X[i], i))
+        return (self.lines(step, x, i, path) for step in self.recording.steps)
 
     def explain_case(self, case: Case) -> Iterator[Working]:
-        return (Working(case.title, lines) for lines in self.workings(case.x, None))
+        return (Working(case.title, lines) for lines in self.working(case.x, None))
 
     @abstractmethod
     def overview(self, rounds: int) -> list[Rows]:
@@ -309,11 +256,8 @@ class TreeEnsemble(Lesson[S, R]):
     def trees_a_round(self) -> int:
         return 1
 
-    def scores(self, metrics: dict[str, float]) -> Outcome:
-        return self.rows.outcome(self.recording.result, True, metrics)
-
     def notes(self) -> list[str]:
-        notes = self.rows.notes() + ([] if self.regress else slice_note(self.plane))
+        notes = super().notes()
         if len(self.beside) < len(self.rows.y):
             notes.append(f"The smaller panels draw {len(self.beside):,} of the training rows.")
         return notes
