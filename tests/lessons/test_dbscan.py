@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from stepmine.lessons.density.dbscan.words import offers
 from stepmine.worksheets.sheets import drawn
 from tests.helpers import run
 from viz.text import unmarked
@@ -53,7 +54,11 @@ def test_all_noise_is_said():
 def test_every_frame_draws_each_point_once_and_the_claimed_ones_in_colour():
     lesson = preset("small").lesson
     for step, frame in list(zip(lesson.recording.steps, lesson.frames(), strict=True))[1:]:
-        clouds = [(m["ids"][slice(*m["span"])], "group" in m) for m in frame.marks if "ids" in m]
+        clouds = [
+            (m["ids"][slice(*m["span"])], "group" in m)
+            for m in frame.marks
+            if "span" in m and "ids" in m
+        ]
         assert sorted(np.concatenate([ids for ids, _ in clouds])) == list(range(1, 201))
         claimed = lesson.recording.result.order[: step.state.claimed] + 1
         assert {i for ids, coloured in clouds if coloured for i in ids} == set(claimed)
@@ -72,10 +77,10 @@ def test_worksheets_give_scikit_learns_answer(reference):
 def test_chance_specks_in_large_data_go_with_the_offered_k():
     link = "lesson=dbscan&data=moons&rows=20000"
     done = run(link)
-    (offer,) = done.lesson.offers()
+    (offer,) = offers(done.lesson)
     steadier = run(f"{link}&min_points={offer.changes['min_points']}")
     assert done.outcome.metrics["clusters"] > 10
-    assert (steadier.outcome.metrics["clusters"], steadier.lesson.offers()) == (2, [])
+    assert (steadier.outcome.metrics["clusters"], offers(steadier.lesson)) == (2, [])
 
 
 @pytest.mark.parametrize("link", ["preset=small", "data=rings&eps=0.4", "data=penguins&gaps=drop"])

@@ -1,4 +1,7 @@
-"""The picture of a hidden Markov model: the sequence, its transitions, and pairs of values."""
+"""Hidden Markov model: its panels and each step's marks."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -6,11 +9,16 @@ from algos.core.arrays import Floats, Ints
 from algos.parts.clusters.emissions import Chain
 from stepmine.lessons.kit.clusters import letters
 from stepmine.lessons.kit.plane import padded
+from stepmine.lessons.lesson import Scene
+from stepmine.lessons.mixtures.hmm import arithmetic
 from viz import marks, shapes, theme
 from viz.marks import Mark
-from viz.scene import Column, Panel, Panels, Row
+from viz.scene import Column, Curve, Key, Panel, Panels, Row, Series
 from viz.table import Cell, table, table_panel
-from viz.text import fixed, round_ticks
+from viz.text import fixed, letter, num, round_ticks
+
+if TYPE_CHECKING:
+    from stepmine.lessons.mixtures.hmm.lesson import HMM
 
 MATRIX, PAIRS = "transitions", "pairs"  # the panels under the sequence
 LEVELS = 32
@@ -112,3 +120,46 @@ class Sequence:
         if t + 1 < len(x):
             drawn.append(shapes.rings([x[t]], [x[t + 1]], radius=9, panel=PAIRS))
         return drawn
+
+
+def panels(lesson: "HMM") -> Panels:
+    return lesson.view.panels()
+
+
+def scenes(lesson: "HMM") -> Iterator[Scene]:
+    view, drawn = lesson.view, None
+    for before, step in lesson.pairs():
+        now = step.state
+        p = now.alpha if now.posteriors is None else now.posteriors
+        assert p is not None
+        if p is not drawn:
+            drawn, beliefs = p, view.beliefs(p)
+        if step is before or now.chain.transitions is not before.state.chain.transitions:
+            model, normals = view.model(now.chain), now.chain.emissions
+            spreads = zip(normals.means[:, 0], np.sqrt(normals.covariances[:, 0, 0]), strict=True)
+            legend = [
+                Key(f"{letter(j)} {num(m)} ± {num(s, 2)}", j) for j, (m, s) in enumerate(spreads)
+            ]
+        scene, keys = [view.thread, *beliefs, *model], legend
+        if step.label in ("forward", "backward"):
+            ahead = step.label == "forward"
+            times = arithmetic.unsure(now) if ahead else arithmetic.revised(now)
+            if 0 < len(times) <= MAX_RINGS:
+                scene.append(view.rings(times))
+                text = "no state reaches 90%" if ahead else "likeliest state changed"
+                keys = [*legend, Key(text, swatch="hollow")]
+        if now.path is not None:
+            joins, *path = view.path(now.path, now.chain, lesson.overruled(now.path))
+            scene = [joins, *beliefs, *model, *path]
+            keys = [
+                *legend,
+                Key("path", swatch="line"),
+                Key("not the mixture's choice", swatch="hollow"),
+            ]
+        yield scene, keys
+
+
+def curve(lesson: "HMM") -> Curve:
+    values = [step.state.log_likelihood for step in lesson.recording.steps]
+    mixture = Series("mixture", [lesson.mixed] * len(values), theme.colour(1), dashed=True)
+    return Curve("Log-likelihood", [Series("with order", values), mixture], from_zero=False)

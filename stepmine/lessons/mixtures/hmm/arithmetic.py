@@ -1,16 +1,39 @@
-"""The arithmetic of a hidden Markov model at one time t of the sequence x (n,)."""
+"""Hidden Markov model: the sums, as a student would write them."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algos.core.arrays import Floats
-from algos.hmm import Estimate, viterbi
+from algos import Step
+from algos.core.arrays import Floats, Ints
+from algos.hmm import RARE, Estimate, viterbi
 from algos.parts.clusters.emissions import log_densities
 from stepmine.lessons.kit.arithmetic import operand, remark, summed, worked
-from stepmine.lessons.kit.clusters import nearest_few
-from viz.scene import Line
+from stepmine.lessons.kit.clusters import letters, nearest_few
+from stepmine.lessons.kit.tables import numbers_table, scaling_table
+from stepmine.lessons.lesson import Rows
+from stepmine.lessons.mixtures.shares import SURE
+from viz.scene import Line, Working
 from viz.text import fixed, letter, num
 
+if TYPE_CHECKING:
+    from stepmine.lessons.mixtures.hmm.lesson import HMM
+
 LISTED = 3
+
+
+def unsure(now: Estimate) -> Ints:
+    """The times at which the forward pass gives no state 90%."""
+    assert now.alpha is not None
+    return np.flatnonzero(now.alpha.max(axis=1) < SURE)
+
+
+def revised(now: Estimate) -> Ints:
+    """The times at which the backward pass changes the likeliest state."""
+    assert now.alpha is not None
+    assert now.posteriors is not None
+    return np.flatnonzero(now.alpha.argmax(axis=1) != now.posteriors.argmax(axis=1))
 
 
 def forward_lines(x: Floats, state: Estimate, t: int) -> list[Line]:
@@ -109,4 +132,34 @@ def viterbi_lines(x: Floats, state: Estimate, t: int) -> list[Line]:
     return [
         *lines,
         remark(f"Traced back from the end, the path is in {letter(state.path[t])} here."),
+    ]
+
+
+def explain(lesson: "HMM", i: int) -> Iterator[Working]:
+    x, t = lesson.view.x, int((lesson.recording.result.order == i).argmax())
+    title, pointer = f"row {lesson.items()[i]} at {num(x[t], 5)}", lesson.view.pointing(t)
+    for step in lesson.recording.steps:
+        state = step.state
+        if step.label in ("start", "forward"):
+            lines = forward_lines(x, state, t)
+        elif step.label == "refit" and state.posteriors is not None:
+            lines = refit_lines(x, state, int(state.posteriors[t].argmax()))
+        elif step.label == "viterbi":
+            lines = viterbi_lines(x, state, t)
+        else:
+            lines = posterior_lines(state, t)
+        yield Working(title, lines, pointer)
+
+
+def fitted(lesson: "HMM", step: Step[Estimate]) -> list[Rows]:
+    (initial, transitions, normals), names = step.state.chain, letters(lesson.k)
+    # A probability held at its floor stands for 0.
+    initial, transitions = (np.where(p > RARE, p, 0) for p in (initial, transitions))
+    name = lesson.data.names[0] + ", scaled" * (lesson.data.scale != "none")
+    numbers = [initial, normals.means[:, 0], normals.covariances[:, 0, 0]]
+    rows = ["chance of starting there", f"mean of {name}", f"variance of {name}"]
+    return [
+        numbers_table("States", rows, names, numbers),
+        numbers_table("Transitions, from row to column", names, names, transitions),
+        *(table[:2] for table in scaling_table(lesson.data)),
     ]

@@ -1,18 +1,27 @@
-"""DBSCAN's picture: the frontier's discs, who joined through whom, and the k-distance plot."""
+"""DBSCAN: its panels and each step's marks."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from algos.core.arrays import Ints
 from algos.dbscan import Clusters, Wave
+from stepmine.data.table import counted
 from stepmine.lessons.density.discs import disc, rims
-from stepmine.lessons.kit.cluster_keys import hover_names
+from stepmine.lessons.kit.cluster_keys import cluster_keys, hover_names
 from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.lesson import Scene
 from viz import marks, theme
 from viz.marks import Mark
-from viz.scene import Panel
-from viz.text import num
+from viz.scene import Curve, Key, Panel, Panels, Row, Series
+from viz.text import num, percent
+
+if TYPE_CHECKING:
+    from stepmine.lessons.density.dbscan.lesson import DBSCAN
 
 MAX_DISCS, MAX_CROSSES, MAX_LINKED, MAX_PLOTTED = 24, 600, 5000, 400
+SORTED = "k-distance"  # the second panel
 
 
 class Reach:
@@ -92,30 +101,79 @@ def ceiling(result: Clusters) -> float:
     return 1.1 * min(max(float(known.max()), 1.15 * result.eps), 4 * usual)
 
 
-def k_distance_panel(result: Clusters) -> Panel:
-    n = len(result.labels)
-    return Panel(
-        (1 - 0.01 * n, 1.01 * n),
-        (0, ceiling(result)),
-        "points, sorted by k-distance",
-        "k-distance",
-        name="k-distance",
-    )
-
-
-def k_distance_plot(result: Clusters) -> tuple[list[Mark], list[Mark]]:
+def k_distance_plot(lesson: "DBSCAN") -> tuple[list[Mark], list[Mark]]:
     """The sorted k-distances, and the line at ε with the core points shaded under it."""
+    result, plane = lesson.recording.result, lesson.plane
     n, top, cores = len(result.labels), ceiling(result), int(result.core.sum())
     places = np.union1d(np.linspace(0, n - 1, MAX_PLOTTED).astype(int), [max(cores - 1, 0)])
-    heights = np.minimum(np.sort(result.k_distance)[places], 100 * top)
-    under = np.column_stack([places + 1, heights])[places < cores]
+    rows = result.k_distance.argsort(kind="stable")[places]
+    heights = np.minimum(result.k_distance[rows], top)
+    tips = [
+        f"{plane.row(i)}\nk-distance: {num(result.k_distance[i])}\n"
+        f"{percent((place + 1) / n)} of the way along"
+        for place, i in zip(places.tolist(), rows.tolist(), strict=True)
+    ]
+    dots = marks.points(
+        places + 1,
+        heights,
+        radius=2.5,
+        color=theme.ACCENT,
+        ids=plane.ids[rows],
+        tips=tips,
+        panel=SORTED,
+    )
+    under = np.vstack([[1, 0], np.column_stack([places + 1, heights])[places < cores]])
     level = min(result.eps, top)
     text = f" ε = {num(result.eps)}" + (", above this plot" if result.eps > top else "")
-    lift, side = (-0.05, "bottom right") if level > 0.7 * top else (0.05, "top right")
-    return [marks.line(places + 1, heights, theme.ACCENT, width=2.5, panel="k-distance")], [
-        marks.areas(
-            [np.vstack([[1, 0], under, [max(cores, 1), 0]])], [-1], opacity=0.3, panel="k-distance"
-        ),
-        marks.line([0, n + 1], [level, level], dashed=True, panel="k-distance"),
-        marks.labels([1], [level + lift * top], [text], size=14, position=side, panel="k-distance"),
+    lift, side = (-0.01, "bottom right") if level > 0.85 * top else (0.01, "top right")
+    return [dots] * (lesson.k <= n), [
+        marks.areas([np.vstack([under, [max(cores, 1), 0]])], [-1], opacity=0.3, panel=SORTED),
+        marks.line([0, n + 1], [level, level], dashed=True, panel=SORTED),
+        marks.labels([1], [level + lift * top], [text], size=14, position=side, panel=SORTED),
     ]
+
+
+def panels(lesson: "DBSCAN") -> Panels:
+    across, up = (-0.02 * lesson.n, 1.03 * lesson.n), (0, ceiling(lesson.recording.result))
+    beside = Panel(across, up, "points, sorted", "k-distance", name=SORTED)
+    return Row(lesson.plane.panel(equal=True), beside, shares=(2, 1))
+
+
+def scenes(lesson: "DBSCAN") -> Iterator[Scene]:
+    plane, result = lesson.plane, lesson.recording.result
+    reach, row_labels = Reach(plane, result), plane.row_labels()
+    plot, level = k_distance_plot(lesson)
+    sizes = np.bincount(result.labels[result.order]).tolist()
+    for step in lesson.recording.steps:
+        state, j = step.state, step.state.cluster
+        keys = cluster_keys([*sizes[:j], state.size] if j >= 0 else [], 4)
+        legend = [*keys, Key("core"), Key("not core", swatch="hollow")]
+        scene = [*level, *reach.points(state.claimed)]
+        if step.label == "measure":
+            i = lesson.typical()
+            scene, legend = [plane.points()], [Key(counted(lesson.n, "point"))]
+            if lesson.k <= lesson.n:
+                rim = disc(plane, plane.xy[:, i], result.k_distance[i])
+                scene += [
+                    rims([rim], theme.ACCENT, 2.5),
+                    marks.points(*plane.xy[:, [i]], color=theme.ACCENT),
+                ]
+        elif step.label == "core":
+            scene = reach.discs(np.array([lesson.typical()]), -1) + scene
+        elif step.label == "noise":
+            if crosses := len(reach.noise) <= MAX_CROSSES:
+                scene = [*level, *reach.with_crosses()]
+            noise = f"{'× ' * crosses}noise {len(reach.noise):,}"
+            legend = [*cluster_keys(sizes, 4), Key("border", 0, "hollow")] if sizes else []
+            legend.append(Key(noise, swatch="none" if crosses else "hollow"))
+        else:
+            around = state.joined if step.label == "seed" else state.searched
+            scene = [*reach.discs(around, j), *scene, reach.outlined(reach.frontier(state), j)]
+            legend.append(Key("next frontier", swatch="ring"))
+        scene += [*plot, *row_labels]
+        yield scene, legend
+
+
+def curve(lesson: "DBSCAN") -> Curve:
+    claimed = [step.state.claimed for step in lesson.recording.steps]
+    return Curve("Points in a cluster", [Series("", claimed)])
