@@ -6,8 +6,10 @@ from numpy.random import Generator
 from algos.parts.numbers.distances import distances
 from algos.parts.numbers.moments import variances
 from stepmine.data.table import counted
-from stepmine.lessons.neighbours._measure import distance_line
+from stepmine.lessons.neighbours.kd_tree import arithmetic, words
 from stepmine.lessons.neighbours.kd_tree.lesson import KdTree
+from stepmine.lessons.neighbours.measure import distance_line
+from stepmine.lessons.neighbours.search_words import sentence
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, num
 
@@ -24,9 +26,9 @@ def rows_of(lesson: KdTree, at: int) -> str:
 
 def built(lesson: KdTree, at: int) -> Part:
     low, high = lesson.nodes[at].children
-    rule = bold(lesson.rule(lesson.nodes[low].region, "≤"))
+    rule = bold(words.rule(lesson, lesson.nodes[low].region, "≤"))
     sides = f"{rule} holds for rows {rows_of(lesson, low)}, and not for {rows_of(lesson, high)}."
-    return Part(f"Cutting rows {rows_of(lesson, at)}", [*lesson.cut_lines(at), sides])
+    return Part(f"Cutting rows {rows_of(lesson, at)}", [*arithmetic.cut_lines(lesson, at), sides])
 
 
 def searched(lesson: KdTree) -> Part:
@@ -42,7 +44,7 @@ def searched(lesson: KdTree) -> Part:
         elif step.label in ("backtrack", "prune"):
             blocks.append(f"Back up to rows {rows_of(lesson, now.node)}.")
             blocks.append(lesson.gap_lines(now.node)[-1])
-        blocks.append(lesson.sentence(step))
+        blocks.append(sentence(lesson, step))
     found = lesson.recording.result
     pairs = zip(found.rows.tolist(), found.distances.tolist(), strict=True)
     answer = ", ".join(f"{plane.row(i)} at distance {num(length, 3)}" for i, length in pairs)

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from algos.parts.neighbours.nearest_rows import closest
-from stepmine.lessons.neighbours.knn._ballot import Ballot
+from stepmine.lessons.neighbours.knn.arithmetic import Ballot, distance, footnote
 from stepmine.lessons.neighbours.knn.lesson import Knn
+from stepmine.lessons.neighbours.knn.words import verdict
 from stepmine.worksheets.paper import Part, Sheet, data_cells, typed_link
 from viz.text import bold, num
 
@@ -28,7 +29,7 @@ def exercise(rng: Generator) -> dict[str, str]:
 
 def sheet(lesson: Knn) -> Sheet:
     assert lesson.case
-    data, model, train = lesson.data, lesson.recording.result, lesson.shared.train
+    data, model, train = lesson.data, lesson.recording.result, lesson.rows.train
     now = lesson.recording.steps[-1].state
     cells = list(data_cells(data))
     if data.y is not None:
@@ -36,18 +37,18 @@ def sheet(lesson: Knn) -> Sheet:
     if not data.train.all():
         cells.append(["used for", *("training" if own else "test" for own in data.train)])
 
-    measured = [lesson.distance(i) for i in train.tolist()]
+    measured = [distance(lesson, i) for i in train.tolist()]
     nearest = ", ".join(lesson.plane.row(i) for i in train[now.rows])
-    parts = [Part("Distances", [*measured, *lesson.footnote(), f"Nearest first: {bold(nearest)}."])]
+    parts = [Part("Distances", [*measured, *footnote(lesson), f"Nearest first: {bold(nearest)}."])]
     tasks = [f"Work out the {lesson.metric.capitalize()} distance to each training row."]
     ballots = []
     asked = [(1, model.weights), (model.k, model.weights), (model.k, "inverse-square")]
     for k, weights in dict.fromkeys(asked):
         rows, lengths = closest(now.distances[None], k)
-        ballot = Ballot(lesson.shared, replace(model, weights=weights), rows[0], lengths[0])
+        ballot = Ballot(lesson.rows, replace(model, weights=weights), rows[0], lengths[0])
         how = f"k = {k}" + f" and {WEIGHTS[weights]}" * (k > 1 or weights == "rote")
         tasks.append(f"Predict its {data.target} with {how}.")
-        parts.append(Part(f"With {how}", [*ballot.lines(), ballot.sentence()]))
+        parts.append(Part(f"With {how}", [*ballot.lines(), verdict(ballot)]))
         ballots.append(ballot)
 
     case = ", ".join(f"{name} = {value}" for name, value in lesson.case.values().items())

@@ -33,11 +33,9 @@ def test_editing_tests_better_than_keeping_everything(name, most):
 def test_the_last_regions_and_errors_are_the_models(max_steps):
     done = run("lesson=condensing&data=iris&method=both", max_steps=max_steps)
     lesson = done.lesson
-    last = lesson.stages[lesson.recording.total]
-    assert 1 - last.test_error == pytest.approx(done.outcome.metrics["test_accuracy"])
-    assert np.array_equal(
-        last.field["values"].ravel(), lesson.recording.result.predict(lesson.grid.points)
-    )
+    errors, field = lesson.stages[lesson.recording.total]
+    assert 1 - errors.test == pytest.approx(done.outcome.metrics["test_accuracy"])
+    assert np.array_equal(field["values"].ravel(), lesson.model.predict(lesson.grid.points))
 
 
 def test_identical_rows_of_different_classes_are_named():

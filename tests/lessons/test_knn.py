@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from algos.parts.neighbours.nearest_rows import k_nearest
-from stepmine.lessons.neighbours import _survey
-from stepmine.lessons.neighbours.knn._table import DistanceTable
+from stepmine.lessons.neighbours import survey
+from stepmine.lessons.neighbours.knn.picture import DistanceTable
 from stepmine.worksheets.sheets import drawn
 from tests.helpers import case_file, check_line, run
 from viz.text import unmarked
@@ -48,7 +48,7 @@ def test_a_tie_is_named_and_goes_to_the_nearest():
     done = preset("tie")
     now = done.lesson.recording.steps[-1].state
     assert "tied at 2 each" in sentences(done)["vote"]
-    assert now.prediction == done.lesson.shared.y[now.distances.argmin()]
+    assert now.prediction == done.lesson.rows.y[now.distances.argmin()]
 
 
 def test_weather_is_a_table_with_distances():
@@ -56,8 +56,8 @@ def test_weather_is_a_table_with_distances():
     by_hand = [2, 1, 3, 3, 3, 2, 2, 2, 2, 4, 2, 2, 4, 2]
     assert done.lesson.recording.steps[-1].state.distances.tolist() == by_hand
     assert "leaves out 6 later rows" in sentences(done)["nearest"]
-    assert isinstance(done.lesson.picture, DistanceTable)
-    assert isinstance(run("lesson=knn&data=weather").lesson.picture, DistanceTable)
+    assert isinstance(done.lesson.view, DistanceTable)
+    assert isinstance(run("lesson=knn&data=weather").lesson.view, DistanceTable)
 
 
 @pytest.mark.parametrize("distance", ["hamming", "euclidean"])
@@ -96,13 +96,13 @@ def test_weighted_arithmetic_holds(link):
 
 @pytest.mark.parametrize("axes", ["", "&axes=principal"])
 def test_the_regions_have_the_models_own_neighbours(axes):
-    picture = preset("scale", "scale=standard" + axes).lesson.picture
-    expected = k_nearest(picture.model.X, picture.grid.points[::37], picture.most)[0]
+    picture = preset("scale", "scale=standard" + axes).lesson.view
+    expected = k_nearest(picture.model.X, picture.lesson.grid.points[::37], picture.most)[0]
     assert np.array_equal(picture.neighbours[0][::37], expected)
 
 
 def test_scores_on_a_sample_say_so(monkeypatch):
-    monkeypatch.setattr(_survey, "WORK", 1)
+    monkeypatch.setattr(survey, "WORK", 1)
     done = run("lesson=knn&data=spheres&rows=300")
     assert done.outcome.labels is None
     assert sum(name is not None for name in done.outcome.columns["prediction"]) == 200

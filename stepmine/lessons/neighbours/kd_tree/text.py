@@ -1,10 +1,26 @@
 """k-d tree: the texts that no run changes."""
 
+from stepmine.lessons.neighbours.search_text import search_formulas
 from stepmine.lessons.text import About, Preset, Text
+
+FORMULAS = {
+    "start": (r"n \text{ distances per query}", "That is what the tree tries to beat."),
+    "split": (
+        r"j = \arg\max_j \frac{1}{m} \sum_i (x_{ij} - \bar{x}_j)^2",
+        r"t = \text{median}_i \, x_{ij}",
+        "Over the cell's own m rows. A row on the cut goes to the lower side.",
+    ),
+    "descend": (r"q_j \leq t", "If so the lower side comes first, else the upper."),
+    **search_formulas(r"\text{gap} = \min_{z \in \text{cell}} d(q, z)"),
+}
+
 
 TEXT = Text(
     title="k-d tree",
     summary="Cut space at medians, then find the nearest row while skipping most of the others.",
+    intro="Finding the row nearest to a query by measuring every row is slow. A k-d tree halves"
+    " the space again and again, into cells of a few rows. A search measures the query's "
+    "own cell first, then skips every cell that is too far away to hold anything nearer.",
     about=About(
         assumes="Euclidean distance, and far more rows than 2 to the power of the number of "
         "features. Cells never overlap. Here all rows are kept in the leaves.",
@@ -29,5 +45,7 @@ TEXT = Text(
             "data=spheres&data.dimensions=20&rows=2000&leaf_size=8&case=x1:0.8,x2:0.5",
         ),
     },
+    formulas=FORMULAS,
+    vary="leaf_size:1,2,4,8,16",
     order=1,
 )

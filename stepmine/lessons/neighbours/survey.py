@@ -17,7 +17,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.kit.regions import Grid
 from stepmine.lessons.lesson import Outcome
-from stepmine.lessons.neighbours._measure import to_scale
+from stepmine.lessons.neighbours.measure import to_scale
 
 WORK = 7e8  # for one batch of queries without an index, in the units of `affordable`
 MAX_LISTED = 1_200_000  # queries × neighbours, for the chosen k
@@ -84,7 +84,8 @@ class Survey:
             column = np.full(len(self.truth), None)
             column[rows] = predicted
         columns = {"prediction": column, "split": np.where(self.data.train, "train", "test")}
-        return Outcome(True, self.scores() | metrics, predicted if self.complete else None, columns)
+        labels = predicted if self.complete else None
+        return Outcome(True, self.scores() | metrics, labels, columns, model=self.model)
 
     def notes(self) -> list[str]:
         n, notes = len(self.truth), ["A training row counts among its own neighbours."]

@@ -1,11 +1,14 @@
 """Distances as the lessons of this page write and draw them."""
 
+from typing import Any
+
 import numpy as np
 
 from algos.core.arrays import Floats, Ints
 from algos.parts.numbers.distances import distances
 from stepmine.lessons.kit.arithmetic import MAX_TERMS, operand, remark, summed, worked
 from stepmine.lessons.kit.plane import Plane
+from stepmine.lessons.kit.supervised import Supervised
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Line
@@ -82,3 +85,9 @@ def spokes(
     """Lines from the point `start` (d,) to the rows."""
     ends = np.column_stack([np.tile(plane.project(start), (len(rows), 1)), plane.xy[:, rows].T])
     return marks.segments(ends, color=color, width=width)
+
+
+def row_title(lesson: Supervised[Any, Any, Any], i: int, placed: bool) -> str:
+    """A row with its class, and if `placed` with all the coordinates that a distance takes."""
+    c, where = lesson.classes, lesson.plane.title(i) if placed else lesson.plane.row(i)
+    return f"{where}, {c.name(c.of(i))}" + " (test)" * (c.place(i) is None)

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
-from algos.core.steps import R, S
+from algos.core.steps import S
+from algos.parts.neighbours.tree_search import R
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -33,3 +34,4 @@ class QueryLesson(Lesson[S, R]):
         self.plane = Plane(self.data, self.settings["axes"], self.sampler)
         self.query, self.n, self.k = self.case.x, len(self.data.X), self.params["k"]
         self.plane.include(self.query[None])
+        self.handle = self.case.mark(self.plane)
