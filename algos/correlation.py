@@ -197,7 +197,8 @@ def expected_counts(observed: Ints) -> Floats:
     """What each cell would hold on average, if x and y were independent. (A, B) -> (A, B)"""
     row_totals, column_totals = observed.sum(axis=1), observed.sum(axis=0)
     n: int = observed.sum()
-    return np.outer(row_totals, column_totals) / n
+    expected: Floats = np.outer(row_totals, column_totals) / n
+    return expected
 
 
 def chi_squared_terms(observed: Ints, expected: Floats) -> Floats:

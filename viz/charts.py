@@ -16,7 +16,8 @@ from viz.markup import Html, joined, tag
 from viz.names import short
 from viz.text import num, percent
 
-Floats, Ints = NDArray[np.float64], NDArray[np.intp]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
 
 STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
 SIDE = 300  # of a scatter plot, in its own units

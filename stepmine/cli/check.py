@@ -49,7 +49,7 @@ def act(args: argparse.Namespace) -> int:
             write_file(
                 args.output, answer.page.encode(), [*paths, *map(Path, filter(None, [args.data]))]
             )
-    passed = sum(summary["passed"] for summary in summaries)
+    passed = sum(bool(summary["passed"]) for summary in summaries)
     if args.json:
         print(json.dumps(summaries))
     elif len(paths) > 1:

@@ -38,7 +38,7 @@ class Clock(NamedTuple):
         if not len(spelt):
             return np.full(len(cells), np.nan)
         each = (in_form(spelt, form) for form in (self.form, best_form(spelt)))
-        when = min(each, key=lambda dates: int(dates.isna().sum()))
+        when = min(each, key=lambda dates: np.count_nonzero(dates.isna()))
         return np.where(index < 0, np.nan, self.since(when)[index])
 
 

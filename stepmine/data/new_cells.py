@@ -37,7 +37,7 @@ def typed_like(
     marks = {column: mark_of(first, column) for column in spelt}
     shown = {mark for one in spelt.values() for mark, count in one.evidence().items() if count}
     foreign = shown - set(marks.values())  # the file comes from a place with the other mark
-    typed: dict[str, Floats | pd.Categorical] = {}
+    typed: dict[str, Floats | pd.Categorical[str]] = {}
     for column, name in names.items():
         if column not in spelt:
             typed[column] = categories(new.text(name), first, column, options)
@@ -137,7 +137,7 @@ def note_unread(
 
 def truths(words: "pd.Series[str]") -> Floats:
     """1 for any spelling of yes, 0 for no, and NaN for other words."""
-    return words.str.lower().map(TRUTHS).to_numpy(float)
+    return np.asarray(words.str.lower().map(TRUTHS), np.float64)
 
 
 def categories(cells: Cells, first: Table, column: str, options: Options) -> "pd.Categorical[str]":
@@ -158,7 +158,8 @@ def categories(cells: Cells, first: Table, column: str, options: Options) -> "pd
     texts, found = new.dictionary.to_pylist(), dict.fromkeys(blanks(new.dictionary), gap) | seen
     if others := [text for text in texts if text not in found]:
         found |= respelt(others, seen, options.case == "merge")
-    return pd.Categorical([found.get(text, text) for text in texts])[new.indices.to_numpy()]
+    named = pd.Categorical([found.get(text, text) for text in texts])
+    return named.take(new.indices.to_numpy())
 
 
 def respelt(texts: list[str], seen: Meanings, any_case: bool) -> Meanings:

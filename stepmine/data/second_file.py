@@ -44,8 +44,8 @@ def matching(columns: Sequence[str], names: Sequence[str]) -> list[str]:
     for name in names:
         alike.setdefault(plain(name), []).append(name)
     for column in columns:  # of two columns called x and X, neither stands for the other
-        if column in (found := alike.get(plain(column), [])):
-            found.remove(column)
+        if column in (namesakes := alike.get(plain(column), [])):
+            namesakes.remove(column)
     found = [[column] if column in names else alike.get(plain(column), []) for column in columns]
     if lacking := [column for column, one in zip(columns, found, strict=True) if len(one) != 1]:
         raise BadInput(

@@ -54,7 +54,8 @@ class Scored:
 class Confusion(Scored):
     @cached_property
     def cells(self) -> Ints:
-        return self.truth * len(self.data.classes) + self.predicted
+        cells: Ints = self.truth * len(self.data.classes) + self.predicted
+        return cells
 
     @cached_property
     def counts(self) -> Ints:

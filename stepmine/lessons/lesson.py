@@ -92,13 +92,13 @@ class Lesson(Controls, ABC, Generic[S, R]):
     @abstractmethod
     def panels(self) -> Panels: ...
 
+    @abstractmethod
     def scenes(self) -> Iterator[Scene]:
         """One for each recorded step."""
-        raise NotImplementedError
 
+    @abstractmethod
     def sentences(self) -> Iterator[tuple[str, str]]:
         """A heading and a sentence for each recorded step."""
-        raise NotImplementedError
 
     def frames(self) -> Iterator[Frame]:
         return (
@@ -138,14 +138,6 @@ class Lesson(Controls, ABC, Generic[S, R]):
 
     def notes(self) -> list[str]:
         """What the viewer should know: plain sentences, or `Note`s where they are more."""
-        return []
-
-    def findings(self) -> list[str]:
-        """Notes that state a result, and so are hidden while predicting."""
-        return []
-
-    def warnings(self) -> list[str]:
-        """What went wrong in the run, such as not converging. Hidden while predicting."""
         return []
 
     def pairs(self) -> Iterator[tuple[Step[S], Step[S]]]:

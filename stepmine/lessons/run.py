@@ -13,7 +13,7 @@ import numpy as np
 from algos import BadInput, Steps, record
 from algos.core.arrays import Floats
 from algos.core.steps import MAX_STEPS
-from stepmine.data.notes import Note, Offer, finding, warning
+from stepmine.data.notes import Note, Offer, finding
 from stepmine.data.sources import ALGORITHM_STREAM
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.experiment import Experiment
@@ -89,8 +89,7 @@ class Run:
     @cached_property
     def said(self) -> list[Note]:
         lesson = self.lesson
-        old = [*map(finding, lesson.findings()), *map(warning, lesson.warnings())]
-        return [*map(Note.of, [*unlabelled(lesson.data, self.outcome), *lesson.notes()]), *old]
+        return [*map(Note.of, [*unlabelled(lesson.data, self.outcome), *lesson.notes()])]
 
     @property
     def remarks(self) -> list[Note]:

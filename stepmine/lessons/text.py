@@ -27,7 +27,7 @@ class About:
 class Text:
     title: str
     summary: str  # one sentence, for its card
-    intro: str = ""  # the problem and the idea, for someone who has never met the method
+    intro: str  # the problem and the idea, for someone who has never met the method
     about: About
     presets: Mapping[str, Preset]  # the first is what the lesson opens on
     formulas: Formulas = field(default_factory=dict)

@@ -73,9 +73,9 @@ def scatter_matrix(columns: Sequence[Variable], split: Split, seed: int) -> Html
         cells += [title(j, ".ch-side"), up.labels("bottom") if row else tag("span")]
         for i in places[:row]:
             x, across = drawn[i]
-            told = f"{columns[j].name} against {columns[i].name}: click to open in Correlation"
+            pair = f"{columns[j].name} against {columns[i].name}: click to open in Correlation"
             points = charts.scatter(x, y, across, up, numbers)
-            cells.append(tag("div.ch-cell", points, data_pick=f"{i},{j}", title=told))
+            cells.append(tag("div.ch-cell", points, data_pick=f"{i},{j}", title=pair))
         cells.append(tag("div.ch-cell", own_bars(columns[j].on(rows), up, split)))
     cells += [tag("span", style="grid-column:1/3")]
     cells += [drawn[i][1].narrow_labels() for i in places]
@@ -200,7 +200,7 @@ def headline(a: str, b: str, measured: Measured) -> str:
     return f"{text}, which could be chance" if measured.p >= CHANCE else text
 
 
-def one_pair(a: Variable, b: Variable, measure: str) -> Html:
+def one_pair(a: Variable, b: Variable, *, measure: str) -> Html:
     """The pair's number from all rows, with its arithmetic."""
     if MEASURES[measure].ranked and (a.levels or b.levels):
         return note("Spearman's ρ needs two columns of numbers.")

@@ -156,7 +156,7 @@ class Result:
             found = found.assign(prediction=self._as_target(found["prediction"]))
         if len(found) < len(index):  # whole numbers and truth values must be able to hold a gap
             exact = [name for name in found if found[name].dtype.kind in "biu"]
-            found = found.assign(**{name: found[name].convert_dtypes() for name in exact})
+            found = found.astype(found[exact].convert_dtypes().dtypes.to_dict())
         return found.set_axis(at[found.index]).reindex(range(len(index))).set_axis(index)
 
     def _as_target(self, labels: "pd.Series[Any]") -> "pd.Series[Any]":

@@ -90,7 +90,7 @@ def encoded(
     raw = encoding.raw(typed)
     gaps = np.isnan(raw[:, list(used)])
     if gaps.any() and encoding.fills:
-        gappy = [name for name, some in zip(used.values(), gaps.any(axis=0), strict=True) if some]
+        gappy = [name for name, some in zip(used.values(), gaps.T, strict=True) if some.any()]
         notes.append(
             f"Filled {counted(int(gaps.sum()), 'gap')} with the training rows' median or "
             f"commonest value: {quoted(gappy)}."
@@ -99,7 +99,7 @@ def encoded(
         whole = ~gaps.any(axis=1)
         lost = counted(int((~whole).sum()), "row")
         notes.append(f"Rows with gaps are dropped, as in training, so {lost} got no prediction.")
-        rows, typed, raw = rows[whole], typed[whole], raw[whole]
+        rows, typed, raw = rows[whole], typed.iloc[np.flatnonzero(whole)], raw[whole]
     for c, name in used.items():
         if name not in encoding.cuts and (strange := unseen(data, raw, c)).any():
             notes.append(

@@ -265,7 +265,7 @@ class Look:
             st.button("Open in Correlation", on_click=self.open_pair, args=([across, up], measure))
         self.figure(
             ("pair", across, up, measure),
-            lambda: pair_figures.one_pair(*self.variables([across, up]), measure),
+            lambda: pair_figures.one_pair(*self.variables([across, up]), measure=measure),
         )
 
     def open_pair(self, pair: list[str], measure: str) -> None:

@@ -6,8 +6,9 @@ from numpy.random import Generator
 from algos import BadInput
 from algos.gradient_descent import Position
 from stepmine.lessons.kit.arithmetic import worked
-from stepmine.lessons.regression._shared import term
 from stepmine.lessons.regression.gradient_descent.lesson import GradientDescent
+from stepmine.lessons.regression.gradient_descent.words import sentence
+from stepmine.lessons.regression.line_sums import term
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import num
 
@@ -56,7 +57,7 @@ def sheet(lesson: GradientDescent) -> Sheet:
         ],
         [
             *parts,
-            Part("Result", [*rest, result(last, names), lesson.sentence(steps[-2], steps[-1])]),
+            Part("Result", [*rest, result(last, names), sentence(lesson, steps[-2], steps[-1])]),
         ],
         len(losses) == 3
         and bool((np.diff(losses) < -0.05).all())

@@ -6,8 +6,11 @@ from numpy.random import Generator
 from algos import BadInput
 from algos.core.arrays import Floats
 from stepmine.lessons.kit.arithmetic import worked
-from stepmine.lessons.regression._shared import extrapolation, predicted, term
+from stepmine.lessons.regression.least_squares.arithmetic import r_squared
 from stepmine.lessons.regression.least_squares.lesson import LeastSquares
+from stepmine.lessons.regression.least_squares.words import reading, sentence
+from stepmine.lessons.regression.line_sums import predicted, term
+from stepmine.lessons.regression.line_words import extrapolation
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, num
 
@@ -32,7 +35,7 @@ def summed_row(name: str, values: Floats) -> list[str]:
 
 def sheet(lesson: LeastSquares) -> Sheet:
     assert lesson.case
-    rows, last, total = lesson.rows, lesson.recording.steps[-1].state, lesson.picture.total
+    rows, last, total = lesson.rows, lesson.recording.steps[-1].state, lesson.squares.total
     if len(rows.test) or not total:
         raise BadInput("A worked solution needs a test share of 0 and a response that varies.")
     line, y = last.line, rows.y
@@ -46,7 +49,7 @@ def sheet(lesson: LeastSquares) -> Sheet:
             summed_row("explained: (ŷ − ȳ)²", (fitted - y.mean()) ** 2),
             summed_row("total: (y − ȳ)²", (y - y.mean()) ** 2),
         ],
-        lesson.r_squared(last),
+        r_squared(lesson, last),
     ]
     case = ", ".join(f"{name} = {value}" for name, value in lesson.case.values().items())
     within = extrapolation(rows, lesson.case.x) or ["The case lies within the observed range."]
@@ -59,7 +62,7 @@ def sheet(lesson: LeastSquares) -> Sheet:
             f"Predict for {case}. Do the data support that prediction?",
         ],
         [
-            Part("The line", [*fitting(lesson, header), lesson.reading(line)]),
+            Part("The line", [*fitting(lesson, header), reading(lesson, line)]),
             Part("Sums of squares", sums),
             Part("The new case", [*predicted(line, lesson.case.x), *within]),
         ],
@@ -74,7 +77,7 @@ def fitting(lesson: LeastSquares, header: list[str]) -> list[Block]:
         worked(f"mean of {name}", f"{num(values.sum(), 6)} / {len(y)}", values.mean())
         for name, values in zip([*lesson.data.names, lesson.data.target], [*X.T, y], strict=True)
     ]
-    if lesson.picture.single:
+    if lesson.squares.single:
         dx, dy = X[:, 0] - means[0], y - y.mean()
         named = {"x − x̄": dx, "y − ȳ": dy, "(x − x̄)(y − ȳ)": dx * dy, "(x − x̄)²": dx**2}
         blocks.append([header, *(summed_row(name, values) for name, values in named.items())])
@@ -86,13 +89,13 @@ def fitting(lesson: LeastSquares, header: list[str]) -> list[Block]:
     for step in (step for step in steps if step.label in ("turn", "redundant")):
         now = step.state
         if step.label == "turn":
-            name = "slope" if lesson.picture.single else lesson.data.names[now.feature]
+            name = "slope" if lesson.squares.single else lesson.data.names[now.feature]
             blocks.append(
                 worked(name, f"{num(now.products)} / {num(now.spread)}", now.products / now.spread)
             )
         else:
-            blocks.append(lesson.sentence(step))
-    if not lesson.picture.single:
+            blocks.append(sentence(lesson, step))
+    if not lesson.squares.single:
         blocks.append("Each new feature adjusts the earlier weights, which end as:")
         blocks.append([["feature", *lesson.data.names], ["weight", *map(num, last.line.weights)]])
     products = (

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from stepmine.lessons.evaluation.roc.arithmetic import rates
+from stepmine.lessons.evaluation.roc.arithmetic import area, rates, threshold, written
 from stepmine.lessons.evaluation.roc.lesson import Roc
 from stepmine.worksheets.paper import Part, Sheet, typed_link
 from viz.text import bold, num, percent
@@ -21,24 +21,24 @@ def sheet(lesson: Roc) -> Sheet:
     cuts = range(1, len(sweep.scores) + 1)
     given = [
         ["row", *map(str, lesson.items())],
-        ["score", *map(lesson.written, lesson.scores)],
+        ["score", *(written(sweep, score) for score in lesson.scores)],
         [str(data.target), *(data.classes[c] for c in lesson.y[lesson.scored])],
     ]
     table = [["score ≥", "TP", "FP", "false positive rate", "true positive rate", "accuracy"]]
     for cut in cuts:
         at = sweep.at(cut)
         values = (at.tp, at.fp, at.false_rate, at.recall, at.accuracy)
-        table.append([lesson.threshold(cut), *(num(value, 3) for value in values)])
+        table.append([threshold(sweep, cut), *(num(value, 3) for value in values)])
 
     asked = cuts[max(len(cuts) * 2 // 5 - 1, 0)]
-    counts, threshold = sweep.at(asked), lesson.threshold(asked)
+    counts, level = sweep.at(asked), threshold(sweep, asked)
     matrix = [
         ["", "called positive", "called negative"],
         ["is positive", str(counts.tp), str(counts.fn)],
         ["is negative", str(counts.fp), str(counts.tn)],
     ]
     lines = [rates(counts)[name] for name in ("precision", "recall", "f1", "lift")]
-    best = f"score ≥ {lesson.threshold(sweep.best)}" if sweep.best else "calling none positive"
+    best = f"score ≥ {threshold(sweep, sweep.best)}" if sweep.best else "calling none positive"
     gains = sweep.tp - sweep.fp
     return Sheet(
         [
@@ -50,7 +50,7 @@ def sheet(lesson: Roc) -> Sheet:
             "With each score as the threshold, find the false and true positive rates. Draw the "
             "ROC curve.",
             "Work out the area under it.",
-            f"For the threshold {threshold}, give the confusion matrix, precision, recall, F1 and "
+            f"For the threshold {level}, give the confusion matrix, precision, recall, F1 and "
             "lift.",
             "Which threshold is the most accurate? Of equals, take the highest.",
         ],
@@ -61,10 +61,10 @@ def sheet(lesson: Roc) -> Sheet:
                 [
                     "Count the pairs of a positive and a negative in which the positive scores "
                     "higher; a tie counts half.",
-                    lesson.area(),
+                    area(lesson),
                 ],
             ),
-            Part(f"At {threshold}", [matrix, *lines]),
+            Part(f"At {level}", [matrix, *lines]),
             Part("The most accurate", [f"{bold(best)}: {percent(sweep.at(sweep.best).accuracy)}."]),
         ],
         bool(0.6 <= sweep.auc <= 0.92 and (gains == gains.max()).sum() == 1),

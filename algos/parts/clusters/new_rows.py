@@ -45,7 +45,8 @@ class Likeliest:
         return responsibilities(log_joint(self.mixture.weights, log_normal(X, self.mixture))).T
 
     def predict(self, X: Floats) -> Ints:
-        return self.probabilities(X).argmax(axis=1)
+        labels: Ints = self.probabilities(X).argmax(axis=1)
+        return labels
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from stepmine.lessons.ensembles.stacking.text import FILLING
 from stepmine.lessons.ensembles.three_models import weighted_sum
 from stepmine.lessons.kit.arithmetic import remark, worked
 from stepmine.lessons.kit.models import joined
+from stepmine.lessons.kit.network_tables import network_tables, unit_names
 from stepmine.lessons.kit.tables import in_parts
 from stepmine.lessons.lesson import Rows
-from stepmine.lessons.kit.network_tables import network_tables, unit_names
 from viz.scene import Line
 from viz.text import percent
 

@@ -71,7 +71,8 @@ def explain(lesson: "Roc", i: int) -> Iterator[Working]:
         cell = f"{str(called == positive).lower()} {'positive' if called else 'negative'}"
         test = "The threshold is above every score"
         if cut:
-            test = f"{written(lesson.sweep, score)} {'≥' if called else '<'} {threshold(lesson.sweep, cut)}"
+            sign = "≥" if called else "<"
+            test = f"{written(lesson.sweep, score)} {sign} {threshold(lesson.sweep, cut)}"
         lines, found = [remark(f"{test}: a {cell}.")], rates(counts)
         if step.label == "area":
             others = lesson.scores[lesson.positive != positive]

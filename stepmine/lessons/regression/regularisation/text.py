@@ -1,12 +1,43 @@
 """Ridge and lasso: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.text import About, Formulas, Preset, Text
 
 SPARSE = "data=sparse&rows=60&data.dimensions=12"
+
+
+def formulas(lasso: bool) -> Formulas:
+    fit = (
+        r"\sum_i (y_i - \hat{y}_i)^2 + \alpha \sum_j w_j^2",
+        "The fit is where an orange contour of the error touches the disc. A disc has no "
+        "corners, so weights only shrink.",
+    )
+    if lasso:
+        fit = (
+            r"\frac{1}{2n} \sum_i (y_i - \hat{y}_i)^2 + \alpha \sum_j |w_j|",
+            "The fit is where an orange contour of the error touches the diamond. At a "
+            "corner, a weight is exactly 0.",
+        )
+    return {
+        "start": (
+            r"z_j = \frac{x_j - \bar{x}_j}{s_j}",
+            "Each fit learns the means, and the deviations s if it standardises, from "
+            "its own rows.",
+        ),
+        "fit": fit,
+        "choose": (
+            fit[0],
+            "The kept weights are fitted to all training rows. Test rows had no say in α.",
+        ),
+    }
+
 
 TEXT = Text(
     title="Ridge and lasso",
     summary="Charge for large weights: ridge shrinks them all, and lasso sets some to zero.",
+    intro="With many features and few rows, least squares finds large weights that fit noise. "
+    "Ridge and lasso add a charge for large weights, whose strength is α. Ridge shrinks "
+    "every weight a little, while lasso sets the least useful ones to exactly 0.",
+    vary="penalty:ridge,lasso",
     about=About(
         assumes=(
             "The response is linear in the features, with small weights (ridge) or few that "

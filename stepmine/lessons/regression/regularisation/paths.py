@@ -8,7 +8,7 @@ from algos.core.arrays import Floats
 from algos.parts.linear.penalised import Problem
 from algos.regularisation import Penalised
 from stepmine.lessons.kit.plane import padded
-from stepmine.lessons.regression._shared import GOOD, RESIDUAL, decades, level
+from stepmine.lessons.regression.line_marks import GOOD, RESIDUAL, decades, level
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.names import short

@@ -9,7 +9,7 @@ from algos.core.arrays import Floats, Ints
 from algos.parts.linear.linear import Linear
 from stepmine.lessons.kit.plane import padded
 from stepmine.lessons.kit.responses import TRAIN, Responses
-from stepmine.lessons.regression._shared import (
+from stepmine.lessons.regression.line_marks import (
     GOOD,
     RESIDUAL,
     level,

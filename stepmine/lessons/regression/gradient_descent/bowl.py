@@ -6,7 +6,7 @@ import numpy as np
 
 from algos.core.arrays import Floats
 from algos.parts.linear.linear import Linear
-from stepmine.lessons.regression._shared import GOOD, HELD_OUT
+from stepmine.lessons.regression.line_marks import GOOD, HELD_OUT
 from viz import marks, shapes, theme
 from viz.marks import Mark
 from viz.scene import Panel, Range
