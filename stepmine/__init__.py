@@ -9,6 +9,9 @@ _HOMES = {
     "Result": "stepmine.notebook.result",
     "check": "stepmine.exercises.checking",
     "Found": "stepmine.exercises.found",
+    "load": "stepmine.runs.for_scripts",
+    "outline": "stepmine.runs.for_scripts",
+    "prepared": "stepmine.runs.for_scripts",
 }
 
 if TYPE_CHECKING:
@@ -16,6 +19,9 @@ if TYPE_CHECKING:
     from stepmine.exercises.found import Found as Found
     from stepmine.notebook.result import Result as Result
     from stepmine.notebook.running import run as run
+    from stepmine.runs.for_scripts import load as load
+    from stepmine.runs.for_scripts import outline as outline
+    from stepmine.runs.for_scripts import prepared as prepared
 else:
     __all__ = list(_HOMES)
 

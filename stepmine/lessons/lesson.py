@@ -1,7 +1,7 @@
 """What a lesson file provides. Everything else (widgets, links, the player) is derived from it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, ClassVar, Generic, TypeVar
@@ -47,8 +47,8 @@ class Lesson(Controls, ABC, Generic[S, R]):
 
     id: ClassVar[str]
     text: ClassVar[Text]
-    inputs: ClassVar[str] = "lesson.data.X, rng"  # how `steps` calls it, for an exported script
-    printed: ClassVar[str] = "result"  # and what that script prints
+    inputs: ClassVar[str] = "lesson.data.X, rng"  # what scripts of release 0.1.0 pass to it
+    printed: ClassVar[str] = "result"  # what an exported script prints, after any scores
     pseudocode: str
     actions: ClassVar[Mapping[str, str]]  # each label's step, as the main button names it
     hint: ClassVar[str] = "Click a point to follow it"
@@ -76,6 +76,13 @@ class Lesson(Controls, ABC, Generic[S, R]):
     def steps(self, rng: Generator) -> Steps[S, R]:
         steps: Steps[S, R] = self.functions[0](self.data.X, rng, **self.params)
         return steps
+
+    def scripted(self, write: Callable[[Any], str]) -> list[str]:
+        """An exported script's lines for arguments that are not its `X`, `raw`, `y` or a literal.
+
+        Each assigns to the argument's name. `write` gives a value as Python.
+        """
+        return []
 
     def dragged(self, state: S, name: str, xy: Floats) -> Floats:
         """The value that dragging the marker `name` to `xy` on the screen asks for."""

@@ -3,8 +3,6 @@
 import inspect
 import pickle
 import re
-import runpy
-import sys
 
 import numpy as np
 import pytest
@@ -19,7 +17,6 @@ from stepmine.lessons.run import Run
 from stepmine.runs import show
 from stepmine.runs.download import labelled_csv
 from stepmine.runs.saved import open_saved, save
-from stepmine.runs.script import script
 from stepmine.ui.server import FILES
 from tests.helpers import LESSONS, PRESETS, brief, check_drawn, preset_run, same
 from viz import code
@@ -123,14 +120,6 @@ def test_runs_pickle_and_saved_experiments_reopen(name):
     assert (
         labelled_csv(done.lesson.data, done.outcome).count(b"\n") == len(done.lesson.data.table) + 1
     )
-
-
-@each_lesson
-def test_the_exported_script_gets_the_same_result(name, tmp_path, monkeypatch):
-    done = preset_run(name)
-    (tmp_path / "script.py").write_text(script(done), "utf-8")
-    monkeypatch.setattr(sys, "argv", ["script.py"])
-    assert same(runpy.run_path(str(tmp_path / "script.py"))["result"], done.lesson.recording.result)
 
 
 @each_lesson

@@ -37,7 +37,6 @@ R = TypeVar("R", bound=Scored)
 
 class ClassifierLesson(Supervised[S, R, Classes]):
     inputs = "lesson.classes.X, lesson.classes.y, rng"
-    printed = "np.mean(result.predict(lesson.classes.X) == lesson.classes.y)"
     calibrated: ClassVar[bool] = True  # whether its scores stand for probabilities
 
     @classmethod

@@ -9,7 +9,7 @@ from abc import abstractmethod
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, wraps
 from typing import Any, ClassVar, get_args
 
 import numpy as np
@@ -252,6 +252,7 @@ class ModelLesson(Lesson[S, R]):
     def noting(self, learner: Pipeline, key: str = "model") -> AnyLearner:
         """The same learner, keeping the generator as its last fit found it."""
 
+        @wraps(learner, assigned=(), updated=())
         def learn_noted(raw: Floats, y: NDArray[Any], rng: Generator) -> Steps[Any, Fitted]:
             self.last_draws[key] = deepcopy(rng)
             return learner(raw, y, rng)

@@ -1,7 +1,7 @@
 """A threshold sweeping a model's scores, or a column of scores."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -150,6 +150,18 @@ class Roc(ModelLesson[Cut, Sweep]):
     @property
     def scores(self) -> Floats:
         return self.all_scores[self.scored]
+
+    def scripted(self, write: Callable[[Any], str]) -> list[str]:
+        if self.column is not None:
+            scores = f"scores = table[{write(self.data.columns[self.column])}].to_numpy(float)"
+            return [scores, f"positive = y == {self.c}"]
+        rows = "test" if self.unseen else "train"
+        return [
+            f"learner = {write(learner(self.data, self.settings))}",
+            "model = fit(learner(raw[train], y[train], rng))",
+            f"scores = model.probabilities(raw)[{rows}, {self.c}]",
+            f"positive = y[{rows}] == {self.c}",
+        ]
 
     def steps(self, rng: Generator) -> Steps[Cut, Sweep]:
         return roc(self.scores, self.positive, **self.params)

@@ -64,7 +64,7 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         held_out,
     )
     inputs = "lesson.raw, lesson.classes.y, lesson.learner.categorical, lesson.learner, rng"
-    printed = "[name for name, kept in zip(lesson.data.names, result.chosen) if kept]"
+    printed = "np.array(names)[result.chosen]"
     pseudocode = PSEUDOCODE
     actions = {
         "start": "start",

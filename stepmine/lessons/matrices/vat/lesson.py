@@ -42,7 +42,7 @@ class VAT(Lesson[Ordering, Ordering]):
         algorithm.path_distances,
     )
     inputs = "lesson.D"
-    printed = "result.link.sum(), lesson.data.rows[result.order] + 1, sep='\\n'"
+    printed = "result.link.sum(), table.index[result.order].to_numpy() + 1, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {
         "measure": "measure",

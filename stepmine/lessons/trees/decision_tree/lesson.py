@@ -52,7 +52,7 @@ class DecisionTree(TreeLesson[Growth, Tree]):
         impurity_left,
         majority,
     )
-    printed = "lesson.rules_of(result)"
+    printed = "stepmine.outline(result, names, classes, categories)"
     pseudocode = PSEUDOCODE
     actions = {
         "start": "start",

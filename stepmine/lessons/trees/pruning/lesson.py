@@ -70,7 +70,7 @@ class Pruning(TreeLesson[Cutting, Pruned]):
         best_on_path,
         leaf_is_no_worse,
     )
-    printed = "lesson.rules_of(result.tree)"
+    printed = "stepmine.outline(result.tree, names, classes, categories)"
     pseudocode = PSEUDOCODE
     actions = {
         "grow": "grow",
