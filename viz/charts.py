@@ -187,12 +187,12 @@ def box_plot(across: Axis, boxes: Sequence[tuple[Group, Box | None]]) -> Html:
         parts: list[str] = ["no values"]
         if box:
             first, median, third = box.quartiles
-            places = np.round(300 * (box.outliers - across.low) / (across.high - across.low))
+            beyond = np.round(300 * (box.outliers - across.low) / (across.high - across.low))
             digits = digits_for(across.low, across.high)
             told = "Quartiles: " + ", ".join(num(q, digits) for q in box.quartiles)
             parts = [
                 tag("i.ch-whiskers", style=across.between(*box.whiskers)),
-                *(tag("i.ch-outlier", style=f"left:{at / 3:.1f}%") for at in np.unique(places)),
+                *(tag("i.ch-outlier", style=f"left:{at / 3:.1f}%") for at in np.unique(beyond)),
                 tag("i.ch-box", style=across.between(first, third), title=told),
                 tag("i.ch-median", style=f"left:{across.at(median)}", title=told),
                 tag("i.ch-mean", style=f"left:{across.at(box.mean)}"),
@@ -214,7 +214,43 @@ def scatter(x: Floats, y: Floats, across: Axis, up: Axis, numbers: Ints) -> Html
     for layer in range(LAYERS):
         for group in np.unique(numbers[layers == layer]).tolist():
             mine, shape = (layers == layer) & (numbers == group), marker(group, size)
-            places = zip(left[mine].tolist(), top[mine].tolist(), strict=True)
-            path = "".join(f"M{a} {b}{shape}" for a, b in places)
+            pairs = zip(left[mine].tolist(), top[mine].tolist(), strict=True)
+            path = "".join(f"M{a} {b}{shape}" for a, b in pairs)
             paths.append(tag("path", d=path, fill=theme.colour(group)))
     return tag("svg", joined(paths), viewBox=f"0 0 {SIDE} {SIDE}", aria_hidden="true")
+
+
+def plot(marks: Sequence[Html], across: Axis, up: Axis, x_title: str, y_title: str) -> Html:
+    """Axes around `line`s and `dots`."""
+    room = 1 + 0.55 * max(map(len, up.ticks.values()), default=0)
+    return tag(
+        "figure.ch-histogram",
+        tag("span.ch-unit", y_title),
+        up.labels("bottom"),
+        tag("svg.ch-plot", *marks, viewBox="0 0 100 100", preserveAspectRatio="none"),
+        across.labels(),
+        tag("figcaption", x_title),
+        style=f"grid-template-columns:{room:.1f}em minmax(0,1fr)",
+    )
+
+
+def places(x: Floats, y: Floats, across: Axis, up: Axis) -> list[str]:
+    pairs = zip(x.tolist(), y.tolist(), strict=True)
+    return [f"{100 * across.share(a):.2f} {100 - 100 * up.share(b):.2f}" for a, b in pairs]
+
+
+def line(x: Floats, y: Floats, across: Axis, up: Axis, colour: str, dashed: bool) -> Html:
+    """Through the points (n,) whose y is known."""
+    known = np.isfinite(y)
+    path = "M" + "L".join(places(x[known], y[known], across, up))
+    return tag("path", d=path, stroke=colour, stroke_width=2, stroke_dasharray="2 5" * dashed)
+
+
+def line_key(colour: str, dashed: bool) -> Html:
+    return tag("i.ch-line-key", style=f"border-top:3px {'dotted' if dashed else 'solid'} {colour}")
+
+
+def dots(x: Floats, y: Floats, across: Axis, up: Axis) -> Html:
+    """Each is a stroke of no length, so it stays round however the plot is stretched."""
+    path = "".join(f"M{place}h0" for place in places(x, y, across, up))
+    return tag("path", d=path, stroke=theme.colour(0), stroke_width=4 if len(x) > 200 else 6)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from PIL import Image
 
+from viz.markup import Html, tag
 from viz.plotly_core import plotly_js
 
 PLAYER = Path(__file__).parent / "player"
@@ -27,7 +28,7 @@ PAGE = """<!doctype html>
 <link rel="icon" href="data:,">
 <title>{title}</title>
 <style>{style}</style>
-<main><h1>{title}</h1></main>
+{body}
 <script type="application/json" id="parts">{parts}</script>
 <script>{start}</script>
 </html>
@@ -44,11 +45,18 @@ IMPORTED = re.compile(r'(?:(?<=from ")|(?<=await import\("))\./([\w-]+\.js)')
 
 def page(title: str, show: bytes, aside: bytes) -> str:
     """One self-contained HTML file. Data enters it only as base64, so it cannot become markup."""
+    style = (PLAYER / "standalone.css").read_text("utf-8")
+    return document(title, style, tag("main", tag("h1", title)), show, aside)
+
+
+def document(title: str, style: str, body: Html, show: bytes, aside: bytes = b"") -> str:
+    """Without an `aside` there is no player, and `show` holds the body's stills (stills.js)."""
     parts = _player_parts() | {"show": _packed(show), "aside": _packed(aside)}
     return PAGE.format(
         policy=POLICY,
         title=html.escape(title),
-        style=(PLAYER / "standalone.css").read_text("utf-8"),
+        style=style,
+        body=body,
         parts=json.dumps(parts),
         start=_script("standalone.js"),
     )

@@ -19,6 +19,7 @@ COMMANDS = {
     "inspect": "inspect",
     "run": "run",
     "export": "export",
+    "report": "report",
     "exercise": "exercise",
     "check": "check",
     "worksheet": "worksheet",

@@ -18,6 +18,7 @@ from stepmine.runs import show
 from stepmine.runs.comparison import Comparison
 from stepmine.runs.download import beside, labelled_csv, tables_csv
 from stepmine.runs.predicting import Check, predictions
+from stepmine.runs.report.page import report as written_report
 from stepmine.runs.saved import save
 from stepmine.runs.script import script
 from stepmine.runs.worker import MAX_SECONDS
@@ -30,6 +31,7 @@ from viz.export import gif, gif_frame
 from viz.message import pack
 
 EXPORTS = [
+    ("report", "Report to hand in or print"),
     ("html", "Web page that plays offline"),
     ("json", "Experiment, with its data, to reopen"),
 ]
@@ -164,6 +166,9 @@ def export(setup: show.Setup, event: Event) -> None:
     match event["kind"]:
         case "html":
             offer(f"{name}.html", "text/html", show.standalone(setup, runs, event["step"]).encode())
+        case "report":
+            page = written_report(setup, runs, event["step"], st.context.url or "")
+            offer(f"{name}-report.html", "text/html", page.encode())
         case "json":
             offer(f"{name}.stepmine.json", "application/json", save(setup, event["step"]))
         case "py":

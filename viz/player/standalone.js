@@ -21,6 +21,7 @@
   add("style", { textContent: style });
   add("script", { type: "importmap", textContent: JSON.stringify({ imports }) });
   await new Promise((onload) => add("script", { src: address(plotly), onload }));
+  if (!aside.byteLength) return (await import("./stills.js")).drawStills(Reflect.get(window, "Plotly"), new Uint8Array(show));
   const { Player } = await import("./player.js");
   const { inNotebook, followTheme, handOnKeys } = await import("./notebook.js");
 
