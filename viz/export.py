@@ -1,23 +1,22 @@
 """What is made from the player: a page that plays offline, a notebook's output, and a GIF."""
 
 import base64
-import gzip
 import html
 import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 from PIL import Image
 
-from viz.markup import Html, tag
 from viz.plotly_core import plotly_js
+from viz.screen import Parts, Played, Screen, View
 
 PLAYER = Path(__file__).parent / "player"
 POLICY = (
-    "default-src 'none'; script-src 'unsafe-inline' blob:; style-src 'unsafe-inline'; "
+    "default-src 'none'; script-src 'unsafe-inline' blob:{more}; style-src 'unsafe-inline'; "
     "img-src data: blob:"
 )
 PAGE = """<!doctype html>
@@ -44,22 +43,50 @@ IMPORTED = re.compile(r'(?:(?<=from ")|(?<=await import\("))\./([\w-]+\.js)')
 
 
 def page(title: str, show: bytes, aside: bytes) -> str:
-    """One self-contained HTML file. Data enters it only as base64, so it cannot become markup."""
+    """A page of one frozen run."""
+    return screen_page(Screen.of(title, [View([Played(show, aside)])]))
+
+
+def screen_page(screen: Screen) -> str:
+    body = f"<main><h1>{html.escape(screen.title)}</h1></main>"
     style = (PLAYER / "standalone.css").read_text("utf-8")
-    return document(title, style, tag("main", tag("h1", title)), show, aside)
+    return document(screen.title, "single.js", screen.name, screen.parts, body, style)
 
 
-def document(title: str, style: str, body: Html, show: bytes, aside: bytes = b"") -> str:
-    """Without an `aside` there is no player, and `show` holds the body's stills (stills.js)."""
-    parts = _player_parts() | {"show": _packed(show), "aside": _packed(aside)}
+def document(
+    title: str,
+    entry: str,
+    data: object,
+    parts: Mapping[str, bytes],
+    body: str,
+    style: str,
+    folder: str = "",
+) -> str:
+    """An HTML file that calls the module `entry` with `data` and a way to get parts.
+
+    It holds `parts` and the player. With a `folder`, it looks there for the player and for any
+    part that it lacks: see `part_files`. Only `body` and `style` are trusted as markup.
+    """
+    names, player = player_parts(entry)
+    held = {**parts, **({} if folder else player)}
+    start = {"names": names, "entry": f"stepmine/{entry}", "data": data, "folder": folder}
+    start["parts"] = {name: _base64(content) for name, content in held.items()}
     return PAGE.format(
-        policy=POLICY,
+        policy=POLICY.format(more=" 'self' file:" * bool(folder)),
         title=html.escape(title),
         style=style,
         body=body,
-        parts=json.dumps(parts),
+        parts=json.dumps(start).replace("<", "\\u003c"),
         start=_script("standalone.js"),
     )
+
+
+def part_files(parts: Mapping[str, bytes]) -> dict[str, bytes]:
+    """By file name, what a page's `folder` holds for these parts."""
+    return {
+        f"{name}.js": f'document.currentScript.content="{_base64(content)}"'.encode()
+        for name, content in parts.items()
+    }
 
 
 def framed(title: str, page: str) -> str:
@@ -71,14 +98,15 @@ def framed(title: str, page: str) -> str:
 
 
 @cache
-def _player_parts() -> dict[str, str]:
-    names = ["standalone.js"]
+def player_parts(entry: str) -> tuple[dict[str, str], Parts]:
+    """Plotly, and the module `entry` with all that it imports: their names, and the parts."""
+    names, parts = [entry], Parts()
     for name in names:  # it grows
         found = IMPORTED.findall((PLAYER / name).read_text("utf-8"))
         names += [new for new in dict.fromkeys(found) if new not in names]
-    modules = {f"stepmine/{name}": _script(name) for name in names[1:]}
-    player = {"style": (PLAYER / "player.css").read_text("utf-8"), "modules": modules}
-    return {"plotly": _packed(plotly_js()), "player": _packed(json.dumps(player).encode())}
+    modules = {f"stepmine/{name}": _script(name) for name in names}
+    player = json.dumps({"style": (PLAYER / "player.css").read_text("utf-8"), "modules": modules})
+    return {"plotly": parts.add(plotly_js()), "player": parts.add(player.encode())}, parts
 
 
 def _script(name: str) -> str:
@@ -86,8 +114,8 @@ def _script(name: str) -> str:
     return IMPORTED.sub(r"stepmine/\1", (PLAYER / name).read_text("utf-8"))
 
 
-def _packed(data: bytes) -> str:
-    return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
 
 
 def gif_frame(url: str) -> bytes:

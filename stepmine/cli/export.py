@@ -12,13 +12,13 @@ from stepmine.cli.options import (
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add_experiment(parser)
+    parser.add_argument("--presets", action="store_true", help="include the lesson's presets")
     add_output(parser, "FILE.html")
 
 
 def act(args: argparse.Namespace) -> None:
-    from stepmine.lessons.run import Run
-    from stepmine.runs.show import standalone
+    from stepmine.runs.show import screen
+    from viz.export import screen_page
 
     setup, step, _ = opened(args)
-    runs = [Run.of(experiment, [step]) for experiment in setup.experiments]
-    write(args, standalone(setup, runs, step).encode())
+    write(args, screen_page(screen(setup, step, args.presets)).encode())

@@ -159,7 +159,8 @@ def categories(cells: Cells, first: Table, column: str, options: Options) -> "pd
     if others := [text for text in texts if text not in found]:
         found |= respelt(others, seen, options.case == "merge")
     named = pd.Categorical([found.get(text, text) for text in texts])
-    return named.take(new.indices.to_numpy())
+    taken: pd.Categorical[str] = named[new.indices.to_numpy()]
+    return taken
 
 
 def respelt(texts: list[str], seen: Meanings, any_case: bool) -> Meanings:

@@ -15,6 +15,7 @@ from stepmine.lessons.kit.plane import AXES
 from stepmine.lessons.links import (
     EDITS,
     FOLLOW,
+    VARY,
     Link,
 )
 
@@ -39,9 +40,10 @@ VIEW: dict[str, Param] = {
     "follow": FOLLOW,
     "from": FROM,
     "predict": PREDICT,
+    "vary": VARY,
     "wanted": WANTED,
 }
-WATCHING = ("follow", "predict")
+WATCHING = ("follow", "predict", "vary")
 ASIDE = (*WATCHING, "from", "wanted")  # these leave the run as it is
 NAMES_COLUMNS = (
     *("target", "features", "bins", "bin_names", "axes", "case"),

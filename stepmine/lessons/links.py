@@ -48,6 +48,36 @@ _ROWS = Typed("", "")
 EDITS = Edits("Moves", "What the viewer dragged, at which step, to where.", default=())
 
 
+@dataclass(frozen=True)
+class Varied(Param):
+    """Only its form is checked here; `varying.py` holds it against the lesson."""
+
+    @property
+    def expects(self) -> str:
+        return "one or two settings with their values, such as k:2,3,4 or k:2,3;seed:0,1"
+
+    def allows(self, value: Any) -> bool:
+        return len(dict(value)) == len(value) <= 2 and all(key and texts for key, texts in value)
+
+    def read(self, text: str) -> tuple[tuple[str, tuple[str, ...]], ...]:
+        parts = (part.partition(":") for part in text.split(";") if part.strip())
+        return tuple(
+            (key.strip(), tuple(filter(None, map(str.strip, values.split(",")))))
+            for key, _, values in parts
+        )
+
+    def write(self, value: Any) -> str:
+        return ";".join(f"{key}:{','.join(texts)}" for key, texts in value)
+
+
+VARY = Varied(
+    "Vary",
+    "Settings to record a run for each value of. The player gets a slider for each, which also "
+    "works in Present and offline.",
+    default=(),
+)
+
+
 def from_query(query: str) -> Link:
     return dict(parse_qsl(query, keep_blank_values=True))
 

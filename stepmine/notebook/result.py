@@ -173,12 +173,8 @@ class Result:
         values = self._rows.iloc[self._places[first.index], self._column(data.target)]
         if labels.isna().any() and values.dtype.kind in "biu":
             values = values.convert_dtypes()
-        return (
-            values.set_axis(first.tolist())
-            .reindex(labels)
-            .set_axis(labels.index)
-            .rename(labels.name)
-        )
+        found = values.set_axis(first.tolist()).reindex(labels)
+        return pd.Series(found.array, labels.index, name=labels.name)
 
     def _column(self, name: str) -> int:
         """The caller's column that was read under this name. An index may have come before it."""

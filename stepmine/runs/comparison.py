@@ -167,7 +167,7 @@ class Comparison:
 
     @classmethod
     def beside(cls, experiment: Experiment) -> "Comparison":
-        first = experiment.changed({"follow": "", "predict": ""})
+        first = experiment.changed(dict.fromkeys(WATCHING, ""))
         return cls((first, twin(first)))
 
     @property

@@ -118,7 +118,7 @@ def grouped(imports: Iterable[str]) -> list[list[str]]:
 
 
 def equal(a: Any, b: Any) -> bool:
-    if sparse.issparse(a) and sparse.issparse(b):
+    if isinstance(a, sparse.csr_array) and isinstance(b, sparse.csr_array):
         return bool(a.shape == b.shape and not (a != b).nnz)
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         kind = a.dtype.kind

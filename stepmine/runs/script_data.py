@@ -50,12 +50,12 @@ def loading(run: Run, table: Table, data: Dataset) -> str:
     settings, file = run.experiment.settings, run.experiment.file
     source, used = settings["data"], [*data.columns, *filter(None, [data.target])]
     if file and data.encoding and pandas_agrees(file.data, table, used):
-        return 'table = pd.read_csv(path)'
+        return "table = pd.read_csv(path)"
     if source == "typed" and data.encoding:
         text = settings["data.table"]
         if pandas_agrees(text.encode(), table, used):
             rows = "".join(f"    {literal(line)}\n" for line in text.splitlines(keepends=True))
-            reading = 'table = pd.read_csv(io.StringIO(text))'
+            reading = "table = pd.read_csv(io.StringIO(text))"
             return f"text = (\n{rows})\n{reading}"
     given = ["path" if file else literal(source)]
     for key, param in source_parameters(source).items():

@@ -46,7 +46,7 @@ def test_an_awkward_table_is_drawn(name):
     columns = [variable(table, name) for name in table.kinds]
     numbers = [column for column in columns if column.levels is None]
     figures = [dependence_matrix(numbers if m == "rank" else columns, m, 0) for m in MEASURES]
-    figures += [one_pair(columns[0], columns[-1], measure) for measure in MEASURES]
+    figures += [one_pair(columns[0], columns[-1], measure=measure) for measure in MEASURES]
     for by in ("", *class_columns(table, SETTINGS)):
         split = split_by(table, by, SETTINGS)
         figures += [one_column(c, split, shares=s) for c in columns for s in (False, True)]

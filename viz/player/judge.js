@@ -17,14 +17,15 @@ export class Judge {
   onChoose = () => {};
   /** Whether the picture's items are rows. In a network's they are units, say. */
   pictured = true;
+  follows = true;
 
-  /** @param {((id: number) => void) | null} onFollow */
+  /** @param {(id: number) => void} onFollow */
   constructor(onFollow) {
     this.onFollow = onFollow;
   }
 
   get follow() {
-    return this.pictured ? this.onFollow : null;
+    return this.pictured && this.follows ? this.onFollow : null;
   }
 
   /** @param {Judged | null | undefined} judged @param {Theme} theme @param {string} digest the run's */

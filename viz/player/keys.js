@@ -14,7 +14,7 @@ function isTaken(event) {
   if (!(target instanceof Element)) return false;
   if (CLICKER.includes(event.key) || event.key === "Escape") return Boolean(target.closest(SCROLLS));
   const letter = event.key.length === 1;
-  if (target.closest(EVERY_KEY)) return !(letter && target.matches(".sm-scrubber"));
+  if (target.closest(EVERY_KEY)) return !(letter && target.matches(".sm-scrubber, .sm-sliders input"));
   return Boolean(target.closest(TYPING) ?? (event.key === " " ? target.closest(SPACE) : !letter && target.closest(ARROWS)));
 }
 

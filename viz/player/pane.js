@@ -48,15 +48,14 @@ export class Pane {
   }
 
   /** @param {Run} run @param {Theme} theme @param {boolean} editable */
-  load(run, theme, editable) {
+  load(run, theme, editable, keepZoom = run.view === this.run.view) {
     this.scene.theme = theme;
-    const sameView = run.view === this.run.view;
     this.run = run;
     this.legendText = "";
     this.handles.held = null;
     this.handles.enabled = editable;
     this.title.textContent = this.title.title = run.title;
-    this.scene.load(run.layout, sameView);
+    this.scene.load(run.layout, keepZoom);
     this.root.classList.toggle("sm-axisless", !this.scene.plots.length);
     /** @type {string[] | undefined} */
     let names;

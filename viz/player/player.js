@@ -9,6 +9,7 @@ import { Notes } from "./notes.js";
 import { Pane } from "./pane.js";
 import { Predict } from "./predict.js";
 import { Present } from "./present.js";
+import { Settings } from "./settings.js";
 import { Side } from "./side.js";
 import { Toolbar } from "./toolbar.js";
 import { Transport } from "./transport.js";
@@ -29,7 +30,13 @@ export class Player {
   request = 0;
   opened = -1;
   look = { dark: false, scale: 1 };
+  /** Where the viewer was before they moved a slider: a shorter run on the way must not lose it.
+   * @type {number | undefined} */
+  place;
   onStep = () => {};
+  /** @type {(by: number) => void} */ onEdge = () => {};
+  /** What the page puts in place of parts of the aside. @type {(aside: Aside, look: Look) => Partial<Aside>} */
+  amend = () => ({});
   address = () => location.href;
   grid = el("div", { class: "sm-panes" });
   notes = new Notes();
@@ -37,14 +44,17 @@ export class Player {
   root = el("div", { class: "stepmine-player" });
 
   /** @param {PlotlyLibrary} Plotly @param {Send | null} send null when there is no server
-   * @param {Uint8Array} showBytes @param {Uint8Array} asideBytes */
-  constructor(Plotly, send, showBytes, asideBytes) {
+   * @param {Uint8Array} showBytes @param {Uint8Array} asideBytes
+   * @param {Send} ask for what a page can answer by itself: a variant, a preset, an item to follow, the model */
+  constructor(Plotly, send, showBytes, asideBytes, ask) {
     this.Plotly = Plotly;
     this.send = send;
+    this.ask = ask;
     this.bytes = { show: showBytes, aside: asideBytes };
     /** @type {Aside} */ this.aside = unpack(asideBytes);
     /** @type {Show} */ this.show = { digest: "", theme: this.aside.theme, runs: [] };
-    this.side = new Side(send);
+    this.side = new Side(send, ask);
+    this.settings = new Settings(ask);
     this.curve = new Curve(Plotly);
     this.transport = new Transport(this);
     this.predict = new Predict(this, this.aside.theme);
@@ -52,9 +62,10 @@ export class Player {
     this.toolbar = new Toolbar(this);
     this.fit = new Fit(this);
     const { side, present } = this;
+    this.root.classList.toggle("sm-offline", !send);
     this.root.append(
       this.toolbar.root, present.root,
-      el("div", { class: "sm-stage" }, present.problems, this.grid, this.table, this.notes.root),
+      el("div", { class: "sm-stage" }, present.problems, this.settings.root, this.grid, this.table, this.notes.root),
       el("div", { class: "sm-say" }, side.heading, side.sentence),
       el("div", { class: "sm-side" }, this.predict.root, side.intro, side.code, side.follow, this.curve.root, present.presets, present.qr),
       this.transport.root, side.glossary.root,
@@ -71,6 +82,11 @@ export class Player {
     return this.steps[this.at];
   }
 
+  /** Whether the viewer can choose an item to follow. */
+  get follows() {
+    return Boolean(this.send || this.aside.follows);
+  }
+
   /** How many stops the viewer may know of. */
   get known() {
     return this.predict.questions ? this.predict.reached + 1 : this.steps.length;
@@ -83,28 +99,35 @@ export class Player {
     const look = { dark, scale: this.present.scale * (cramped ? 0.8 : 1) };
     const restyled = dark !== this.look.dark || look.scale !== this.look.scale;
     /** @type {Aside} */
-    const aside = (this.aside = unpack(asideBytes, look));
+    const aside = unpack(asideBytes, look);
+    const family = this.aside.vary?.family;
+    this.aside = Object.assign(aside, this.amend(aside, look));
     const fresh = aside.digest !== this.show.digest;
     const heard = asideBytes !== this.bytes.aside;
     const opening = aside.opening.id !== this.opened;
     const [old, atEnd] = [this.show.runs, this.at > 0 && this.at === this.steps.length - 1];
     let { number } = this;
     Object.assign(this, { look, opened: aside.opening.id, bytes: { show: showBytes, aside: asideBytes } });
-    if (fresh || restyled) this.stage(unpack(showBytes, look));
+    const varied = fresh && !opening && family !== undefined && aside.vary?.family === family;
+    this.settings.load(aside, Boolean(this.predict.questions));
+    // A page with no server opens only other screens, and those start with everything in view.
+    const keepZoom = varied ? aside.vary?.sameUnits : opening && !this.send ? false : undefined;
+    if (fresh || restyled || keepZoom === false) this.stage(unpack(showBytes, look), keepZoom);
 
-    // A drag or a new view keeps the viewer's place. After another change, someone looking at the
+    // A drag, a slider or a new view keeps the viewer's place. After another change, someone looking at the
     // result sees the new result, and anyone else starts over.
     const retold = this.show.runs.some((run, i) => run.story !== old[i]?.story);
     if (opening) number = aside.opening.step;
+    else if (varied) number = this.place ??= atEnd && !this.predict.questions ? Infinity : number;
     else if (retold) number = atEnd && !aside.predict ? Infinity : 1;
-    if (opening || retold) this.playing = false;
+    if (opening || (retold && !varied)) Object.assign(this, { playing: false, place: undefined });
     this.at = Math.max(0, this.steps.findLastIndex((step) => step <= number));
     const predicting = this.send ? aside.predict : opening ? aside.predict : Boolean(this.predict.questions);
     this.predict.theme = aside.theme;
     this.predict.load(predicting ? aside.questions : null, this.at, fresh || opening);
-    this.present.load(aside, this.show.runs, this.send);
+    this.present.load(aside, this.show.runs, this.ask);
     for (const pane of this.panes) pane.handles.held = null;
-    if (this.panes.length === 1) this.side.loadModels(aside, heard);
+    if (this.panes.length === 1) this.side.loadModels(aside, heard, this.follows);
     this.annotate();
     if (heard) this.toolbar.hear(aside);
     this.refresh();
@@ -113,8 +136,8 @@ export class Player {
     this.paint(Infinity);
   }
 
-  /** @param {Show} show */
-  stage(show) {
+  /** @param {Show} show @param {boolean} [keepZoom] by default, if the view is the same */
+  stage(show, keepZoom) {
     const { runs, theme } = (this.show = show);
     this.steps = [...new Set(runs.flatMap((run) => run.frames.map((frame) => frame.step)))].sort((a, b) => a - b);
     this.root.classList.toggle("sm-compared", runs.length > 1);
@@ -135,7 +158,7 @@ export class Player {
       this.grid.append(pane.root);
     }
     this.table.replaceChildren(...tableRows(show.table ?? []));
-    this.panes.forEach((pane, i) => pane.load(runs[i], theme, Boolean(this.send) && runs.length === 1));
+    this.panes.forEach((pane, i) => pane.load(runs[i], theme, Boolean(this.send) && runs.length === 1, keepZoom));
     this.side.load(runs[0]);
     this.curve.load(runs[0], theme, this.look.scale);
   }
@@ -146,6 +169,7 @@ export class Player {
     const hiding = (this.hiding = this.predict.hiding);
     const notes = this.show.runs.flatMap((run) => run.notes);
     this.notes.load(notes.filter((note) => !(note.spoiler && hiding)), this.send);
+    this.settings.load(aside, Boolean(this.predict.questions));
     side.hideResult(hiding);
     side.reserve(aside.theme, hiding ? null : aside.workings);
     this.toolbar.load(aside);
@@ -163,18 +187,31 @@ export class Player {
   /** @param {Hit} hit */
   click(hit) {
     if (this.predict.question) this.predict.click(hit);
-    else if (hit.id !== undefined && this.panes.length === 1) this.send?.({ type: "follow", id: hit.id });
+    else if (hit.id !== undefined && this.panes.length === 1 && this.follows) this.ask({ type: "follow", id: hit.id });
   }
 
   /** @param {number} by */
   step(by) {
     if (by > 0 && this.predict.question) this.predict.submit(null);
+    else if (this.steps[this.at + by] === undefined && !this.predict.question) this.edge(by);
     else this.go(this.at + by);
+  }
+
+  /** @param {number} by */
+  edge(by) {
+    this.go(this.at);
+    this.onEdge(by);
+  }
+
+  /** @param {string} problem shown until the next load */
+  complain(problem) {
+    this.present.problems.textContent = problem;
   }
 
   /** @param {number} to @param {boolean} playing */
   go(to, playing = false) {
     const from = this.at;
+    this.place = undefined;
     this.at = this.predict.allow(Math.max(0, Math.min(to, this.steps.length - 1)));
     this.playing = playing && this.at < this.steps.length - 1 && !this.predict.question;
     // A key pressed during a move takes effect at once, and is not eased itself.
@@ -218,7 +255,7 @@ export class Player {
     if (this.curve.known < 0) setTimeout(curve, 60);
     else curve();
     const lesson = this.show.runs.map((run) => run.lesson).join(",");
-    Object.assign(this.root.dataset, { lesson, step: this.number, steps: this.steps.at(-1) });
+    Object.assign(this.root.dataset, { lesson, run: this.show.digest, step: this.number, steps: this.steps.at(-1) });
     this.onStep();
   }
 
@@ -238,7 +275,7 @@ export class Player {
     side.sentence.ariaLive = this.playing && this.transport.interval < 1000 ? "off" : "polite";
     if (panes.length === 1) {
       side.show(frame, at, number - (this.steps[at - 1] ?? 0) - 1);
-      side.explain(aside.theme, aside.follow, working, Boolean(this.send));
+      side.explain(aside.theme, aside.follow, working, this.follows);
     }
     predict.show(at, run);
 

@@ -42,7 +42,8 @@ export class Present {
     if (on === this.on) return;
     this.on = on;
     // A slide's iframe may not allow full screen; the player then fills the frame instead.
-    if (on && document.fullscreenEnabled) this.stage.requestFullscreen().catch(() => {});
+    // A page may already have given the screen to something that holds the player.
+    if (on && document.fullscreenEnabled && !document.fullscreenElement) this.stage.requestFullscreen().catch(() => {});
     if (!on && document.fullscreenElement) document.exitFullscreen();
     this.update();
   }
@@ -62,13 +63,13 @@ export class Present {
     if (this.stage.isConnected) this.onChange();
   }
 
-  /** @param {Aside} aside @param {Run[]} runs @param {Send | null} send */
-  load(aside, runs, send) {
+  /** @param {Aside} aside @param {Run[]} runs @param {Send} ask */
+  load(aside, runs, ask) {
     const problems = aside.problems.join(" ");
     if (problems !== this.problems.textContent) this.problems.textContent = problems;
     const focused = [...this.presets.children].findIndex((preset) => preset === document.activeElement);
     this.presets.replaceChildren(...aside.presets.map(([id, title]) =>
-      button(title, () => send?.({ type: "preset", id }), { "aria-pressed": id === runs[0].preset })));
+      button(title, () => ask({ type: "preset", id }), { "aria-pressed": id === (aside.chosen ?? runs[0]).preset })));
     this.presets.querySelectorAll("button")[focused]?.focus();
     const d = (aside.qr ?? []).flatMap((row, y) => row.map((dark, x) => (dark ? `M${x} ${y}h1v1h-1z` : ""))).join("");
     const side = (aside.qr?.length ?? 0) + 8;

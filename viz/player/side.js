@@ -36,11 +36,11 @@ export class Side {
   /** @type {Aside["models"]} */ models = null;
   /** @type {unknown[]} */ listed = [];
 
-  /** @param {Send | null} send */
-  constructor(send) {
-    const follow = (/** @type {number | null} */ id) => send?.({ type: "follow", id });
-    this.send = send;
-    this.judge = new Judge(send && follow);
+  /** @param {Send | null} send @param {Send} ask */
+  constructor(send, ask) {
+    const follow = (/** @type {number | null} */ id) => ask({ type: "follow", id });
+    this.ask = ask;
+    this.judge = new Judge(follow);
     this.predictions = new Predictions(send);
     const downloads = { csv: "Download the rows with their result", model: "Download the model" };
     this.download = send ? Object.entries(downloads).map(([kind, title]) => button(title, () => send({ type: "export", kind }))) : [];
@@ -62,7 +62,7 @@ export class Side {
   /** @param {Tab} name */
   open(name) {
     const reading = name === "result";
-    if (reading !== (this.code.dataset.tab === "result")) this.send?.({ type: "model", open: reading });
+    if (reading !== (this.code.dataset.tab === "result")) this.ask({ type: "model", open: reading });
     this.code.dataset.tab = name;
     if (!reading && this.judge.chosen) this.judge.chosen.click();
     this.tabs.forEach((tab) => (tab.ariaPressed = String(tab.textContent === TABS[name])));
@@ -98,8 +98,9 @@ export class Side {
   }
 
   /** The Result tab's parts are null until the server knows that they are being read.
-   * @param {Aside} aside @param {boolean} heard whether the message is new */
-  loadModels({ models, predicted, arrived, theme, digest }, heard) {
+   * @param {Aside} aside @param {boolean} heard whether the message is new @param {boolean} follows */
+  loadModels({ models, predicted, arrived, theme, digest }, heard, follows) {
+    this.judge.follows = follows;
     this.models = models;
     this.judge.load(models?.judged, theme, digest ?? "");
     this.predictions.load(predicted, theme);
@@ -107,7 +108,7 @@ export class Side {
       this.open("result");
       requestAnimationFrame(() => (this.views.result.scrollTop = this.predictions.root.offsetTop));
     }
-    if (!models && this.code.dataset.tab === "result") this.send?.({ type: "model", open: true });
+    if (!models && this.code.dataset.tab === "result") this.ask({ type: "model", open: true });
   }
 
   /** @param {Frame} frame @param {number} at @param {number} skipped */

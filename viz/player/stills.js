@@ -5,10 +5,10 @@ import { unpack } from "./message.js";
 import { Pane } from "./pane.js";
 import { asSvg } from "./picture.js";
 
-/** @param {PlotlyLibrary} Plotly @param {Uint8Array} bytes a run of one frame for each figure */
-export async function drawStills(Plotly, bytes) {
+/** @param {Started} started its data names the part that has a run of one frame for each figure */
+export default async function start({ Plotly, part, data }) {
   /** @type {Show} */
-  const { runs, theme } = unpack(bytes);
+  const { runs, theme } = unpack(await part(data));
   const easel = el("div", { class: "stepmine-player" });
   for (const name of /** @type {const} */ (["ink", "muted", "faint", "paper", "accent"])) easel.style.setProperty(`--${name}`, theme[name]);
   document.body.append(easel);

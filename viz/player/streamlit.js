@@ -47,6 +47,9 @@ function writeAddress() {
   }
 }
 
+/** @type {Send} */
+const send = (event) => mounts.aside?.send(event);
+
 async function update() {
   if (mounts.aside?.message.digest === null) {
     player?.root.remove();
@@ -55,7 +58,7 @@ async function update() {
   const [Plotly] = await Promise.all([library, styled]);
   const { show, aside } = mounts;
   if (!show || !aside || show.message.digest !== aside.message.digest) return;
-  player ??= Object.assign(new Player(Plotly, (event) => mounts.aside?.send(event), show.bytes, aside.bytes), { address, onStep: writeAddress });
+  player ??= Object.assign(new Player(Plotly, send, show.bytes, aside.bytes, send), { address, onStep: writeAddress });
   if (player.root.parentNode !== show.parent) {
     const focused = /** @type {HTMLElement | null} */ (player.root.querySelector(":focus"));
     show.parent.append(player.root);

@@ -71,6 +71,12 @@ interface Predicted {
   rows: string[][]; first: number; page: number; total: number; picked: number | null; lines: Line[];
 }
 
+interface Slider { name: string; label: string; stops: string[] }
+/** Runs of one `family` differ only by the sliders, which stand `at` these stops for this one. */
+interface Vary { family: string; sliders: Slider[]; at: number[]; sameUnits: boolean }
+/** What standalone.js hands to a page's module. `part` gives a part's bytes, decompressed. */
+interface Started { Plotly: PlotlyLibrary; part: (name: string) => Promise<Uint8Array>; data: any }
+
 /** The large message: it changes only when the picture does. */
 interface Show { digest: string; theme: Theme; runs: Run[]; table?: string[][] }
 
@@ -89,6 +95,10 @@ interface Aside {
   predicted?: Predicted[];
   /** A file to predict has just been given. */
   arrived?: boolean;
+  vary?: Vary;
+  /** With no server: whether any item can be followed, and which of the presets is open. */
+  follows?: boolean;
+  chosen?: { preset: string; claim: string; holds: boolean };
   presets: [string, string][];
   exports: [string, string][];
   qr: number[][] | null;

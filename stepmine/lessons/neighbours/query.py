@@ -3,8 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
-from algos.core.steps import S
-from algos.parts.neighbours.tree_search import R
+from algos.core.steps import R, S
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings

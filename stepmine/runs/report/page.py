@@ -16,6 +16,7 @@ from stepmine.runs.report.figures import Figures
 from stepmine.runs.report.tables import printed
 from viz import charts, export
 from viz.markup import Html, joined, note, tag
+from viz.screen import Parts
 
 STYLE = Path(__file__).with_name("report.css")
 LONGEST_SETTING = 300  # characters; the link has it whole
@@ -63,7 +64,8 @@ def report(setup: show.Setup, runs: Sequence[Run], step: int, address: str) -> s
         *(tag("p", text) for text in dict.fromkeys(run.lesson.text.summary for run in runs)),
         *(tag("section", tag("h2", name), *parts) for name, parts in sections.items() if parts),
     )
-    return export.document(title, charts.STYLE + STYLE.read_text("utf-8"), body, figures.message())
+    parts, style = Parts(), charts.STYLE + STYLE.read_text("utf-8")
+    return export.document(title, "stills.js", parts.add(figures.message()), parts, body, style)
 
 
 def settings(experiment: Experiment) -> Html:

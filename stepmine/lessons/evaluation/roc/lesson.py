@@ -1,7 +1,7 @@
 """A threshold sweeping a model's scores, or a column of scores."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 

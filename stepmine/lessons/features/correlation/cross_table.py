@@ -111,7 +111,7 @@ class CrossTable:
         cuts, bottom = self.result.cuts[f], len(self.down.names) - 0.5
         left, right = plane.ranges[f]
         if self.lesson.categorical[f]:
-            edges = np.arange(len(self.across.names) + 1) - 0.5
+            edges = np.arange(-0.5, len(self.across.names), dtype=np.float64)
             left, cuts, right = edges[0], edges[1:-1], edges[-1]
         lines = [(x, -0.5, x, bottom) for x in cuts]
         lines += [(left, y, right, y) for y in np.arange(0.5, bottom)]
