@@ -1,12 +1,13 @@
 """Estimating a model's error on new rows by holding some of the training rows out."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from algos.core.arrays import Floats, Ints
+from algos.core.arrays import Floats, Ints, Mask
 from algos.core.params import Choice, Whole, checked, evenly
 from algos.core.steps import Steps, fit
 from algos.parts.evaluation.folds import deal
@@ -18,6 +19,8 @@ for each fold (holdout: only the first)
   prepare and fit on the other folds      # fit
   measure the error on this fold          # validate
 average over the held-out rows            # average
+judge each rival on the same folds        # rival?
+keep the one with the least error         # choose?
 fit again on all training rows            # refit
 measure once on the test rows             # test?
 """
@@ -66,6 +69,15 @@ class Progress(NamedTuple):
     repeat: int
     trials: int  # fitted so far
     model: Any = None
+    judged: int = 0  # candidates so far, once rivals are being judged
+
+
+class Score(NamedTuple):
+    """A candidate's errors, over the fits of all repeats."""
+
+    error: float  # on held-out rows
+    deviation: float  # of that error, from fit to fit
+    train_error: float
 
 
 class Validation(NamedTuple):
@@ -75,6 +87,8 @@ class Validation(NamedTuple):
     model: Any
     train_error: float
     test_error: float | None
+    scores: list[Score]  # the learner's, then its rivals'
+    kept: int  # which of them
 
 
 def losses(y: NDArray[Any], y_hat: NDArray[Any]) -> Floats:
@@ -95,6 +109,20 @@ def pooled(E: Floats, sizes: Ints) -> float:
     return float((sizes * E).sum() / sizes.sum())
 
 
+def score(E: Floats, E_fit: Floats, sizes: Ints) -> Score:
+    """From each fit's error on held-out rows E (m,), on its own rows, and rows held out (m,)."""
+    deviation = float(E.std(ddof=1)) if len(E) > 1 else 0.0
+    return Score(pooled(E, sizes), deviation, float(E_fit.mean()))
+
+
+def fold_errors(
+    learner: AnyLearner, X: Floats, y: NDArray[Any], held: Mask, rng: Generator
+) -> tuple[float, float]:
+    """On the rows `held` (n,) out of one fit, and on the others."""
+    y_hat = fit(learner(X[~held], y[~held], rng)).predict(X)
+    return error(y[held], y_hat[held]), error(y[~held], y_hat[~held])
+
+
 @checked
 def cross_validate(
     learner: AnyLearner,
@@ -102,6 +130,7 @@ def cross_validate(
     y: NDArray[Any],
     rng: Generator,
     test: tuple[Floats, NDArray[Any]] | None = None,
+    rivals: Sequence[AnyLearner] = (),
     *,
     method: Method = "folds",
     folds: Folds = 5,
@@ -110,6 +139,7 @@ def cross_validate(
     """Judge a learner on rows X (n, c). y (n,) holds classes as integers or a response as floats.
 
     The learner does its own filling, encoding and scaling, so held-out rows shape none of them.
+    Any `rivals` meet the same folds, and only the one kept meets the test rows.
     """
     n = len(y)
     if method == "leave-one-out":
@@ -139,12 +169,26 @@ def cross_validate(
         estimates.append(pooled(E, sizes))
         yield "average", Progress(r, len(trials))
 
+    held_out = [deals[trial.repeat] == trial.held for trial in trials]
+    sizes = np.sum(held_out, axis=1)
+    E, E_fits = np.transpose([(trial.error, trial.train_error) for trial in trials])
+    scores, kept = [score(E, E_fits, sizes)], 0
+    for rival in rivals:
+        E, E_fits = np.transpose([fold_errors(rival, X, y, held, fitter) for held in held_out])
+        scores.append(score(E, E_fits, sizes))
+        yield "rival", Progress(repeats - 1, len(trials), None, len(scores))
+
+    if rivals:
+        kept = int(np.argmin([one.error for one in scores]))
+        learner = [learner, *rivals][kept]
+        yield "choose", Progress(repeats - 1, len(trials), None, len(scores))
+
     f = fit(learner(X, y, fitter))
     E_train, E_test = error(y, f.predict(X)), None
-    yield "refit", Progress(repeats - 1, len(trials), f)
+    yield "refit", Progress(repeats - 1, len(trials), f, len(scores))
 
     if test is not None and len(test[1]):
         X_test, y_test = test
         E_test = error(y_test, f.predict(X_test))
-        yield "test", Progress(repeats - 1, len(trials), f)
-    return Validation(deals, trials, estimates, f, E_train, E_test)
+        yield "test", Progress(repeats - 1, len(trials), f, len(scores))
+    return Validation(deals, trials, estimates, f, E_train, E_test, scores, kept)

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from algos.core.arrays import Floats, Ints, Mask
 from algos.core.checks import LARGEST, BadInput
-from algos.core.params import Whole, checked
+from algos.core.params import Real, Whole, checked
 from algos.core.steps import Steps
 
 PSEUDOCODE = """
@@ -18,7 +18,8 @@ for each different score, downward
   call rows at or above it positive       # lower
   plot (false, true positive rate)        # lower
 add up the area under the curve           # area
-find the most accurate threshold          # best
+find the most accurate threshold          # best?
+or count at the threshold given           # given?
 """
 
 Stops = Annotated[
@@ -30,6 +31,15 @@ Stops = Annotated[
         300,
         (5, 10, 20, 40, 100, 200),
         advanced=True,
+    ),
+]
+Threshold = Annotated[
+    float | None,
+    Real(
+        "Threshold",
+        "Rows that score this or more are called positive. Left empty: the most accurate.",
+        -LARGEST,
+        LARGEST,
     ),
 ]
 
@@ -76,7 +86,9 @@ class Cut(NamedTuple):
 
 
 @checked
-def roc(scores: ArrayLike, positive: ArrayLike, *, stops: Stops = 40) -> Steps[Cut, Sweep]:
+def roc(
+    scores: ArrayLike, positive: ArrayLike, *, threshold: Threshold = None, stops: Stops = 40
+) -> Steps[Cut, Sweep]:
     """Judge scores (n,), higher for the rows thought `positive` (n,)."""
     s, is_positive = as_scored(scores, positive)
     order = np.argsort(-s)
@@ -94,7 +106,11 @@ def roc(scores: ArrayLike, positive: ArrayLike, *, stops: Stops = 40) -> Steps[C
 
     best = int(np.argmax(accuracy(TP, FP, P, N)))
     sweep = Sweep(thresholds, TP, FP, auc, best)
-    yield "best", Cut(best, sweep.at(best))
+    if threshold is None:
+        yield "best", Cut(best, sweep.at(best))
+    else:
+        cut = int(np.sum(thresholds >= threshold))
+        yield "given", Cut(cut, sweep.at(cut))
     return sweep
 
 

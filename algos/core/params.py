@@ -181,6 +181,8 @@ def checked(algorithm: Callable[P, R]) -> Callable[P, R]:
     @wraps(algorithm)
     def call(*args: P.args, **kwargs: P.kwargs) -> R:
         for name, value in kwargs.items():
+            if value is None and name in declared and declared[name].default is None:
+                continue
             if name in declared and not declared[name].allows(value):
                 raise declared[name].refusal(name, value)
         return algorithm(*args, **kwargs)

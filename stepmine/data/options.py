@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from algos.core.params import Choice, Param
@@ -60,6 +60,21 @@ class Names(Param):
         line = io.StringIO()
         csv.writer(line, lineterminator="").writerow(value)
         return line.getvalue()
+
+
+@dataclass(frozen=True)
+class Several(Names):
+    options: Mapping[str, str] = field(default_factory=dict)  # stable id -> label
+
+    @property
+    def expects(self) -> str:
+        return f"any of {', '.join(self.options)}, separated by commas"
+
+    def allows(self, value: Any) -> bool:
+        return set(value) <= self.options.keys()
+
+    def read(self, text: str) -> tuple[Any, ...]:
+        return super().read(text.lower())
 
 
 @dataclass(frozen=True)

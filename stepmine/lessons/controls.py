@@ -22,7 +22,7 @@ class Controls:
     file_defaults: ClassVar[Mapping[str, str]] = {}
     task_key: ClassVar[str] = ""  # the choice between classifying and regressing, if it does both
     # Choices that decide which other keys there are, each with how those keys begin.
-    steering: ClassVar[Mapping[str, str]] = {}
+    steering: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     length: ClassVar[str] = ""  # a setting that only adds late steps, so the viewer's step is kept
 
     @classmethod

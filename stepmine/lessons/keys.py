@@ -89,8 +89,9 @@ def unsteered(lesson: str, link: Link, changes: Mapping[str, str]) -> Link:
     old = declared(lesson, link["data"], link)
     stale = tuple(
         start
-        for key, start in lesson_named(lesson).steering.items()
+        for key, starts in lesson_named(lesson).steering.items()
         if key in changes and key in old and changes[key] != link.get(key, old[key].default)
+        for start in starts
     )
     return {key: text for key, text in link.items() if not key.startswith(stale)}
 

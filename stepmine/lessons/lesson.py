@@ -84,6 +84,10 @@ class Lesson(Controls, ABC, Generic[S, R]):
         """
         return []
 
+    def set_by_drag(self, name: str, xy: Floats) -> Mapping[str, str]:
+        """Link values, if the marker `name` stands for a setting. Any other restarts the run."""
+        return {"case": self.case.dragged(self.plane, xy)} if name == "?" and self.case else {}
+
     def dragged(self, state: S, name: str, xy: Floats) -> Floats:
         """The value that dragging the marker `name` to `xy` on the screen asks for."""
         raise BadInput("Nothing can be moved in this lesson.")

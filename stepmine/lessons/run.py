@@ -109,8 +109,8 @@ class Run:
 
     def after_drag(self, step: int, name: str, xy: Floats) -> Experiment:
         lesson = self.lesson
-        if name == "?" and lesson.case:
-            return self.experiment.changed({"case": lesson.case.dragged(lesson.plane, xy)})
+        if changes := lesson.set_by_drag(name, xy):
+            return self.experiment.changed(changes)
         state = next(kept.state for kept in lesson.recording.steps if kept.number == step)
         value = lesson.dragged(state, name, xy)
         moved = self.experiment.changed(lesson.implied(state, value))

@@ -18,7 +18,7 @@ from stepmine.lessons.links import Link, not_settings
 
 def as_link(lesson: str, settings: Mapping[str, Any]) -> Link:
     """An underscore stands for the dot, as in `data_noise` or `model_k`. None is the default."""
-    starts = {"data.", *lesson_named(lesson).steering.values()}
+    starts = {"data."}.union(*lesson_named(lesson).steering.values())
     dotted = {start[:-1] + "_": start for start in starts if start.endswith(".")}
 
     def key(name: str) -> str:

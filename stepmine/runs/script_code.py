@@ -119,7 +119,7 @@ def grouped(imports: Iterable[str]) -> list[list[str]]:
 
 def equal(a: Any, b: Any) -> bool:
     if isinstance(a, sparse.csr_array) and isinstance(b, sparse.csr_array):
-        return bool(a.shape == b.shape and not (a != b).nnz)
+        return bool(a.shape == b.shape and not (a - b).count_nonzero())
     if isinstance(a, np.ndarray) and isinstance(b, np.ndarray):
         kind = a.dtype.kind
         return kind == b.dtype.kind and np.array_equal(a, b, equal_nan=kind == "f")

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from algos.core.params import Choice, Real, Switch, Typed, Whole
+from stepmine.data.options import Several
 from stepmine.runs.show import Setup
 from stepmine.ui.text import write
 from stepmine.ui.visitor import visitor
@@ -60,6 +61,8 @@ def control(setup: Setup, key: str) -> None:
             filter_mode="fuzzy" if len(options) > 10 else None,
             **setting(setup, key, value, labels=param.options.values()) | only,
         )
+    elif isinstance(param, Several):
+        choose_many(setup, key, list(param.options), value, format_func=param.options.__getitem__)
     elif isinstance(param, Switch):
         st.toggle(**setting(setup, key, value) | only)
     elif isinstance(param, Real) and param.stops:
@@ -76,11 +79,8 @@ def control(setup: Setup, key: str) -> None:
             min_value=int(param.low), max_value=int(param.high), **setting(setup, key, value)
         )
     else:
-        text = (
-            param.write(value).replace(";", "; ")
-            if isinstance(param, Typed)
-            else param.write(value)
-        )
+        text = "" if value is None else param.write(value)
+        text = text.replace(";", "; ") if isinstance(param, Typed) else text
         st.text_input(placeholder=getattr(param, "example", None), **setting(setup, key, text, str))
 
 

@@ -10,6 +10,7 @@ from stepmine.ui.controls import algorithm_controls, bound, preset_control
 from stepmine.ui.sources import source_controls
 from stepmine.ui.stage import stage
 from stepmine.ui.text import heading
+from stepmine.ui.vary import vary_controls
 from stepmine.ui.visitor import visitor
 
 
@@ -42,4 +43,5 @@ def lesson_page(page: str) -> None:
         heading(lesson.text.title)
         algorithm_controls(experiment, lesson.parameters_for(experiment.settings))
         case_controls(experiment)
+        vary_controls(experiment)
     stage(experiment)

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -10,10 +11,12 @@ from stepmine.data.cache import Cache
 from stepmine.data.sources import load
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
+from stepmine.lessons.varying import recorded, variants
 from stepmine.runs import show
 from stepmine.runs.worker import Waiting, run_apart
 from stepmine.ui.component import envelope
 from stepmine.ui.visitor import visitor
+from viz.message import as_bytes
 
 PATIENCE = 0.8  # seconds for which running and drawing may hold the server's own process
 LARGE = 400_000  # cells; with more, a single step may outlast that patience
@@ -73,3 +76,14 @@ def message_of(setup: show.Setup, runs: Sequence[Run]) -> bytes:
         message = envelope("show", show.show(setup, runs), digest=digest)
         _shows.put(key, message, len(message))
     return message
+
+
+def varied_runs(setup: show.Setup, waiting: Waiting) -> tuple[dict[str, Any], bytes]:
+    """For the aside, the sliders; and every stop's picture, so that a slider needs no server."""
+    if not isinstance(setup, Experiment) or not (among := variants(setup)):
+        return {}, b""
+    made = recorded(among, lambda one: run_of(one, waiting), lambda run: message_of(setup, [run]))
+    own = next(variant for variant in among if variant.experiment is setup)
+    told = {"vary": own.sliders, "variants": [variant.sliders for variant in among]}
+    pictures = [as_bytes(message) for _, message in made]
+    return told, envelope("variants", family=own.sliders["family"], pictures=pictures)

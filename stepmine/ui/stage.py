@@ -14,6 +14,7 @@ from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.keys import ASIDE
 from stepmine.lessons.links import is_portable
 from stepmine.lessons.run import Run
+from stepmine.lessons.varying import variants
 from stepmine.runs import show
 from stepmine.runs.comparison import Comparison
 from stepmine.runs.download import beside, labelled_csv, tables_csv
@@ -25,7 +26,7 @@ from stepmine.runs.worker import MAX_SECONDS
 from stepmine.ui.component import Event, announce, deliver, mount, offer
 from stepmine.ui.messages import report
 from stepmine.ui.new_rows import FILE, new_rows_controls, on_predicted, predicted_aside, rows_from
-from stepmine.ui.runs import message_of, run_of
+from stepmine.ui.runs import message_of, run_of, varied_runs
 from stepmine.ui.visitor import visitor
 from viz.export import gif, gif_frame
 from viz.message import pack
@@ -33,6 +34,7 @@ from viz.message import pack
 EXPORTS = [
     ("report", "Report to hand in or print"),
     ("html", "Web page that plays offline"),
+    ("presets", "The same, with the presets too"),
     ("json", "Experiment, with its data, to reopen"),
 ]
 SINGLE_EXPORTS = [("py", "Python script"), ("csv", "Rows with their result, as CSV")]
@@ -53,6 +55,7 @@ def stage(setup: show.Setup) -> None:
 
     try:
         runs = [run_of(experiment, waiting) for experiment in setup.experiments]
+        varied, pictures = varied_runs(setup, waiting)
     except BadInput as problem:
         with progress.container():
             report(problem)
@@ -79,12 +82,15 @@ def stage(setup: show.Setup) -> None:
         qr=qr_code(setup),
         models=runs[0].models if you.reads_model and len(runs) == 1 else None,
         problems=you.problems,
+        **varied,
         **(predicted_aside(runs[0]) if isinstance(setup, Experiment) else {}),
         **st.session_state.pop(REPLY, {}),
     )
     with player:
         announce(setup.query, aside["digest"], pack(aside), on_event)
         mount("show", message_of(setup, runs))
+        if pictures:
+            mount("variants", pictures)
         deliver()
     if isinstance(setup, Experiment):
         with st.sidebar:  # only the run knows whether there is a model
@@ -110,6 +116,8 @@ def ways_out(setup: show.Setup) -> None:
     with st.container(horizontal=True):
         if you.working and you.working != setup:
             st.button("Undo that change", on_click=you.undo)
+        if setup.settings.get("vary"):
+            st.button("Vary nothing", on_click=you.change, args=({"vary": ""},))
         name, preset = next(iter(setup.presets.items()))
         st.button(f"Use data that fits: {preset.title}", on_click=you.choose_preset, args=(name,))
 
@@ -136,6 +144,8 @@ def on_event(event: Event) -> None:
             you.change(event["changes"])
         case "preset", _:
             you.choose_preset(event["id"])
+        case "vary", Experiment() as experiment:
+            you.change(variants(experiment)[event["run"]].changes)
         case "model", _:
             you.reads_model = bool(event["open"])
         case "export", _:
@@ -164,8 +174,9 @@ def export(setup: show.Setup, event: Event) -> None:
     runs = [run_of(experiment) for experiment in setup.experiments]
     name = f"{setup.lesson if isinstance(setup, Experiment) else setup.page}"
     match event["kind"]:
-        case "html":
-            offer(f"{name}.html", "text/html", show.standalone(setup, runs, event["step"]).encode())
+        case "html" | "presets":
+            page = show.standalone(setup, runs, event["step"], event["kind"] == "presets", run_of)
+            offer(f"{name}.html", "text/html", page.encode())
         case "report":
             page = written_report(setup, runs, event["step"], st.context.url or "")
             offer(f"{name}-report.html", "text/html", page.encode())

@@ -97,3 +97,12 @@ def test_a_page_in_a_folder_loads_presets_when_they_are_chosen(offline, tmp_path
     says_what_it_would_alone(tab, f"lesson=dbscan&preset={name}")
     tab.button("Result").click()
     tab.wait_for_selector(".sm-result table")
+
+
+def test_in_the_app_a_slider_moves_the_link_too(tab):
+    tab.open(f"clustering?{KMEANS}&vary=k:2,4,5&step=3")
+    slide(tab, "k", "ArrowRight")
+    slide(tab, "k", "ArrowRight")
+    tab.has(k=5)
+    says_what_it_would_alone(tab, f"{KMEANS}&k=5")
+    assert tab.player.get_attribute("data-step") == "3"

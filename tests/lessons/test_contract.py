@@ -3,6 +3,7 @@
 import inspect
 import pickle
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -150,3 +151,12 @@ def test_the_algorithm_lives_in_algos_and_has_no_tracing_switch(name):
     for function in lesson_named(name).functions:
         assert function.__module__.startswith("algos.")
         assert not {"trace", "record", "verbose"} & set(inspect.signature(function).parameters)
+
+
+@each_lesson
+def test_its_folder_has_the_usual_files_and_an_intro(name):
+    lesson = lesson_named(name)
+    files = {path.stem for path in Path(inspect.getfile(lesson)).parent.glob("*.py")}
+    assert {"lesson", "picture", "words", "text"} <= files
+    assert [file for file in files if file.startswith("_")] == ["__init__"]
+    assert 2 <= len(re.findall(r"[.?](?: |$)", lesson.text.intro)) <= 4

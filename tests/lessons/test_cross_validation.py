@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from algos import BadInput
+from algos import BadInput, fit
 from tests.helpers import run
 
 
@@ -67,3 +67,35 @@ def test_the_answer_compares_the_held_out_rows_with_the_fitted_ones():
         wrong, held = trial.predicted != lesson.y, lesson.result.deals[0] == trial.held
         assert (answer == "Higher") == (wrong[held].mean() > wrong[~held].mean())
     assert len(set(answers)) == 2
+
+
+def test_a_sweep_scores_each_value_as_scikit_learn_does_and_keeps_the_best(reference):
+    lesson = run("lesson=cross-validation&preset=sweep").lesson
+    selection, result = reference("sklearn.model_selection"), lesson.result
+    errors = {}
+    for candidate, score in zip(lesson.candidates, result.scores, strict=True):
+        k = candidate.settings["model.k"]
+        errors[k] = score
+        if k % 2:  # an even vote can tie
+            model = reference("sklearn.pipeline").make_pipeline(
+                reference("sklearn.preprocessing").StandardScaler(),
+                reference("sklearn.neighbors").KNeighborsClassifier(k),
+            )
+            folds = selection.PredefinedSplit(result.deals[0])
+            wrong = 1 - selection.cross_val_score(model, lesson.X, lesson.y, cv=folds)
+            assert score[:2] == pytest.approx((wrong.mean(), wrong.std(ddof=1)))
+    chosen = lesson.outcome().metrics["chosen_k"]
+    assert 1 < chosen < max(errors)
+    assert errors[chosen].error == min(score.error for score in errors.values())
+    assert errors[1].train_error == 0
+
+
+def test_test_rows_have_no_say_in_the_ranking():
+    lesson = run("lesson=cross-validation&preset=ranking").lesson
+    last = lesson.choosing.order(len(lesson.candidates))[-2:]
+    assert {lesson.candidates[c].settings["model"] for c in last} == {"lda", "logistic"}
+    scores = []
+    for flipped in (False, True):
+        lesson.test = lesson.test[0], lesson.test[1] ^ flipped
+        scores.append(fit(lesson.steps(np.random.default_rng(0))).scores)
+    assert scores[0] == scores[1]

@@ -106,3 +106,19 @@ def test_test_rows_of_one_class_give_way_to_the_training_rows_with_a_warning():
     lesson = done.lesson
     assert lesson.data.train[lesson.scored].all()
     assert "only one class in the test rows" in done.warnings[-1]
+
+
+@pytest.mark.parametrize("threshold", [-1, 0.25, 0.5, 2])
+def test_a_given_threshold_decides_the_counts_and_the_download(threshold, reference):
+    done = run(f"lesson=roc&threshold={threshold}")
+    lesson, metrics = done.lesson, reference("sklearn.metrics")
+    called = done.outcome.columns["called"] == "positive"
+    assert called.tolist() == (lesson.all_scores >= threshold).tolist()
+    tn, fp, fn, tp = metrics.confusion_matrix(lesson.positive, called[lesson.scored]).ravel()
+    assert tuple(lesson.recording.steps[-1].state.counts) == (tp, fp, fn, tn)
+
+
+def test_dragging_the_threshold_sets_it():
+    done = run("lesson=roc")
+    moved = done.after_drag(done.lesson.recording.total, "T", np.array([0.30001, 1]))
+    assert (moved.settings["threshold"], moved.settings["edits"]) == (0.3, ())

@@ -50,6 +50,27 @@ function writeAddress() {
 /** @type {Send} */
 const send = (event) => mounts.aside?.send(event);
 
+/** The stop that a slider was moved to, until the server shows it too. @type {{run: number, since: number} | undefined} */
+let slid;
+const ANSWERS_WITHIN = 3000;
+
+/** @type {Send} */
+function ask(event) {
+  send(event);
+  if (event.type !== "vary" || player?.aside.predict) return; // its questions come only from the server
+  slid = { run: event.run, since: performance.now() };
+  update();
+}
+
+/** The picture for the slider's stop, if the server has yet to send it as its own. @param {string} digest the server's */
+function ahead(digest) {
+  const held = mounts.variants?.message;
+  const waits = slid && performance.now() - slid.since < ANSWERS_WITHIN && held?.family === player?.aside.vary?.family;
+  const picture = waits && slid && held ? unpack(held.pictures[slid.run]) : undefined;
+  if (!picture || picture.digest === digest) slid = undefined;
+  return slid && { ...picture, run: slid.run };
+}
+
 async function update() {
   if (mounts.aside?.message.digest === null) {
     player?.root.remove();
@@ -58,13 +79,15 @@ async function update() {
   const [Plotly] = await Promise.all([library, styled]);
   const { show, aside } = mounts;
   if (!show || !aside || show.message.digest !== aside.message.digest) return;
-  player ??= Object.assign(new Player(Plotly, send, show.bytes, aside.bytes, send), { address, onStep: writeAddress });
+  player ??= Object.assign(new Player(Plotly, send, show.bytes, aside.bytes, ask), { address, onStep: writeAddress });
   if (player.root.parentNode !== show.parent) {
     const focused = /** @type {HTMLElement | null} */ (player.root.querySelector(":focus"));
     show.parent.append(player.root);
     focused?.focus();
   }
-  player.load(show.bytes, aside.bytes, isDark(show.parent));
+  const early = ahead(aside.message.digest);
+  player.amend = (own) => (early ? { digest: early.digest, vary: own.variants?.[early.run], workings: null, models: null } : {});
+  player.load(early?.body ?? show.bytes, aside.bytes, isDark(show.parent));
 }
 
 /** @param {HTMLElement} parent @param {any} message @param {Send} send */

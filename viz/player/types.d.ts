@@ -96,6 +96,8 @@ interface Aside {
   /** A file to predict has just been given. */
   arrived?: boolean;
   vary?: Vary;
+  /** With a server: the sliders as they stand for each run that it has sent ahead. */
+  variants?: Vary[];
   /** With no server: whether any item can be followed, and which of the presets is open. */
   follows?: boolean;
   chosen?: { preset: string; claim: string; holds: boolean };

@@ -259,13 +259,15 @@ class ModelLesson(Lesson[S, R]):
 
         return learn_noted
 
-    def final_lesson(self, data: Dataset, final: Any, key: str = "model") -> AnyLesson | None:
+    def final_lesson(
+        self, data: Dataset, final: Any, key: str = "model", settings: Settings | None = None
+    ) -> AnyLesson | None:
         """The last noted fit, to the training rows of `data`, run again in the model's lesson.
 
         None if that gives another model than `final`, as when the lesson takes a sample.
         """
-        one = self.models(self.settings)[key]
-        own = one.settings(self.settings, key)
+        one = self.models(settings or self.settings)[key]
+        own = one.settings(settings or self.settings, key)
         if not (part := one.as_fitted(only_rows(data, np.flatnonzero(data.train)), own)):
             return None
         lesson = one.lesson(part, own)

@@ -50,7 +50,7 @@ class BiasVariance(ModelLesson[Pile, Decomposition]):
         "model.keep": "last",
         "model.folds": "2",
     }
-    steering = {"model": "model."}
+    steering = {"model": ("model.",)}
     functions = (bias_variance, average_fit, squared_bias, variance)
     inputs = "lesson.learners, lesson.source, lesson.X, lesson.target, rng"
     printed = "result.bias2, result.variance"

@@ -47,7 +47,7 @@ class Sums:
         return worked(name, f"{top} / {sum(sizes)}", sum(totals) / sum(sizes), strong=True)
 
     def lines(self, step: Step[Progress], i: int) -> list[Line]:
-        result, label, (repeat, done, _) = self.result, step.label, step.state
+        result, label, (repeat, done, *_) = self.result, step.label, step.state
         place = int(self.data.train[:i].sum())
         fold = result.deals[repeat][place] if self.data.train[i] else None
         where = "A test row: no fit sees it." if fold is None else f"It is in fold {fold + 1}."
@@ -66,6 +66,11 @@ class Sums:
             trials = [trial for trial in result.trials if trial.repeat == repeat]
             lines += [self.loss(i, t.predicted[place]) for t in trials if t.held == fold]
             lines.append(self.pooled("estimate", trials))
+        elif label in ("rival", "choose"):
+            one = result.scores[step.state.judged - 1 if label == "rival" else result.kept]
+            count = sum(len(self.held(trial)) for trial in result.trials)
+            lines.append(remark("The total loss of all held-out rows, over their number:"))
+            lines.append(worked("estimate", f"{num(one.error * count)} / {count}", one.error))
         elif label == "test" or (label == "refit" and fold is not None):
             rows = self.data.train == (label == "refit")
             total, count = losses(self.truth[rows], self.final[rows]).sum(), int(rows.sum())
@@ -84,11 +89,13 @@ def explain(lesson: "CrossValidation", i: int) -> Iterator[Working]:
 
 def fitted(lesson: "CrossValidation", step: Step[Progress]) -> Sequence[Rows]:
     """The fits of this repeat so far, and at the end the final model."""
-    (repeat, done, _), final = step.state, step.label in ("refit", "test")
+    (repeat, done, *_), final = step.state, step.label in ("refit", "test")
     first = 0 if final else repeat * lesson.strip.lines
     header = ["Fit", "error on rows fitted", "rows held out", "error on those"]
     tables = [[header, *lesson.trial_rows[first : done - (step.label == "fit")]]]
     if estimates := lesson.result.estimates[: repeat + (final or step.label == "average")]:
         rows = ([f"repeat {r + 1}", lesson.said(e)] for r, e in enumerate(estimates))
         tables.append([["Estimate", "error"], *rows])
+    if lesson.choosing and step.state.judged:
+        tables.insert(0, lesson.choosing.listed(step.state.judged))
     return with_model(tables, lesson.refitted if final else None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from algos import Steps
 from algos.core.arrays import Ints
-from algos.core.params import Param, parameters
+from algos.core.params import Choice, Param, parameters
 from algos.cross_validation import (
     PSEUDOCODE,
     Progress,
@@ -18,8 +19,10 @@ from algos.cross_validation import (
     Validation,
     cross_validate,
     error,
+    fold_errors,
     losses,
     pooled,
+    score,
 )
 from algos.parts.evaluation.fit_scores import r_squared
 from algos.parts.evaluation.folds import deal
@@ -29,6 +32,8 @@ from stepmine.data.sources import Settings
 from stepmine.lessons.catalogue import AnyLesson
 from stepmine.lessons.evaluation.cross_validation import arithmetic, picture, words
 from stepmine.lessons.evaluation.cross_validation.arithmetic import Sums
+from stepmine.lessons.evaluation.cross_validation.candidates import SWEEP, candidates, choices
+from stepmine.lessons.evaluation.cross_validation.choosing import Choosing
 from stepmine.lessons.evaluation.cross_validation.picture import Errors, Scatter, Strip
 from stepmine.lessons.evaluation.cross_validation.text import TEXT
 from stepmine.lessons.kit.models import TASK, ModelLesson, learner, model_parameters, without_folds
@@ -45,8 +50,8 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     needs = Needs("classify", plane=False)
     task_key = "task"
     defaults = {"data": "moons", "scale": "standard"}
-    steering = {"task": "model", "model": "model."}
-    functions = (cross_validate, deal, error, losses, pooled)
+    steering = {"task": ("model", "rivals"), "model": ("model.",)}
+    functions = (cross_validate, deal, error, losses, pooled, fold_errors, score)
     inputs = "lesson.learner, lesson.X, lesson.y, rng, lesson.test"
     printed = "result.estimates, result.test_error"
     pseudocode = PSEUDOCODE
@@ -55,6 +60,8 @@ class CrossValidation(ModelLesson[Progress, Validation]):
         "fit": "fit",
         "validate": "validate",
         "average": "average",
+        "rival": "judge the next",
+        "choose": "choose",
         "refit": "fit on all",
         "test": "test",
     }
@@ -71,7 +78,8 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     @classmethod
     def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
         task = "regress" if link.get("task") == "regress" else "classify"
-        return parameters(cross_validate) | {"task": TASK} | model_parameters(task, link, "knn")
+        model = model_parameters(task, link, "knn")
+        return parameters(cross_validate) | {"task": TASK} | model | choices(task, model)
 
     @classmethod
     def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
@@ -89,7 +97,11 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     @classmethod
     def allowed(cls, settings: Settings, data: Dataset) -> Mapping[str, Collection[Any]]:
         plain = {"method": ["holdout", "folds", "leave-one-out"]} if data.y is None else {}
-        return {**plain, **super().allowed(settings, data)}
+        idle = super().idle(settings, data)
+        sweeps = cls.parameters_for(settings)[SWEEP]
+        assert isinstance(sweeps, Choice)
+        useful = [name for name in sweeps.options if f"model.{name}" not in idle]
+        return {**plain, **super().allowed(settings, data), SWEEP: useful}
 
     @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
@@ -108,12 +120,17 @@ class CrossValidation(ModelLesson[Progress, Validation]):
         self.X, self.y = data.raw[self.train], self.truth[self.train]
         self.test = data.raw[self.locked], self.truth[self.locked]
         self.learner = learner(data, self.settings)
+        limits = {} if self.settings[SWEEP] == "none" else self.allowed(self.settings, data)
+        self.candidates = candidates(self.settings, self.parameters_for(self.settings), limits)
         self.scatter = Scatter(data, self.truth)
 
     def steps(self, rng: Generator) -> Steps[Progress, Validation]:
-        return cross_validate(
-            self.noting(self.learner), self.X, self.y, rng, self.test, **self.params
-        )
+        first, *rivals = (self.noting(learner(self.data, c.settings)) for c in self.candidates)
+        return cross_validate(first, self.X, self.y, rng, self.test, rivals, **self.params)
+
+    @cached_property
+    def choosing(self) -> Choosing | None:
+        return Choosing(self) if len(self.candidates) > 1 else None
 
     @property
     def result(self) -> Validation:
@@ -146,7 +163,7 @@ class CrossValidation(ModelLesson[Progress, Validation]):
 
     def outcome(self) -> Outcome:
         result, data = self.result, self.data
-        estimate, name = float(np.mean(result.estimates)), "accuracy" if self.classify else "r2"
+        estimate, name = result.scores[result.kept].error, "accuracy" if self.classify else "r2"
         metrics = {"cv_accuracy": 1 - estimate} if self.classify else {"cv_mse": estimate}
         for part, rows in (("train", self.train), ("test", self.locked)):
             if len(rows):
@@ -154,12 +171,22 @@ class CrossValidation(ModelLesson[Progress, Validation]):
                 metrics[f"{part}_{name}"] = float(
                     np.mean(truth == predicted) if self.classify else r_squared(truth, predicted)
                 )
-        if len(result.estimates) > 1:
+        kept = self.candidates[result.kept]
+        if kept.swept and isinstance(value := kept.settings[f"model.{self.settings[SWEEP]}"], Real):
+            metrics[f"chosen_{self.settings[SWEEP]}"] = float(value)
+        if len(result.estimates) > 1 and not result.kept:
             metrics["deviation_of_estimates"] = float(np.std(result.estimates, ddof=1))
         fold = np.full(len(data.rows), "test", dtype=object)
         fold[self.train] = (result.deals[0] + 1).astype(str)
         named = np.array(data.classes, dtype=object)[self.final] if self.classify else self.final
-        return Outcome(True, metrics, named, {"prediction": named, "fold": fold})
+        return Outcome(
+            True,
+            metrics,
+            named,
+            {"prediction": named, "fold": fold},
+            model=result.model,
+            takes_raw=True,
+        )
 
     @cached_property
     def trial_rows(self) -> Rows:
@@ -176,4 +203,6 @@ class CrossValidation(ModelLesson[Progress, Validation]):
 
     @cached_property
     def refitted(self) -> AnyLesson | None:
-        return self.final_lesson(self.data, self.result.model)
+        return self.final_lesson(
+            self.data, self.result.model, settings=self.candidates[self.result.kept].settings
+        )

@@ -165,7 +165,8 @@ class Errors:
 
 
 def panels(lesson: "CrossValidation") -> Panels:
-    below = Row(lesson.scatter.panel(), lesson.errors.panel(), shares=(5, 3))
+    side = lesson.choosing.panels() if lesson.choosing else lesson.errors.panel()
+    below = Row(lesson.scatter.panel(), side, shares=(1, 1) if lesson.choosing else (5, 3))
     return Column(lesson.strip.panel(), below, shares=(2, 5))
 
 
@@ -177,8 +178,10 @@ def scenes(lesson: "CrossValidation") -> Iterator[Scene]:
     legend = [Key(name, c) for c, name in enumerate(lesson.data.classes)]
     legend += [Key("held out", swatch="hollow")]
     legend += [Key("wrong", swatch="ring") if lesson.classify else Key("error", swatch="line")]
+    if lesson.choosing and lesson.choosing.swept:
+        legend += [Key("validation ± deviation", 0, "line"), Key("training", -1, "dashed")]
     for step in lesson.recording.steps:
-        label, (repeat, done, model) = step.label, step.state
+        label, (repeat, done, model, judged) = step.label, step.state
         counts = [done, done - (label == "fit"), repeat + (label == "average"), 0]
         if label in ("fit", "validate"):
             trial = result.trials[done - 1]
@@ -203,8 +206,12 @@ def scenes(lesson: "CrossValidation") -> Iterator[Scene]:
                 drawn.append(scatter.errors(lesson.locked, lesson.final[lesson.locked]))
         else:
             drawn = [everyone]
-        drawn += [*dealt[repeat], *lesson.errors.upto(*counts)]
-        yield drawn, legend
+        if choosing := lesson.choosing:
+            judged = judged or int(label == "average" and done == len(result.trials))
+            side = choosing.drawn(judged, label in ("choose", "refit", "test"))
+        else:
+            side = lesson.errors.upto(*counts)
+        yield [*drawn, *dealt[repeat], *side], legend
 
 
 def curve(lesson: "CrossValidation") -> Curve:

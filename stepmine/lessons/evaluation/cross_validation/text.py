@@ -8,6 +8,16 @@ PRESETS = {
         "Every training row is held out once, and the estimate comes close to the test error.",
         "data=moons&rows=200&data.noise=2.6&model=knn&model.k=5",
     ),
+    "sweep": Preset(
+        "Choosing k",
+        "Training error is least at k = 1. Validation error falls, then rises, and picks k.",
+        "data=moons&rows=200&data.noise=3&model=knn&model.k=1&model.sweep=k",
+    ),
+    "ranking": Preset(
+        "Ranking models",
+        "On the same folds, the straight boundaries of LDA and logistic regression come last.",
+        "data=moons&rows=300&data.noise=1.5&model=knn&rivals=logistic,lda,decision-tree,svm",
+    ),
     "flatters": Preset(
         "Training error flatters",
         "The classes are pure noise. One nearest neighbour makes no training errors, and "
@@ -51,6 +61,14 @@ FORMULAS: Formulas = {
         r"E = \frac{\sum_j |F_j| \, E_j}{\sum_j |F_j|}",
         "The mean loss of all held-out rows: the folds' errors, weighted by their sizes.",
     ),
+    "rival": (
+        r"E(c) = \frac{\sum_j |F_j| \, E_j(c)}{\sum_j |F_j|}",
+        "Every candidate c meets the same folds, so the luck of the deal is the same for all.",
+    ),
+    "choose": (
+        r"c^* = \arg\min_c E(c)",
+        "Of equals, the first is kept. A gap smaller than the folds' spread may be luck.",
+    ),
     "refit": (
         r"\hat f = \text{fit}(\text{all training rows})",
         "This is the model to use. It has more rows than the folds' models, so tends to do better.",
@@ -77,6 +95,7 @@ TEXT = Text(
     presets=PRESETS,
     formulas=FORMULAS,
     vary="folds:2,3,5,10",
+    also="tuning hyperparameter grid search model selection",
     order=0,
     card=0.6,
 )

@@ -7,7 +7,7 @@ import numpy as np
 
 from algos import Step
 from algos.cross_validation import Progress
-from stepmine.data.notes import warning
+from stepmine.data.notes import finding, warning
 from stepmine.data.table import counted
 from stepmine.lessons.evaluation.cross_validation.picture import MAX_SHADED
 from stepmine.lessons.evaluation.fit_notes import fit_warnings, model_notes
@@ -23,10 +23,13 @@ def sentences(lesson: "CrossValidation") -> Iterator[tuple[str, str]]:
 
 
 def heading(lesson: "CrossValidation", step: Step[Progress]) -> str:
-    result, (repeat, done, _), lines = lesson.result, step.state, lesson.strip.lines
+    result, (repeat, done, *_), lines = lesson.result, step.state, lesson.strip.lines
     repeated = len(result.deals) > 1
     if step.label in ("refit", "test"):
         return "Final model"
+    if step.label in ("rival", "choose"):
+        judging = f"Candidate {step.state.judged} of {len(result.scores)}"
+        return "Choose" if step.label == "choose" else judging
     if step.label in ("deal", "average"):
         return f"Repeat {repeat + 1}" if repeated else "Folds"
     fit = f"Repeat {repeat + 1}, fit" if repeated else "Fit"
@@ -34,7 +37,7 @@ def heading(lesson: "CrossValidation", step: Step[Progress]) -> str:
 
 
 def sentence(lesson: "CrossValidation", step: Step[Progress]) -> str:
-    result, n, (repeat, done, _) = lesson.result, len(lesson.y), step.state
+    result, n, (repeat, done, *_) = lesson.result, len(lesson.y), step.state
     measure = "error" if lesson.classify else "mean squared error"
     if step.label == "deal":
         fold = result.deals[repeat]
@@ -52,6 +55,10 @@ def sentence(lesson: "CrossValidation", step: Step[Progress]) -> str:
             return f"{text}. The {repeat + 1} estimates so far run from {low} to {high}."
         seen = float(np.mean([trial.train_error for trial in result.trials[:done]]))
         return f"{text}: that is the estimate. On the rows fitted it was {lesson.said(seen)}."
+    if lesson.choosing and step.label == "rival":
+        return lesson.choosing.on_rival(step.state.judged - 1)
+    if lesson.choosing and step.label == "choose":
+        return lesson.choosing.on_choice()
     if step.label == "refit":
         return (
             f"The folds' models were only for judging. Fit one on all {n:,} training rows: "
@@ -61,7 +68,7 @@ def sentence(lesson: "CrossValidation", step: Step[Progress]) -> str:
         return (
             f"On the {counted(len(lesson.locked), 'test row')}, unseen until now, the {measure} "
             f"is {bold(lesson.said(result.test_error or 0))}. Validation estimated "
-            f"{lesson.said(float(np.mean(result.estimates)))}{' on average' * (repeat > 0)}."
+            f"{lesson.said(result.scores[result.kept].error)}{' on average' * (repeat > 0)}."
         )
     trial = result.trials[done - 1]
     size = len(lesson.held(trial))
@@ -102,6 +109,10 @@ def notes(lesson: "CrossValidation") -> list[str]:
         model_notes(lesson.data, lesson.settings, "each fit's rows"),
         lesson.params["method"],
     )
+    if lesson.choosing:
+        kept = lesson.candidates[lesson.result.kept].name
+        said = f"The final model is the best of {len(lesson.candidates)} candidates: {kept}."
+        notes.append(finding(f"{said} Its validation error flatters it; its test error does not."))
     if lesson.classify:
         guess = 1 - np.bincount(lesson.y).max() / len(lesson.y)
         notes.append(f"Naming the commonest class gets {percent(guess)} of training rows wrong.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from algos import Step
+from algos.core.params import spell
 from algos.roc import Confusion, Cut, Sweep
 from stepmine.data.table import counted
 from stepmine.lessons.evaluation.table_terms import row_name
@@ -35,6 +36,13 @@ def written(sweep: Sweep, score: float) -> str:
 
 def threshold(sweep: Sweep, cut: int) -> str:
     return written(sweep, sweep.scores[cut - 1])
+
+
+def level(lesson: "Roc", step: Step[Cut]) -> str:
+    """The step's threshold, or nothing while it is above every score."""
+    if step.label == "given":
+        return spell(lesson.params["threshold"]).replace("-", "−")
+    return threshold(lesson.sweep, step.state.cut) if step.state.cut else ""
 
 
 def rates(counts: Confusion) -> dict[str, Line]:
@@ -70,9 +78,9 @@ def explain(lesson: "Roc", i: int) -> Iterator[Working]:
         called = bool(cut and score >= lesson.sweep.scores[cut - 1])
         cell = f"{str(called == positive).lower()} {'positive' if called else 'negative'}"
         test = "The threshold is above every score"
-        if cut:
+        if level(lesson, step):
             sign = "≥" if called else "<"
-            test = f"{written(lesson.sweep, score)} {sign} {threshold(lesson.sweep, cut)}"
+            test = f"{written(lesson.sweep, score)} {sign} {level(lesson, step)}"
         lines, found = [remark(f"{test}: a {cell}.")], rates(counts)
         if step.label == "area":
             others = lesson.scores[lesson.positive != positive]
@@ -98,8 +106,8 @@ def fitted(lesson: "Roc", step: Step[Cut]) -> Sequence[Rows]:
 
 def count_tables(lesson: "Roc", step: Step[Cut]) -> list[Rows]:
     """The confusion matrix; once the sweep is over, the counts at each of its stops too."""
-    cut, (tp, fp, fn, tn) = step.state
-    title = f"Score ≥ {threshold(lesson.sweep, cut)}" if cut else "Above every score"
+    (tp, fp, fn, tn), at_least = step.state.counts, level(lesson, step)
+    title = f"Score ≥ {at_least}" if at_least else "Above every score"
     matrix = [
         [title, "called positive", "called negative"],
         ["positive", f"{tp:,}", f"{fn:,}"],

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from algos import BadInput, Steps, fit
 from algos.core.arrays import Floats
-from algos.core.params import Choice, Param, parameters
+from algos.core.params import Choice, Param, parameters, spell
 from algos.parts.evaluation.pipeline import Fitted
 from algos.roc import PSEUDOCODE, Cut, Sweep, accuracy, area, confusion, counts_above, roc
 from stepmine.data.dataset import Dataset
@@ -24,6 +24,7 @@ from stepmine.lessons.evaluation.roc import arithmetic, picture, words
 from stepmine.lessons.evaluation.roc.picture import Board
 from stepmine.lessons.evaluation.roc.text import TEXT
 from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, model_tables
+from stepmine.lessons.kit.plane import decimals
 from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Outcome, Rows
 
@@ -46,7 +47,7 @@ class Roc(ModelLesson[Cut, Sweep]):
     text = TEXT
     needs = Needs("classify", plane=False)
     defaults = {"data": "moons", "scale": "standard"}
-    steering = {"scores": "model", "model": "model."}
+    steering = {"scores": ("model",), "model": ("model.",)}
     functions = (roc, counts_above, confusion, area, accuracy)
     inputs = "lesson.scores, lesson.positive"
     printed = "result.auc"
@@ -56,7 +57,10 @@ class Roc(ModelLesson[Cut, Sweep]):
         "lower": "lower the threshold",
         "area": "add up the area",
         "best": "find the best",
+        "given": "use your threshold",
     }
+    length = "threshold"
+    hint = "Click a point to follow it · at the last step, drag T or type a threshold"
 
     panels = picture.panels
     scenes = picture.scenes
@@ -166,6 +170,9 @@ class Roc(ModelLesson[Cut, Sweep]):
     def steps(self, rng: Generator) -> Steps[Cut, Sweep]:
         return roc(self.scores, self.positive, **self.params)
 
+    def set_by_drag(self, name: str, xy: Floats) -> Mapping[str, str]:
+        return {"threshold": spell(round(float(xy[0]), decimals(self.scores)))}
+
     @property
     def sweep(self) -> Sweep:
         return self.recording.result
@@ -173,26 +180,31 @@ class Roc(ModelLesson[Cut, Sweep]):
     @cached_property
     def board(self) -> Board:
         stops = [step.state.cut for step in self.recording.steps]
-        return Board(self.sweep, self.scores, self.positive, self.items(), stops)
+        return Board(
+            self.sweep, self.scores, self.positive, self.items(), stops, self.params["threshold"]
+        )
 
     def items(self) -> NDArray[Any]:
         return self.data.rows[self.scored] + 1
 
     def outcome(self) -> Outcome:
         sweep = self.sweep
-        best = sweep.at(sweep.best)
-        metrics = {"auc": sweep.auc, "best_accuracy": best.accuracy}
-        if sweep.best:
-            metrics["threshold"] = float(sweep.scores[sweep.best - 1])
-            metrics["precision"] = best.precision or 0
-        metrics |= {"recall": best.recall, "f1": best.f1}
+        (cut, counts), given = self.recording.steps[-1].state, self.params["threshold"]
+        metrics = {"auc": sweep.auc, "best_accuracy": sweep.at(sweep.best).accuracy}
+        if given is not None:
+            metrics |= {"threshold": given, "accuracy": counts.accuracy}
+        elif cut:
+            metrics["threshold"] = float(sweep.scores[cut - 1])
+        if counts.precision is not None:
+            metrics["precision"] = counts.precision
+        metrics |= {"recall": counts.recall, "f1": counts.f1}
         metrics["all_negative_accuracy"] = sweep.at(0).accuracy
         called = self.all_scores >= metrics.get("threshold", np.inf)
         columns: dict[str, NDArray[Any]] = {"called": np.where(called, "positive", "negative")}
         if self.column is None:
             columns["score"] = self.all_scores
             columns["split"] = np.where(self.data.train, "train", "test")
-        written = {"threshold": arithmetic.threshold(sweep, sweep.best)} if sweep.best else {}
+        written = {"threshold": arithmetic.level(self, self.recording.steps[-1])}
         return Outcome(True, metrics, columns["called"], columns, written=written)
 
     @cached_property

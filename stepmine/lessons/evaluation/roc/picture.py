@@ -27,9 +27,16 @@ UNIT = (-0.04, 1.04)
 
 class Board:
     def __init__(
-        self, sweep: Sweep, scores: Floats, positive: Mask, ids: Ints, stops: list[int]
+        self,
+        sweep: Sweep,
+        scores: Floats,
+        positive: Mask,
+        ids: Ints,
+        stops: list[int],
+        given: float | None,
     ) -> None:
-        self.sweep, self.scores, self.span = sweep, scores, padded(scores)
+        self.sweep, self.scores, self.given = sweep, scores, given
+        self.span = padded(scores if given is None else np.append(scores, given))
         self.heights = positive + 0.2 + 0.6 * (np.arange(len(scores)) * 0.618 % 1)
         drawn = slice(None, None, -(-len(scores) // MAX_POINTS))
         points = marks.points(
@@ -77,9 +84,9 @@ class Board:
     def threshold(self, cut: int) -> float:
         return float(self.sweep.scores[cut - 1]) if cut else (self.scores.max() + self.span[1]) / 2
 
-    def at(self, cut: int, whole: bool) -> list[Mark]:
-        """With `whole`, the finished curves and the area."""
-        t, right = self.threshold(cut), self.span[1]
+    def at(self, cut: int, label: str) -> list[Mark]:
+        t = self.given if label == "given" and self.given is not None else self.threshold(cut)
+        whole, right = label not in ("rank", "lower"), self.span[1]
         corner = int(np.searchsorted(self.corners, cut))
         drawn = [shapes.rectangles((t, right), (0, 2), POSITIVE, opacity=0.14)]
         if whole:
@@ -93,6 +100,8 @@ class Board:
             self.curves if whole else [c | {"span": (0, corner)} for c in self.curves if corner]
         )
         drawn.append(marks.segments(np.array([[t, 0, t, 2]]), width=2.5, uid="threshold"))
+        if label in ("best", "given"):
+            drawn.append(marks.handles(np.array([[t, 1.0]]), ["T"], "threshold"))
         for panel, xy in self.paths.items():
             if cut or panel != LIFT:
                 x, y = xy[corner]
@@ -133,7 +142,7 @@ def scenes(lesson: "Roc") -> Iterator[Scene]:
         Key("chance", swatch="dashed"),
     ]
     for step in lesson.recording.steps:
-        yield lesson.board.at(step.state.cut, step.label in ("area", "best")), legend
+        yield lesson.board.at(step.state.cut, step.label), legend
 
 
 def curve(lesson: "Roc") -> Curve:

@@ -55,6 +55,10 @@ FORMULAS: Formulas = {
         r"\text{accuracy} = \frac{TP + TN}{TP + FP + FN + TN}",
         "Accuracy weighs both errors alike. A threshold chosen on these rows flatters itself here.",
     ),
+    "given": (
+        r"\text{positive if score} \geq t",
+        "Lower t where a missed positive costs more than a false alarm, and raise it otherwise.",
+    ),
 }
 
 TEXT = Text(
@@ -73,5 +77,6 @@ TEXT = Text(
     presets=PRESETS,
     formulas=FORMULAS,
     vary="data.noise:1,2,3,5",
+    also="F1 confusion matrix",
     order=1,
 )

@@ -10,7 +10,7 @@ from algos.roc import Cut, Sweep
 from stepmine.data.notes import warning
 from stepmine.data.table import counted, quoted
 from stepmine.lessons.evaluation.fit_notes import fit_warnings, model_notes
-from stepmine.lessons.evaluation.roc.arithmetic import rates, threshold
+from stepmine.lessons.evaluation.roc.arithmetic import level, rates, threshold
 from stepmine.lessons.evaluation.roc.picture import MAX_POINTS
 from viz.scene import Question
 from viz.text import bold, num, percent
@@ -23,7 +23,7 @@ def sentences(lesson: "Roc") -> Iterator[tuple[str, str]]:
     sweep = lesson.sweep
     for before, step in lesson.pairs():
         heading = {"rank": "Ranked", "area": "Area", "best": "Most accurate"}.get(step.label)
-        heading = heading or f"Score ≥ {threshold(sweep, step.state.cut)}"
+        heading = heading or f"Score ≥ {level(lesson, step)}"
         yield heading, sentence(sweep, before.state, step)
 
 
@@ -50,6 +50,13 @@ def sentence(sweep: Sweep, before: Cut, step: Step[Cut]) -> str:
             f"Accuracy peaks at {bold(percent(now.accuracy))}, for scores ≥ "
             f"{threshold(sweep, cut)}, with recall {percent(now.recall)}. Calling every row "
             f"negative gets {none}."
+        )
+    if step.label == "given":
+        best = percent(sweep.at(sweep.best).accuracy)
+        return (
+            f"Your threshold calls {counted(now.tp + now.fp, 'row')} positive. Recall is "
+            f"{bold(percent(now.recall))} and accuracy {bold(percent(now.accuracy))}; the most "
+            f"accurate threshold gets {best}."
         )
     up, right = now.tp - before.counts.tp, now.fp - before.counts.fp
     crossed = [f"{counted(up, 'positive')} (up)"] * (up > 0)

@@ -51,7 +51,7 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
     text = TEXT
     needs = Needs("classify", categories="keep", plane=False)
     defaults = {"data": "wine", "scale": "standard"}
-    steering = {"model": "model."}
+    steering = {"model": ("model.",)}
     functions = (
         feature_selection,
         ranking,
