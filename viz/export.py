@@ -15,6 +15,7 @@ from viz.plotly_core import plotly_js
 from viz.screen import Parts, Played, Screen, View
 
 PLAYER = Path(__file__).parent / "player"
+PAGE_STYLE = (PLAYER / "standalone.css").read_text("utf-8")
 POLICY = (
     "default-src 'none'; script-src 'unsafe-inline' blob:{more}; style-src 'unsafe-inline'; "
     "img-src data: blob:"
@@ -49,8 +50,7 @@ def page(title: str, show: bytes, aside: bytes) -> str:
 
 def screen_page(screen: Screen) -> str:
     body = f"<main><h1>{html.escape(screen.title)}</h1></main>"
-    style = (PLAYER / "standalone.css").read_text("utf-8")
-    return document(screen.title, "single.js", screen.name, screen.parts, body, style)
+    return document(screen.title, "single.js", screen.name, screen.parts, body, PAGE_STYLE)
 
 
 def document(

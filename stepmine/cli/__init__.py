@@ -20,9 +20,11 @@ COMMANDS = {
     "run": "run",
     "export": "export",
     "report": "report",
+    "site": "site",
     "exercise": "exercise",
     "check": "check",
     "worksheet": "worksheet",
+    "mark": "mark",
 }
 
 

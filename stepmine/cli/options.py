@@ -80,5 +80,5 @@ def opened(args: argparse.Namespace) -> "Opened":
 
 
 def write(args: argparse.Namespace, content: bytes) -> None:
-    names = (args.data, args.lesson, getattr(args, "predict", None))
+    names = (args.data, args.lesson, *(getattr(args, key, None) for key in ("predict", "students")))
     write_file(args.output, content, map(Path, filter(None, names)))

@@ -6,11 +6,13 @@ from importlib.resources import files
 from stepmine.data.files import File
 
 SKLEARN = "As distributed with scikit-learn, BSD 3-Clause."
+UCI = "CC BY 4.0, as the repository gives it; from scikit-learn's copy, with new column names."
 QUINLAN = "Quinlan (1986), Induction of decision trees; values as in Weka's example."
 INVENTED = "A made-up teaching example of 14 rows; no licence is stated."
 WRITTEN = "Invented: written by a language model for this project."
 SCALED = "scaled down from scikit-image's copy."
 OURS = "It may be used as freely as the rest of Stepmine."
+NOTICES = files("stepmine.data") / "sets" / "NOTICES.txt"  # scripts/reference.py keeps it
 NUMBERS = frozenset({"numbers", "cluster", "regress"})
 
 
@@ -33,7 +35,7 @@ CLASSICS = {
         "Iris",
         "150 flowers of three species, with four lengths in centimetres.",
         "Anderson's measurements, published by Fisher (1936); UCI Machine Learning Repository.",
-        SKLEARN,
+        UCI,
         "species",
     ),
     "faithful": Classic(
@@ -46,8 +48,8 @@ CLASSICS = {
     "wine": Classic(
         "Wine",
         "178 Italian wines from three cultivars, with 13 chemical measurements in mixed units.",
-        "Forina and others, PARVUS; UCI Machine Learning Repository.",
-        SKLEARN,
+        "Aeberhard and Forina (1991), PARVUS; UCI Machine Learning Repository.",
+        UCI,
         "cultivar",
         labels=True,
     ),
@@ -70,7 +72,7 @@ CLASSICS = {
         "Digits",
         "1,797 handwritten digits of 8 × 8 pixels, each pixel from 0 to 16.",
         "Alpaydin and Kaynak (1998); UCI Machine Learning Repository.",
-        SKLEARN,
+        UCI,
         "digit",
         labels=True,
         suits=NUMBERS | {"classify", "counts"},

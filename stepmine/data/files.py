@@ -31,6 +31,15 @@ class File:
         return hashlib.sha256(self.data).hexdigest() + ascii(self.name)
 
     @property
+    def text(self) -> str:
+        """For a file that is no table, such as a lecture."""
+        from stepmine.data.charsets import likely_encodings
+
+        if not (encodings := likely_encodings(self.data)):
+            raise BadInput(f"{quoted([self.name])} is not a text file.")
+        return self.data.decode(encodings[0], errors="replace").lstrip("\ufeff")
+
+    @property
     def fingerprint(self) -> str:
         """What a link knows its file by, under any name. It is too short to be a cache's key."""
         return self.digest[:16]

@@ -28,7 +28,8 @@ PAGES = {
     "networks": ("Combining and judging", "Networks"),
     "evaluation": ("Combining and judging", "Evaluation"),
 }
-TOOLS = {"data": "Data", "compare": "Compare", "worksheets": "Worksheets"}  # pages without lessons
+# The pages without lessons.
+TOOLS = {"data": "Data", "compare": "Compare", "lecture": "Lecture", "worksheets": "Worksheets"}
 
 
 @cache

@@ -26,6 +26,7 @@ class Memory:
     files: dict[str, str] = field(default_factory=dict)  # names by fingerprint, the latest last
     left: dict[str, Link] = field(default_factory=dict)  # each lesson and page, as it was left
     second: dict[str, str] = field(default_factory=dict)  # the file to predict, by `rows_of`
+    lecture: str = ""  # its Markdown
 
     @classmethod
     def read(cls, kept: Any) -> "Memory":
@@ -42,6 +43,7 @@ class Memory:
                 texts(kept["files"]),
                 {key: texts(link) for key, link in kept["left"].items()},
                 texts(kept.get("second", {})),
+                str(kept.get("lecture", "")),
             )
         except (TypeError, KeyError, AttributeError):
             return cls()
@@ -54,6 +56,7 @@ class Memory:
             self.files | later.files,
             self.left | later.left,
             self.second | later.second,
+            "\n".join(filter(None, [self.lecture, later.lecture])),
         )
 
     def choose(self, data: Link, linked: bool = False) -> None:

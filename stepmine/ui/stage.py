@@ -24,6 +24,7 @@ from stepmine.runs.saved import save
 from stepmine.runs.script import script
 from stepmine.runs.worker import MAX_SECONDS
 from stepmine.ui.component import Event, announce, deliver, mount, offer
+from stepmine.ui.lecture_page import add_to_lecture
 from stepmine.ui.messages import report
 from stepmine.ui.new_rows import FILE, new_rows_controls, on_predicted, predicted_aside, rows_from
 from stepmine.ui.runs import message_of, run_of, varied_runs
@@ -146,6 +147,8 @@ def on_event(event: Event) -> None:
             you.choose_preset(event["id"])
         case "vary", Experiment() as experiment:
             you.change(variants(experiment)[event["run"]].changes)
+        case "lecture", _:
+            st.session_state[REPLY] = {"added": add_to_lecture(setup, int(event["step"]))}
         case "model", _:
             you.reads_model = bool(event["open"])
         case "export", _:

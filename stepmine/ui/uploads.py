@@ -53,7 +53,7 @@ def uploader(
             run.uploaded_file_mgr.remove_file(run.session_id, upload.file_id)
         data = upload.getvalue()
         with you.reporting():
-            if use and you.setup:
+            if use and (you.setup or you.page == "lecture"):
                 use(File(upload.name, data))
             elif is_saved(data) or you.setup is None:
                 you.open_saved(*open_saved(data))

@@ -1,5 +1,7 @@
 """The page that makes printable exercises, and solves a typed one."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from algos import BadInput
@@ -15,7 +17,15 @@ from stepmine.ui.controls import algorithm_controls
 from stepmine.ui.table_editor import table_editor
 from stepmine.ui.text import alert, heading, write
 from stepmine.ui.visitor import visitor
-from stepmine.worksheets.sheets import VARIANTS, drawn, exercises, solved, with_worksheets
+from stepmine.worksheets.printing import PART
+from stepmine.worksheets.sheets import (
+    VARIANTS,
+    drawn,
+    exercises,
+    solved,
+    students_in,
+    with_worksheets,
+)
 
 PREVIEWED = 3
 
@@ -26,6 +36,7 @@ def worksheets_page() -> None:
         "lesson": Choice("Lesson", "", titles, default="kmeans"),
         "seed": SEED,
         "variants": VARIANTS,
+        "part": replace(PART, default="exercises"),
         "own": Switch("Own table", "Solve a table that is typed on the page.", default=False),
     }
     if you.address or "sheet-lesson" not in st.session_state:
@@ -36,6 +47,13 @@ def worksheets_page() -> None:
     with st.sidebar:
         lesson = st.selectbox(
             "Lesson", list(titles), format_func=titles.__getitem__, key="sheet-lesson"
+        )
+        part = st.selectbox(
+            PART.label,
+            list(PART.options),
+            format_func=PART.options.__getitem__,
+            key="sheet-part",
+            help=PART.help,
         )
         own = st.toggle("Solve a table that I type", key="sheet-own")
         seed = st.number_input(
@@ -54,13 +72,20 @@ def worksheets_page() -> None:
             disabled=own,
             help=VARIANTS.help,
         )
+        listed = st.text_area(
+            "Or deal to these students",
+            disabled=own,
+            placeholder="One id to a line",
+            help="Each gets a sheet of their own. The list is not kept, nor put in the link.",
+        )
         experiment = typed_problem(lesson, seed) if own else None
 
     top, problems = st.container(horizontal=True, vertical_alignment="center"), you.problems
     try:
-        preview = (
-            solved(experiment) if experiment else exercises(lesson, seed, min(count, PREVIEWED))
-        )
+        students = sorted(students_in(listed), key=str.casefold) if listed.strip() else []
+        count = len(students) or count
+        first = min(count, PREVIEWED), part, students[:PREVIEWED]
+        preview = solved(experiment, part) if experiment else exercises(lesson, seed, *first)
     except BadInput as problem:
         problems, preview = [*problems, str(problem)], None
     with st.container():
@@ -68,11 +93,11 @@ def worksheets_page() -> None:
     if preview:
         partial = not own and count > PREVIEWED
         with top:
-            whole = (lambda: exercises(lesson, seed, count)) if partial else preview
+            whole = (lambda: exercises(lesson, seed, count, part, students)) if partial else preview
             st.download_button(
-                "Download to print",
+                "Download",
                 whole,
-                f"{lesson}-worksheet.html",
+                f"{lesson}-{part}.html",
                 "text/html",
                 on_click="ignore",
                 type="primary",
@@ -80,10 +105,16 @@ def worksheets_page() -> None:
             write(
                 f"The first {PREVIEWED} are shown; the download has all {count}."
                 if partial
-                else "Exercises come first, then the solutions, each on its own page."
+                else PART.help
             )
         st.iframe(preview, height=620, alt="The worksheet")
-    settings = {"lesson": lesson, "seed": seed, "variants": count, "own": own or None}
+    settings = {
+        "lesson": lesson,
+        "seed": seed,
+        "variants": st.session_state["sheet-variants"],
+        "part": part,
+        "own": own or None,
+    }
     announce(to_query(write_settings(declared, settings)))
 
 

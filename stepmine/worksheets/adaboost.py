@@ -86,6 +86,15 @@ def sheet(lesson: AdaBoost) -> Sheet:
         ],
         parts,
         clear and len(members) == 3 and np.abs(votes[0] - votes[1]).min() > 0.02,
+        {
+            **{
+                f"{name} of round {step.state.round}": float(value)
+                for step in lesson.recording.steps
+                if step.label == "vote"
+                for name, value in (("ε", step.state.error), ("α", step.state.alpha))
+            },
+            "rows that the vote gets wrong, in number": int((winners(votes) != classes.y).sum()),
+        },
     )
 
 

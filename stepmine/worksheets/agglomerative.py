@@ -6,6 +6,7 @@ from numpy.random import Generator
 from algos.core.arrays import Ints
 from algos.parts.numbers.distances import distances
 from stepmine.lessons.hierarchies.agglomerative.lesson import Agglomerative
+from stepmine.worksheets.answers import Listed
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, num
 
@@ -64,4 +65,10 @@ def sheet(lesson: Agglomerative) -> Sheet:
         ],
         [*parts, Part("The dendrogram and its cut", last)],
         clear and result.merges[0, 2] > 0 and np.bincount(result.labels).min() > 1,
+        {
+            **{f"height of merge {m}": height for m, height in enumerate(result.merges[:, 2], 1)},
+            f"the cluster that holds {lesson.plane.name(0)}": Listed(
+                [lesson.plane.name(i) for i in clusters(result.clusters)[0]]
+            ),
+        },
     )

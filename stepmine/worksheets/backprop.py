@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from algos.core.params import spell
 from stepmine.lessons.networks.backprop.lesson import Backprop
+from stepmine.worksheets.answers import results
 from stepmine.worksheets.paper import Block, Part, Sheet, typed_link
 from viz.text import num
 
@@ -69,4 +70,12 @@ def sheet(lesson: Backprop) -> Sheet:
         ],
         bool(np.abs(now.gradient.theta).min() > 0.003)
         and all(np.abs(network.sums(c, now.values[c])).min() > 0.05 for c, _ in units),
+        {
+            "loss": float(firsts["loss"].loss),
+            **results(write.delta(now, *unit) for unit in units),
+            **results(
+                (write.update(now, rate, *weight) for weight in weights if weight[1] == 0),
+                " after the step",
+            ),
+        },
     )

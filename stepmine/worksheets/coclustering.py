@@ -15,6 +15,7 @@ from stepmine.lessons.matrices.coclustering.arithmetic import (
 )
 from stepmine.lessons.matrices.coclustering.lesson import Coclustering
 from stepmine.lessons.matrices.coclustering.words import compressed, heading, sentence
+from stepmine.worksheets.answers import Listed
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, is_clear, typed_link
 from viz.scene import Line
 from viz.text import bold, num
@@ -80,6 +81,18 @@ def sheet(lesson: Coclustering) -> Sheet:
         ],
         parts,
         clear and moves == [True, True, False, False] and "refill" not in [s.label for s in steps],
+        {
+            "loss at the start": float(steps[0].state.loss),
+            "final loss": float(steps[-1].state.loss),
+            **{
+                f"{side} that end with {names[0]}, itself included": Listed(
+                    [name for name, own in zip(names, labels, strict=True) if own == labels[0]]
+                )
+                for side, names, labels in zip(
+                    ("rows", "columns"), counted.names, steps[-1].state.labels, strict=True
+                )
+            },
+        },
     )
 
 

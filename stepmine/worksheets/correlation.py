@@ -18,6 +18,7 @@ from stepmine.lessons.features.correlation.arithmetic import (
 )
 from stepmine.lessons.features.correlation.lesson import Correlation
 from stepmine.lessons.kit.arithmetic import operand, worked
+from stepmine.worksheets.answers import results
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, data_cells, typed_link
 from viz.scene import Line
 from viz.text import bold, fixed, num
@@ -65,6 +66,7 @@ def sheet(lesson: Correlation) -> Sheet:
             ),
         ],
         not on_a_cut and 0.2 < abs(result.r) < 0.98 and result.information > 0.04,
+        results([divided(result), *information(result)]),
     )
 
 
@@ -91,6 +93,7 @@ def on_categories(lesson: Correlation) -> Sheet:
             Part("Mutual information", information(result)),
         ],
         True,
+        results([total, strength(result), *information(result)]),
     )
 
 

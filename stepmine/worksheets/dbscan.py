@@ -7,6 +7,7 @@ from algos.core.arrays import Ints, Mask
 from algos.parts.clusters.neighbourhoods import RIM
 from algos.parts.numbers.distances import distances
 from stepmine.lessons.density.dbscan.lesson import DBSCAN
+from stepmine.worksheets.answers import Listed
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, letter, num
 
@@ -66,4 +67,9 @@ def sheet(lesson: DBSCAN) -> Sheet:
             Part("Result", answer),
         ],
         k == 2 and "border" in roles and 1 <= (roles == "noise").sum() <= 2 and not contested,
+        {
+            f"{role} rows": Listed(names[roles == role].tolist())
+            for role in ("core", "border", "noise")
+        }
+        | {"rows in the first cluster": Listed(names[result.labels == 0].tolist())},
     )

@@ -8,6 +8,7 @@ from algos.tree import Growth, is_pure
 from stepmine.lessons.kit.row_table import target_of
 from stepmine.lessons.trees.decision_tree import words
 from stepmine.lessons.trees.decision_tree.lesson import DecisionTree
+from stepmine.worksheets.answers import OneOf
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, num
 
@@ -65,6 +66,7 @@ def sheet(lesson: DecisionTree) -> Sheet:
         cells.append([str(data.target), *(target_of(lesson.rows, i) for i in range(len(data.X)))])
     case = ", ".join(f"{name} {value}" for name, value in lesson.case.values().items())
     margins = [np.diff([c.score for c in survey.ranked(step.state)[:2]]) for step in choices]
+    predicted = tree.predict(lesson.case.x[None])[0]
     return Sheet(
         [f"Grow a tree that predicts {data.target}. {method(lesson)}", cells],
         [
@@ -79,6 +81,18 @@ def sheet(lesson: DecisionTree) -> Sheet:
         and all((margin < -0.02).all() for margin in margins)
         and all(node.children or is_pure(node) for node in tree.nodes)
         and not tree.nodes[tree.leaves(lesson.case.x[None])[0]].children,
+        {
+            f"{survey.measure} of all the rows": float(steps[0].state.impurity),
+            **(
+                {"the root's feature": OneOf(data.names[tree.nodes[0].feature], data.names)}
+                if choices
+                else {}
+            ),
+            "leaves": sum(not node.children for node in tree.nodes),
+            "prediction": float(predicted)
+            if tree.regression
+            else OneOf(data.classes[predicted], data.classes),
+        },
     )
 
 

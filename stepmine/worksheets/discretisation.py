@@ -6,6 +6,7 @@ from numpy.random import Generator
 from stepmine.data.notes import Note
 from stepmine.lessons.features.discretisation.arithmetic import averaged, placed
 from stepmine.lessons.features.discretisation.lesson import Discretisation
+from stepmine.worksheets.answers import results
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 
 RULES = {
@@ -50,4 +51,5 @@ def sheet(lesson: Discretisation) -> Sheet:
         ],
         parts,
         tidy and even and len(result.sizes) == count and bool(result.sizes.all()),
+        results([*parts[1].blocks, *parts[3].blocks]),
     )

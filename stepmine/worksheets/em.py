@@ -8,6 +8,7 @@ from algos.em import Estimate, log_joint
 from algos.parts.clusters.gaussians import Mixture, log_normal
 from stepmine.lessons.kit.arithmetic import operand, worked
 from stepmine.lessons.mixtures.em.lesson import EM
+from stepmine.worksheets.answers import results
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, fixed, letter, num
 
@@ -57,6 +58,7 @@ def sheet(lesson: EM) -> Sheet:
         ],
         parts,
         clear and rounds == 2,
+        results(parts[-1].blocks if parts else ()),
     )
 
 

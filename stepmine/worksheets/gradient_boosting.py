@@ -66,6 +66,16 @@ def sheet(lesson: GradientBoosting) -> Sheet:
         ],
         parts,
         clear and len(splits) == model.kept,
+        {
+            "F at the start": float(rows.y.mean()),
+            **{
+                f"mean squared error after round {step.state.round}": float(
+                    np.mean((rows.y - step.state.F[0]) ** 2)
+                )
+                for step in steps
+                if step.label == "add"
+            },
+        },
     )
 
 

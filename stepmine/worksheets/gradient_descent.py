@@ -62,6 +62,11 @@ def sheet(lesson: GradientDescent) -> Sheet:
         len(losses) == 3
         and bool((np.diff(losses) < -0.05).all())
         and all(now.gradient is not None and np.abs(now.gradient).min() > 0.01 for now in rounds),
+        {
+            "loss at the start": float(first.loss),
+            **dict(zip((f"final {name}" for name in names), last.theta, strict=True)),
+            "final loss": float(last.loss),
+        },
     )
 
 

@@ -65,6 +65,7 @@ def sheet(lesson: KdTree) -> Sheet:
         and is_clear(distances(lesson.query[None], X)[0], 0.05)
     )
     labels = [step.label for step in steps]
+    found = lesson.outcome().metrics
     return Sheet(
         [
             f"Build a k-d tree, then search it for the query {lesson.plane.at(lesson.query)}.",
@@ -81,4 +82,9 @@ def sheet(lesson: KdTree) -> Sheet:
         ],
         [*(built(lesson, at) for at in inner), searched(lesson)],
         clear and X.shape[1] == 2 and labels.count("scan") == 2 and "prune" in labels,
+        {
+            "nearest row": int(found["nearest_row"]),
+            "its distance": float(found["nearest_distance"]),
+            "rows measured": int(found["rows_measured"]),
+        },
     )

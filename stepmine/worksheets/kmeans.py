@@ -8,6 +8,7 @@ from algos.parts.numbers.distances import distances
 from stepmine.lessons.clustering.kmeans import arithmetic, words
 from stepmine.lessons.clustering.kmeans.lesson import KMeans
 from stepmine.lessons.clustering.kmeans.text import ASSIGNING
+from stepmine.worksheets.answers import Listed
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, data_cells, is_clear, typed_link
 from viz.text import bold, letter, num
 
@@ -49,6 +50,15 @@ def sheet(lesson: KMeans) -> Sheet:
         ],
         parts,
         clear and [step.label for step in steps] == ["start", *["assign", "move"] * 2, "converged"],
+        {
+            **{
+                f"{name} of {letter(j)}": value
+                for j, centroid in enumerate(steps[-1].state.centroids)
+                for name, value in zip(lesson.data.names, centroid, strict=True)
+            },
+            "rows in A": Listed([str(row) for row in lesson.items()[steps[-1].state.labels == 0]]),
+            "error": float(steps[-1].state.error),
+        },
     )
 
 

@@ -9,6 +9,7 @@ from algos.parts.neighbours.nearest_rows import closest
 from stepmine.lessons.neighbours.knn.arithmetic import Ballot, distance, footnote
 from stepmine.lessons.neighbours.knn.lesson import Knn
 from stepmine.lessons.neighbours.knn.words import verdict
+from stepmine.worksheets.answers import Listed, OneOf
 from stepmine.worksheets.paper import Part, Sheet, data_cells, typed_link
 from viz.text import bold, num
 
@@ -61,4 +62,18 @@ def sheet(lesson: Knn) -> Sheet:
         tasks,
         parts,
         bool(clear and split and lesson.plane.d == 2),
+        {
+            "nearest rows, nearest first": Listed(
+                [lesson.plane.name(i) for i in train[now.rows]], in_order=True
+            ),
+            "distance to the nearest": float(now.distances.min()),
+            **{
+                f"prediction {part.heading.lower()}": OneOf(
+                    data.classes[int(ballot.prediction)], data.classes
+                )
+                if data.classes
+                else float(ballot.prediction)
+                for part, ballot in zip(parts[1:], ballots, strict=True)
+            },
+        },
     )

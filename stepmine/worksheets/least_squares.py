@@ -67,6 +67,14 @@ def sheet(lesson: LeastSquares) -> Sheet:
             Part("The new case", [*predicted(line, lesson.case.x), *within]),
         ],
         0.5 < 1 - last.squares / total < 0.99 and abs(line.intercept) > 1e-9,
+        {
+            **dict(
+                zip((f"slope of {name}" for name in lesson.data.names), line.weights, strict=True)
+            ),
+            "intercept": float(line.intercept),
+            "R²": float(last.r_squared),
+            "prediction": float(line.predict(lesson.case.x[None])[0]),
+        },
     )
 
 

@@ -7,6 +7,7 @@ from algos import BadInput
 from algos.naive_bayes import Counts
 from stepmine.lessons.classifiers.naive_bayes.arithmetic import FACTORS, Product, factor
 from stepmine.lessons.classifiers.naive_bayes.lesson import NaiveBayesLesson
+from stepmine.worksheets.answers import OneOf
 from stepmine.worksheets.paper import Block, Part, Sheet, data_cells, typed_link
 from viz.text import bold, num
 
@@ -71,6 +72,11 @@ def sheet(lesson: NaiveBayesLesson) -> Sheet:
             Part("Posterior", [*product.normalised(), verdict]),
         ],
         whole and len(x) == len(COLUMNS) and model.sizes.min() > 2 and 0.55 < shares.max() < 0.99,
+        {
+            f"prior of {data.classes[0]}": model.sizes[0] / model.sizes.sum(),
+            "prediction": OneOf(data.classes[shares.argmax()], data.classes),
+            "its posterior": shares.max(),
+        },
     )
 
 

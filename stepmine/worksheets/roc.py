@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from stepmine.lessons.evaluation.roc.arithmetic import area, rates, threshold, written
 from stepmine.lessons.evaluation.roc.lesson import Roc
+from stepmine.worksheets.answers import results
 from stepmine.worksheets.paper import Part, Sheet, typed_link
 from viz.text import bold, num, percent
 
@@ -68,4 +69,8 @@ def sheet(lesson: Roc) -> Sheet:
             Part("The most accurate", [f"{bold(best)}: {percent(sweep.at(sweep.best).accuracy)}."]),
         ],
         bool(0.6 <= sweep.auc <= 0.92 and (gains == gains.max()).sum() == 1),
+        {
+            **results([area(lesson), *lines]),
+            "most accurate threshold": float(sweep.scores[max(sweep.best - 1, 0)]),
+        },
     )

@@ -3,21 +3,29 @@
 import contextlib
 import importlib
 import importlib.util
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from types import ModuleType
 
 import numpy as np
+from numpy.random import Generator
 
 from algos import BadInput
 from algos.core.params import Whole
+from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named, page_of
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
-from stepmine.worksheets.paper import Sheet, printed
+from stepmine.worksheets.paper import Sheet
+from stepmine.worksheets.printing import Dealt, printed
 
 VARIANTS = Whole("Variants", "How many different exercises to print.", 1, 1000, default=1)
 MAX_ROWS, MAX_FEATURES = 20, 6
 MAX_DRAWS = 2000
+LONGEST_ID = 100
+HEADING = re.compile(r"(?i)(students?|user)?[ _]?(ids?|names?|numbers?|no\.?|e-?mail)?")
 
 
 def with_worksheets() -> list[str]:
@@ -51,24 +59,54 @@ def sheet_of(experiment: Experiment) -> Sheet:
 
 def drawn(lesson: str, seed: int, count: int) -> list[tuple[Experiment, Sheet]]:
     """`count` different fair exercises. Asking for more leaves the earlier ones as they are."""
-    rng, found = np.random.default_rng(seed), dict[str, tuple[Experiment, Sheet]]()
-    exercise, misses = author(lesson).exercise, 0
-    while len(found) < count:
-        if (misses := misses + 1) > MAX_DRAWS:
+    return drawn_by(lesson, [np.random.default_rng(seed)] * count)
+
+
+def drawn_by(lesson: str, lots: Iterable[Generator]) -> list[tuple[Experiment, Sheet]]:
+    """From each generator, its first fair exercise that is not yet taken."""
+    exercise, found = author(lesson).exercise, dict[str, tuple[Experiment, Sheet]]()
+    for rng in lots:
+        for _ in range(MAX_DRAWS):
+            experiment = Experiment.of({"lesson": lesson} | exercise(rng))
+            with contextlib.suppress(BadInput):  # such as a draw with only one class
+                if experiment.query not in found and (sheet := sheet_of(experiment)).fair:
+                    found[experiment.query] = experiment, sheet
+                    break
+        else:
             raise BadInput(f"Only {len(found)} different fair exercises were found for {lesson}.")
-        experiment = Experiment.of({"lesson": lesson} | exercise(rng))
-        with contextlib.suppress(BadInput):  # such as a draw with only one class
-            if experiment.query not in found and (sheet := sheet_of(experiment)).fair:
-                found[experiment.query], misses = (experiment, sheet), 0
     return list(found.values())
 
 
-def exercises(lesson: str, seed: int, count: int) -> str:
+def exercises(
+    lesson: str, seed: int, count: int, part: str = "all", students: Sequence[str] = ()
+) -> str:
+    """A sheet for each of the `students`, whatever their order, or else `count` numbered ones."""
     title = lesson_named(lesson).text.title
-    sheets = enumerate(drawn(lesson, seed, count), 1)
-    return printed(title, [(f"{title}, sheet {seed}-{i}", sheet) for i, (_, sheet) in sheets])
+    if students:
+        ordered = sorted(students, key=str.casefold)
+        lots = (np.random.default_rng([seed, *name.casefold().encode()]) for name in ordered)
+        found = zip(ordered, drawn_by(lesson, lots), strict=True)
+        dealt = [Dealt(f"{title}, for {name}", s, e.query, name) for name, (e, s) in found]
+    else:
+        sheets = enumerate(drawn(lesson, seed, count), 1)
+        dealt = [Dealt(f"{title}, sheet {seed}-{i}", s, e.query) for i, (e, s) in sheets]
+    return printed(f"{title}, set {seed}", dealt, part)
 
 
-def solved(experiment: Experiment) -> str:
+def students_in(text: str) -> list[str]:
+    """The first cell of each line, less a heading such as "Student ID"."""
+    cells = (re.split(r"[,;\t]", line)[0].strip(' "') for line in text.splitlines())
+    names = [" ".join(cell.split()) for cell in cells if cell.strip()]
+    names = names[bool(names and HEADING.fullmatch(names[0])) :]
+    if twice := [n for n, times in Counter(map(str.casefold, names)).items() if times > 1]:
+        raise BadInput(f"The list of students has {quoted(twice)} more than once.")
+    if not 0 < len(names) <= VARIANTS.high or max(map(len, names)) > LONGEST_ID:
+        raise BadInput(
+            f"List 1 to {VARIANTS.high:,} students, one to a line, in up to {LONGEST_ID} characters."
+        )
+    return names
+
+
+def solved(experiment: Experiment, part: str = "all") -> str:
     title = lesson_named(experiment.lesson).text.title
-    return printed(title, [(title, sheet_of(experiment))])
+    return printed(title, [Dealt(title, sheet_of(experiment), experiment.query)], part)

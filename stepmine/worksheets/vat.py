@@ -8,6 +8,7 @@ from numpy.random import Generator
 from algos.core.arrays import Floats
 from algos.parts.numbers.distances import distances
 from stepmine.lessons.matrices.vat.lesson import VAT
+from stepmine.worksheets.answers import Listed
 from stepmine.worksheets.paper import Block, Cells, Part, Sheet, is_clear, typed_link
 from viz.text import bold, num
 
@@ -66,6 +67,11 @@ def sheet(lesson: VAT) -> Sheet:
         ],
         parts,
         bool(clear) and is_clear(-result.link, 1.5) and 1 < cut < n - 1,
+        {
+            "the order": Listed(ordered, in_order=True),
+            "longest link": float(result.link[cut]),
+            "the items before it": Listed(ordered[:cut]),
+        },
     )
 
 

@@ -8,6 +8,7 @@ const TITLES = { curve: "Curve", formula: "Formula", code: "Code", arithmetic: "
 
 export class Present {
   on = false;
+  /** @type {(on: boolean) => void} */ onSet = () => {};
   /** @type {Set<string>} */ shown = new Set(["qr"]);
   presets = el("section", { class: "sm-presets", "aria-label": "Presets" });
   qr = el("section", { class: "sm-qr" });
@@ -17,6 +18,8 @@ export class Present {
   /** @param {HTMLElement} stage @param {() => void} onChange */
   constructor(stage, onChange) {
     this.stage = stage;
+    /** What takes the full screen: in a lecture, the whole page. */
+    this.fills = stage;
     this.onChange = onChange;
     const names = /** @type {Toggle[]} */ (Object.keys(TOGGLES));
     const chip = (/** @type {string} */ title, /** @type {string} */ key, /** @type {() => void} */ action) =>
@@ -43,8 +46,9 @@ export class Present {
     this.on = on;
     // A slide's iframe may not allow full screen; the player then fills the frame instead.
     // A page may already have given the screen to something that holds the player.
-    if (on && document.fullscreenEnabled && !document.fullscreenElement) this.stage.requestFullscreen().catch(() => {});
-    if (!on && document.fullscreenElement) document.exitFullscreen();
+    if (on && document.fullscreenEnabled && !document.fullscreenElement) this.fills.requestFullscreen().catch(() => {});
+    if (!on && document.fullscreenElement) document.exitFullscreen().catch(() => {});
+    this.onSet(on);
     this.update();
   }
 

@@ -58,7 +58,7 @@ const ANSWERS_WITHIN = 3000;
 function ask(event) {
   send(event);
   if (event.type !== "vary" || player?.aside.predict) return; // its questions come only from the server
-  slid = { run: event.run, since: performance.now() };
+  slid = { run: Number(event.run), since: performance.now() };
   update();
 }
 

@@ -23,8 +23,9 @@ export class Toolbar {
     this.compare = button("Compare", () => player.send?.({ type: "compare" }), { title: "Put another run beside this one" });
     this.link = button("Copy link", () => (this.opener === this.link ? this.close() : this.copy()), { "aria-expanded": false });
     this.export = button("Export", () => (this.opener === this.export ? this.close() : this.exports()), { "aria-expanded": false });
+    this.lecture = button("Add to lecture", () => player.send?.({ type: "lecture", step: player.number }), { title: "Append this screen to your lecture" });
     const present = button("Present", () => player.present.set(true), { title: "Full screen (F)" });
-    this.root = el("div", { class: "sm-toolbar" }, this.predict, this.compare, this.link, this.export, present, this.popup);
+    this.root = el("div", { class: "sm-toolbar" }, this.predict, this.compare, this.link, this.lecture, this.export, present, this.popup);
     // Left open, a popup would cover the control that has the focus.
     for (const type of ["pointerdown", "focusin"]) addEventListener(type, (event) => event.composedPath().includes(this.root) || this.close());
   }
@@ -35,7 +36,7 @@ export class Toolbar {
     this.predict.hidden = panes.length > 1 || !(send || aside.questions);
     this.predict.ariaPressed = String(Boolean(predict.questions));
     this.compare.hidden = panes.length > 1 || !send;
-    this.link.hidden = !send;
+    this.link.hidden = this.lecture.hidden = !send;
   }
 
   close() {
@@ -93,7 +94,12 @@ export class Toolbar {
   }
 
   /** The server has answered. @param {Aside} aside */
-  hear({ failure, received }) {
+  hear({ failure, received, added }) {
+    if (added) {
+      this.open(this.lecture);
+      this.status.textContent = added;
+      this.waiting = setTimeout(() => this.close(), 4000);
+    }
     if (failure) this.fail(failure);
     else if (received) this.resume(true);
   }

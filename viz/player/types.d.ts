@@ -95,6 +95,8 @@ interface Aside {
   predicted?: Predicted[];
   /** A file to predict has just been given. */
   arrived?: boolean;
+  /** What to say of a screen just added to the lecture. */
+  added?: string;
   vary?: Vary;
   /** With a server: the sliders as they stand for each run that it has sent ahead. */
   variants?: Vary[];

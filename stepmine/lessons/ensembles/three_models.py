@@ -41,7 +41,7 @@ class PanelLesson(ModelLesson[S, R], Supervised[S, R, Unprepared]):
     needs = Needs("classify", categories="keep")
     defaults = {"data": "moons", "scale": "standard"}
     model_keys = tuple(MODELS)
-    steering = {key: f"{key}." for key in MODELS}
+    steering = {key: (f"{key}.",) for key in MODELS}
     hint = "Click a point to follow it"
     cells = 72
     inputs = "lesson.classes.raw, lesson.classes.y, lesson.learners, rng"

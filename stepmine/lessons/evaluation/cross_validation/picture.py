@@ -221,6 +221,10 @@ def curve(lesson: "CrossValidation") -> Curve:
     seen = np.cumsum([trial.train_error for trial in trials]) / np.arange(1, len(trials) + 1)
     held = [[None, *unseen][s.state.trials - (s.label == "fit")] for s in steps]
     fitted = [[None, *seen][s.state.trials] for s in steps]
+    for at, step in enumerate(steps):
+        if lesson.choosing and step.state.judged:
+            now = step.state.judged - 1 if step.label == "rival" else lesson.result.kept
+            held[at], _, fitted[at] = lesson.result.scores[now]
     series = [
         Series("held out", held, percent=lesson.classify),
         Series("training", fitted, theme.GREY, True, lesson.classify),

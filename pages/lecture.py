@@ -1,0 +1,3 @@
+from stepmine.ui.lecture_page import lecture_page
+
+lecture_page()

@@ -1,0 +1,1 @@
+"""Lectures, and the catalogue as a static site."""

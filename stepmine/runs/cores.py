@@ -1,0 +1,16 @@
+"""How many processes can work at once."""
+
+import contextlib
+import math
+import os
+from pathlib import Path
+
+QUOTA = Path("/sys/fs/cgroup/cpu.max")  # a container's, as microseconds in a period
+
+
+def cores() -> int:
+    found = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    with contextlib.suppress(OSError, ValueError):  # there is none, or it says "max"
+        quota, period = map(int, QUOTA.read_text().split())
+        found = min(found or 1, math.ceil(quota / period))
+    return found or 1
