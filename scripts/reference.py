@@ -1,10 +1,13 @@
-"""Writes docs/lessons.md and docs/link-keys.md from the declarations in the code.
+"""Writes docs/lessons.md, docs/link-keys.md and the data's notices from the code's declarations.
 
 python -m scripts.reference
 """
 
+from pathlib import Path
+from textwrap import fill
+
 from scripts.driver import ROOT
-from stepmine.data.classic import CLASSICS
+from stepmine.data.classic import CLASSICS, NOTICES
 from stepmine.data.dataset import PREPARATION, TEST_SHARE
 from stepmine.data.generators import SHAPES
 from stepmine.data.sources import CONTENT, READING, ROWS, SEED, SOURCE
@@ -103,9 +106,21 @@ def key_pages():
     )
 
 
+def notices():
+    """Each set's terms, above the licences' texts that the file already holds."""
+    texts = NOTICES.read_text("utf-8")
+    sets = (
+        fill(f"{name}.{s.suffix}: {s.credit} {s.licence}", 78, subsequent_indent="  ")
+        for name, s in CLASSICS.items()
+    )
+    head = "The data sets in this folder keep their own terms. The licences' texts follow."
+    return "\n\n".join([head, *sets]) + "\n" + texts[texts.index("\n=====") :]
+
+
 def documents():
     pages = {"lessons.md": lesson_pages(), "link-keys.md": key_pages()}
-    return {ROOT / "docs" / name: "\n\n".join(parts) + "\n" for name, parts in pages.items()}
+    docs = {ROOT / "docs" / name: "\n\n".join(parts) + "\n" for name, parts in pages.items()}
+    return docs | {Path(NOTICES): notices()}
 
 
 if __name__ == "__main__":

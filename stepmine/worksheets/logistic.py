@@ -28,7 +28,7 @@ def sheet(lesson: LogisticLesson) -> Sheet:
     A, Y = design(lesson.classes.X, lesson.classes.y)
     data, cells, w = lesson.data, data_cells(lesson.data), np.zeros((1, A.shape[1]))
     names = ["b", *(f"weight of {name}" for name in data.names)]
-    parts, answers, slopes = [], dict[str, Answer](), []
+    parts, answers, slopes = [], dict[str, Answer](), list[float]()
     for step in range(1, STEPS + 1):
         z = scores(w, A)
         p = sigmoid(z)
@@ -54,7 +54,7 @@ def sheet(lesson: LogisticLesson) -> Sheet:
         [
             "Find z, p and p − y for each row.",
             "The gradient is the mean of p − y for b, and of (p − y) x for w. Step against it.",
-            f"Take {STEPS} steps in all. Then find the log-likelihood, Σ ln P(the row's own class).",
+            f"Take {STEPS} steps in all, and find the log-likelihood, Σ ln P(the row's own class).",
         ],
         [*parts, Part("Result", [f"The log-likelihood is now {num(likelihood)}."])],
         bool(

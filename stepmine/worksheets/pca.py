@@ -30,7 +30,7 @@ def sheet(lesson: PCA) -> Sheet:
         "covariance": (0, 1),
     }
     spread = [
-        worked(name, f"{num(gaps[:, j] @ gaps[:, k], 6)} / {len(X) - 1}", C[j, k])
+        worked(name, f"{num(float(gaps[:, j] @ gaps[:, k]), 6)} / {len(X) - 1}", C[j, k])
         for name, (j, k) in products.items()
     ]
     a, b, c = (operand(num(C[at], 6)) for at in ((0, 0), (1, 1), (0, 1)))

@@ -102,7 +102,7 @@ def students_in(text: str) -> list[str]:
         raise BadInput(f"The list of students has {quoted(twice)} more than once.")
     if not 0 < len(names) <= VARIANTS.high or max(map(len, names)) > LONGEST_ID:
         raise BadInput(
-            f"List 1 to {VARIANTS.high:,} students, one to a line, in up to {LONGEST_ID} characters."
+            f"List 1 to {VARIANTS.high:,} ids of up to {LONGEST_ID} characters, one to a line."
         )
     return names
 

@@ -33,7 +33,7 @@ def sheet(lesson: SupportVectorMachine) -> Sheet:
     y, cells = 2 * lesson.classes.y - 1, data_cells(lesson.data)
     margins, alpha = (y * (X @ w + b)).round(DECIMALS - 1), np.zeros(len(X))
     alpha[machine.support] = np.abs(machine.coefficients).round(DECIMALS)
-    support = [cells[0][1 + i] for i in np.flatnonzero(alpha)]
+    support = [cells[0][1 + i] for i in np.flatnonzero(alpha).tolist()]
     width = worked(
         "width",
         f"2 / √({' + '.join(f'{operand(num(v))}²' for v in w)})",
@@ -43,8 +43,8 @@ def sheet(lesson: SupportVectorMachine) -> Sheet:
     f = float(w @ lesson.new.x + b)
     called = classes[f > 0]
     solved: list[Block] = [
-        f"The support vectors are rows {bold(', '.join(support))}. On the margin, y (w · x + b) = 1.",
-        f"With w = Σ α y x and Σ α y = 0, that gives w = ({', '.join(map(num, w))}) and b = {num(b)}.",
+        f"The support vectors are rows {bold(', '.join(support))}, where y (w · x + b) = 1.",
+        f"From w = Σ α y x and Σ α y = 0: w = ({', '.join(map(num, w))}) and b = {num(b)}.",
         [cells[0], ["α", *map(num, alpha)], ["y (w · x + b)", *map(num, margins)]],
     ]
     case = ", ".join(f"{name} = {value}" for name, value in lesson.new.values().items())

@@ -50,7 +50,7 @@ def test_predicting_the_training_file_again_gives_the_runs_own_labels(name, task
     column = "cluster" if task == "cluster" else "prediction"
     own = outcome.columns[column].tolist()
     assert found.pop(column).tolist() == (pytest.approx(own) if task == "regress" else own)
-    if task == "regress" or name in ("svm", "perceptron"):
+    if task == "regress" or not getattr(lesson_named(name), "calibrated", True):
         assert found.empty
     elif task == "classify" or not found.empty:
         names = outcome.clusters or data.classes
