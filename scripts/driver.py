@@ -55,6 +55,18 @@ def chromium():
         browser.close()
 
 
+@contextlib.contextmanager
+def firefox():
+    """The one on the PATH, through WebDriver BiDi, or else Playwright's own."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        path = shutil.which("firefox-esr") or shutil.which("firefox")
+        browser = playwright.firefox.launch(executable_path=path, channel=path and "moz-firefox")
+        yield browser
+        browser.close()
+
+
 def is_fault(said):
     """Whether a console message is an error, other than Streamlit's search for its base path.
 
@@ -68,5 +80,5 @@ def is_fault(said):
 
 
 if __name__ == "__main__":
-    with chromium() as started:
-        print("Chromium", started.version)
+    with (firefox if "firefox" in sys.argv else chromium)() as started:
+        print(started.browser_type.name, started.version)

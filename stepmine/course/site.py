@@ -21,6 +21,7 @@ from viz.markup import Html, joined, tag
 HERE = Path(__file__).parent
 CARDS = HERE.parent / "ui" / "cards"
 FOLDER = "parts/"
+COMPARISONS = ("compare",)  # one page holds them all, as its presets
 HOME = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -46,7 +47,7 @@ def site(done: Callable[[int, int], None] = lambda *_: None) -> Iterator[tuple[s
     for entry in ("single.js", "lecture.js"):
         yield from filed(export.player_parts(entry)[1]).items()
     with ProcessPoolExecutor(min(cores(), 8)) as pool:
-        jobs = [pool.submit(lesson_files, name) for name in (*page_of(), "compare")]
+        jobs = [pool.submit(lesson_files, name) for name in (*page_of(), *COMPARISONS)]
         jobs += [pool.submit(lecture_files, name) for name in SHIPPED]
         for count, job in enumerate(jobs, 1):
             yield from job.result().items()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from algos import BadInput
 from algos.core.params import Choice, Param, Real, Switch
+from algos.core.radius import Radius
 from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.experiment import Experiment
@@ -33,7 +34,7 @@ def variable(experiment: Experiment) -> dict[str, Param]:
     return {
         key: param
         for key, param in experiment.parameters.items()
-        if isinstance(param, Real | Choice | Switch) and key not in fixed
+        if isinstance(param, Real | Radius | Choice | Switch) and key not in fixed
     }
 
 
@@ -47,7 +48,7 @@ def stops(experiment: Experiment) -> dict[str, list[Any]]:
             )
         param, own = params[key], experiment.settings[key]
         values = list(dict.fromkeys([*(param.parse(f"In vary, {key}", t) for t in texts), own]))
-        if isinstance(param, Real):
+        if isinstance(param, Real | Radius):
             values.sort(key=lambda value: math.inf if value is None else value)
         if len(values) < 2:
             raise BadInput(f"vary needs another value of {key} than the one that is set.")

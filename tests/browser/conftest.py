@@ -1,9 +1,12 @@
+import os
 import re
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from scripts.driver import LAPTOP, PLAYER, chromium, is_fault, served
+from scripts.driver import LAPTOP, PLAYER, chromium, firefox, is_fault, served
+
+FIREFOX = os.environ.get("STEPMINE_BROWSER") == "firefox"
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +18,7 @@ def server():
 @pytest.fixture(scope="session")
 def browser(reference):
     reference("playwright.sync_api").expect.set_options(timeout=30_000)
-    with chromium() as started:
+    with (firefox if FIREFOX else chromium)() as started:
         yield started
 
 
@@ -147,9 +150,23 @@ class Tab:
     def export(self, name):
         if not self.locator(".sm-popup").is_visible():
             self.button("Export").click()
-        with self.expect_download() as download:
-            self.get_by_role("button", name=name).click()
-        return download.value.path().read_bytes()
+        return self.saved_by(self.get_by_role("button", name=name))
+
+    def saved_by(self, button):
+        """The file that a click saves."""
+        if not FIREFOX:
+            with self.expect_download() as download:
+                button.click()
+            return download.value.path().read_bytes()
+        # Its driver reports no download of a blob, so the blob is read on its way out.
+        self.evaluate("""() => {
+          const made = URL.createObjectURL;
+          window.saved = null;
+          URL.createObjectURL = (blob) => made((window.saved = blob));
+        }""")
+        button.click()
+        self.wait_until("() => Boolean(window.saved)")
+        return bytes(self.evaluate("async () => [...await window.saved.bytes()]"))
 
 
 @pytest.fixture

@@ -195,7 +195,7 @@ def test_an_upload_is_saved_reopened_and_exported_and_stays_text(tab, new_tab, t
         [sys.executable, *source, tmp_path / "script.py", tmp_path / "mine.csv"], cwd=ROOT
     )
     assert (
-        float(printed)
+        float(printed.split()[2])
         == run("lesson=adaboost&criterion=random&rounds=5", nasty_csv()).outcome.metrics[
             "train_accuracy"
         ]

@@ -104,7 +104,8 @@ def test_tab_goes_through_a_comparison(tab):
 
 def test_a_clicker_works_whatever_was_used_last(tab):
     tab.open(KMEANS + "&follow=27")
-    controls = [tab.locator(f'[data-stop="{i}"]') for i in range(tab.evaluate(NUMBER_CONTROLS))]
+    tab.evaluate(NUMBER_CONTROLS)
+    controls = tab.locator("[data-stop]:not(.sm-term)").all()  # a step brings other terms
     controls += [
         tab.get_by_role("slider", name="Clusters, k"),
         tab.get_by_role("combobox", name="Try this"),

@@ -52,7 +52,7 @@ def test_three_classes_and_real_votes():
 @pytest.mark.parametrize("name", ["works", "iris"])
 def test_the_field_is_the_model_s_prediction_in_that_round(name, rng):
     whole, short = preset(name).lesson, preset(name, "rounds=7").lesson
-    field = whole.picture.stages[7].field
+    field = whole.stages[7].field
     xy = np.column_stack([rng.uniform(*span, 500) for span in whole.plane.ranges])
     shown = field["values"][
         field["y"].searchsorted(xy[:, 1]) - 1, field["x"].searchsorted(xy[:, 0]) - 1

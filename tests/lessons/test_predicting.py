@@ -71,7 +71,7 @@ def test_unseen_categories_and_gaps_get_a_prediction(name, task):
 def test_scores_are_scikit_learns_and_a_calculator_agrees(name, task, reference):
     metrics, done = reference("sklearn.metrics"), fitted(name, task)
     data, summary = done.lesson.data, done.summary()
-    test = ~data.train
+    test = data.train if data.train.all() else ~data.train
     truth = data.table.frame[data.target].to_numpy()[data.rows][test]
     labels = np.array(summary["labels"])[test]
     described = judged(data, done.outcome)

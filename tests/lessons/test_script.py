@@ -40,8 +40,9 @@ def ran(tmp_path, monkeypatch, capsys):
         out = capsys.readouterr().out
         assert out
         for part, score, value in re.findall(r"(Train|Test)\w* (accuracy|RMSE): (\S+)", out):
-            key = f"{part}_{score}".lower()
-            assert float(value) == pytest.approx(done.outcome.metrics[key], abs=1e-9)
+            key, power = ("mse", 2) if score == "RMSE" else (score, 1)
+            wanted = done.outcome.metrics[f"{part.lower()}_{key}"]
+            assert float(value) ** power == pytest.approx(wanted, abs=1e-9)
         return text, out
 
     return run_script

@@ -17,7 +17,7 @@ def test_each_lesson_has_a_main_setting_whose_values_differ(name):
 @pytest.mark.parametrize(
     ("link", "said"),
     [
-        ("vary=k:1,2,3,4,5,6;seed:1,2,3,4,5", "asks for 36 runs"),
+        ("vary=k:1,2,3,4,5,6;seed:1,2,3,4,5", "asks for 30 runs"),
         ("vary=depth:1,2", "vary names “depth”"),
         ("vary=k:two", "In vary, k must be a whole number"),
         ("vary=k:3&k=3", "another value"),

@@ -109,9 +109,11 @@ def k_distance_plot(lesson: "DBSCAN") -> tuple[list[Mark], list[Mark]]:
     rows = result.k_distance.argsort(kind="stable")[places]
     heights = np.minimum(result.k_distance[rows], top)
     tips = [
-        f"{plane.row(i)}\nk-distance: {num(result.k_distance[i])}\n"
+        f"{plane.row(i)}\nk-distance: {num(far) if np.isfinite(far) else 'none'}\n"
         f"{percent((place + 1) / n)} of the way along"
-        for place, i in zip(places.tolist(), rows.tolist(), strict=True)
+        for place, i, far in zip(
+            places.tolist(), rows.tolist(), result.k_distance[rows], strict=True
+        )
     ]
     dots = marks.points(
         places + 1,
