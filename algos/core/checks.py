@@ -60,3 +60,11 @@ def distinct_rows(X: Floats, k: int, order: Ints | None = None) -> Floats:
             return np.array(list(found))
     rows = "row" if len(found) == 1 else "rows"
     raise BadInput(f"k is {k}, but the data has only {len(found)} distinct {rows}.")
+
+
+def as_distances(D: ArrayLike) -> Floats:
+    """D as an (n, n) array of finite floats from 0 up."""
+    matrix = as_rows(D)
+    if matrix.shape[0] != matrix.shape[1] or matrix.min() < 0:
+        raise BadInput("The distances must be a square table of numbers from 0 up.")
+    return matrix

@@ -126,6 +126,21 @@ class Switch(Param):
 
 
 @dataclass(frozen=True)
+class Text(Param):
+    longest: int = 1000
+
+    @property
+    def expects(self) -> str:
+        return f"text of at most {self.longest:,} characters"
+
+    def allows(self, value: Any) -> bool:
+        return len(value) <= self.longest
+
+    def read(self, text: str) -> str:
+        return text
+
+
+@dataclass(frozen=True)
 class Typed(Param):
     """Rows of numbers as on a slide: `1, 2; 3, 4` or `(1, 2) (3, 4)`. None if left empty."""
 

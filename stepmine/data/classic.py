@@ -92,7 +92,7 @@ CLASSICS = {
         INVENTED,
         "play",
         textbook=True,
-        suits=frozenset({"classify", "cluster"}),
+        suits=frozenset({"classify", "cluster", "baskets"}),
     ),
     "weather-numeric": Classic(
         "Weather, numeric",
@@ -117,7 +117,23 @@ CLASSICS = {
         OURS,
         "trip",
         textbook=True,
-        suits=NUMBERS | {"classify", "counts"},
+        suits=NUMBERS | {"classify", "counts", "baskets"},
+    ),
+    "nine-baskets": Classic(
+        "Nine baskets",
+        "The usual example of frequent itemsets: nine baskets of five items.",
+        "Han and Kamber, Data Mining: Concepts and Techniques.",
+        "A made-up teaching example of 9 rows; no licence is stated.",
+        textbook=True,
+        suits=frozenset({"baskets"}),
+    ),
+    "spider-trap": Classic(
+        "A spider trap",
+        "Four web pages, of which one links only to itself.",
+        "Leskovec, Rajaraman and Ullman, Mining of Massive Datasets.",
+        "A made-up teaching example of 8 links; no licence is stated.",
+        textbook=True,
+        suits=frozenset({"graph"}),
     ),
     "snippets": Classic(
         "Short texts",
@@ -125,7 +141,7 @@ CLASSICS = {
         WRITTEN,
         OURS,
         "topic",
-        suits=frozenset({"counts"}),
+        suits=frozenset({"counts", "documents"}),
     ),
     "coffee": Classic(
         "Photo: coffee",

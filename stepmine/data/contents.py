@@ -26,3 +26,5 @@ class Kind(Generic[C]):
     find: Callable[[Table, list[str], str | None, list[str]], Held[C]]
     # Those in which a row of the table is one such thing, so that columns can be chosen.
     by_row: tuple[str, ...] = ()
+    starter: str = ""  # a typed table to begin with, if it can be typed
+    labelled: bool = True  # whether its things have the target's classes

@@ -8,7 +8,7 @@ import numpy as np
 from algos import BadInput
 from algos.core.arrays import Floats, Ints, Mask
 from algos.core.checks import LARGEST
-from algos.core.params import Choice, Param, Real, evenly
+from algos.core.params import Choice, Param, Real, Text, evenly
 from algos.parts.evaluation.prepare import binned, learn
 from algos.parts.evaluation.sampling import train_test_split
 from stepmine.data.bins import BINNING, bin_counts, learn_bins
@@ -18,7 +18,7 @@ from stepmine.data.dates import with_times
 from stepmine.data.encoding import Encoding
 from stepmine.data.matrices import SQUARE
 from stepmine.data.notes import Offer
-from stepmine.data.options import LAYOUTS, Names, Text
+from stepmine.data.options import LAYOUTS, Names
 from stepmine.data.remarks import described, dominance
 from stepmine.data.roles import MAX_CLASSES, Needs, choose_features, choose_target
 from stepmine.data.scaling import HAND_SIZED, automatic
@@ -231,6 +231,7 @@ def prepare_content(table: Table, needs: Needs, kind: Kind[Any], settings: Setti
         notes += unused(settings, *PREPARATION)
     held = kind.find(table, asked, target, notes)
     rows = np.arange(held.size)
+    target = target if kind.labelled else None
     y, classes = class_numbers(table, target, rows, needs, notes) if target else (None, [])
     data = Dataset(table, rows, np.empty((len(rows), 0)), [], rows >= 0, target, y, classes)
     return replace(data, columns=held.columns, notes=notes, content=held.content)

@@ -2,34 +2,21 @@
 
 import csv
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
 from algos import BadInput
-from stepmine.data.grid import MAX_NONZEROS, Grid, check_lines, first_lines
-from stepmine.data.table import Table
+from algos.parts.text.words import HAN, WORD, counted_words, words_of
+from stepmine.data.contents import Held, Kind
+from stepmine.data.grid import Grid, check_lines, first_lines
+from stepmine.data.table import TEXT, Table, quoted
 
 HEADING = r"(?i)\W*(text|doc(ument)?|review|comment|sentence|tweet|message|abstract|title)s?\W*"
-# Chinese puts no spaces between words, so each character counts as one.
-HAN = "\u3400-\u9fff"
-ACCENTS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0980-\u0dff\u0e31-\u0e4e"
-WORD = re.compile(rf"[{HAN}]|[^\W\d_{HAN}](?:[^\W_{HAN}]|[{ACCENTS}])+")
-STOP_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """about after all also am an and any are as at be because been before being but by can
-        could did didn do does doesn don each for from had has have he her here him his how if in
-        into is isn it its just ll may me more most my no not of on once only or other our out over
-        re she should so some such than that the their them then there these they this those
-        through to too until up us ve very was we were what when where which while who why will
-        with would you your""",
-    )
-)
 SNIFFED = 200  # lines
 
 
@@ -121,22 +108,32 @@ def wordiness(table: Table) -> dict[str, float]:
 
 def word_counts(texts: Iterable[str]) -> tuple[sparse.csr_array, list[str]]:
     """Documents × words. A word that only one document has says nothing of what they share."""
-    vocabulary: dict[str, int] = {}
-    words: list[int] = []
-    counts: list[int] = []
-    ends = [0]
-    for text in texts:
-        found = Counter(WORD.findall(unicodedata.normalize("NFC", text).lower()))
-        for word, count in found.items():
-            if word not in STOP_WORDS:
-                words.append(vocabulary.setdefault(word, len(vocabulary)))
-                counts.append(count)
-        ends.append(len(words))
-        if len(words) > MAX_NONZEROS:
-            raise BadInput(f"The documents pass the limit of {MAX_NONZEROS:,} non-zero counts.")
-    spread = np.bincount(np.array(words, dtype=int))
-    shared = sorted(word for word, j in vocabulary.items() if spread[j] > 1)
-    if not shared:
+    matrix, words = counted_words(map(words_of, texts))
+    shared = np.flatnonzero(np.bincount(matrix.indices, minlength=len(words)) > 1)
+    if not len(shared):
         raise BadInput("No two documents share a word, apart from words such as “the” and “of”.")
-    matrix = sparse.csr_array((np.array(counts, dtype=float), np.array(words), np.array(ends)))
-    return matrix[:, np.array([vocabulary[word] for word in shared])], shared
+    return matrix[:, shared], [words[j] for j in shared]
+
+
+class Documents(NamedTuple):
+    texts: list[str]
+
+
+def documents_in(
+    table: Table, asked: list[str], target: str | None, notes: list[str]
+) -> Held[Documents]:
+    """The column that is asked for, or else the one with the most words."""
+    words = {
+        name: mean for name, mean in wordiness(table).items() if name in (asked or table.kinds)
+    }
+    if not words:
+        raise BadInput("This lesson needs documents: one to a line, or a column of text.")
+    column = max(words, key=words.__getitem__)
+    notes += [f"The documents are the cells of {quoted([column])}."] * (len(table.kinds) > 1)
+    return Held(
+        Documents(table.cells[column].astype(TEXT).fillna("").tolist()), len(table), [column]
+    )
+
+
+STARTER = "text\nThe cat sat on the mat.\nThe dog chased the cat.\nThe dog ate the bone.\n"
+DOCUMENTS = Kind("documents", ("documents",), documents_in, ("rows", "documents"), STARTER)

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from algos.core.params import Text
 from stepmine.data.files import File
-from stepmine.data.options import Text
 
 MAX_POINTS = 5000
 CLASSES = 8

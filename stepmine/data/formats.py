@@ -9,11 +9,12 @@ import pandas as pd
 from algos import BadInput
 from stepmine.data.arff import is_arff, read_arff
 from stepmine.data.charsets import likely_encodings, stated_guess
-from stepmine.data.delimited import read_delimited
+from stepmine.data.delimited import MARKS, read_delimited
 from stepmine.data.documents import holds_documents, read_lines
 from stepmine.data.frames import MARK, read_frame
-from stepmine.data.grid import MAX_ROWS, Grid, check_size
+from stepmine.data.grid import MAX_ROWS, Grid, check_size, first_lines
 from stepmine.data.header import find_table, skip
+from stepmine.data.item_lists import ARROW, Lines, basket_grid, cells_of, lines_of, link_grid
 from stepmine.data.kinds import typed_table
 from stepmine.data.matrices import SQUARE, with_layout
 from stepmine.data.options import Options
@@ -25,6 +26,7 @@ from stepmine.data.table import Table
 from stepmine.data.totals import summary_rows
 from stepmine.data.workbooks import OLE, ZIP, read_workbook
 
+LISTS = ("baskets", "graph")
 PACKED = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a")
 
 
@@ -38,7 +40,14 @@ def read_bytes(data: bytes, options: Options) -> Table:
 
 
 def as_table(grid: Grid, options: Options) -> Table:
-    if grid.guesses.get("layout") != "documents":
+    if options.layout in LISTS and grid.guesses.get("layout") not in LISTS:
+        listed = None if grid.guesses.get("separator") else as_list(cells_of(grid), options.layout)
+        grid = listed or grid
+    if (found := grid.guesses.get("layout")) in LISTS:
+        options = options._replace(totals="keep")
+    elif options.layout in LISTS:
+        options = options._replace(layout="auto")  # it is a table, and the lesson looks there
+    if found not in (*LISTS, "documents"):
         find_table(grid, options)
     check_size(len(grid.lines), len(grid.columns), sparse=len(grid.columns) == 3)
     notes, table = grid.notes.copy(), typed_table(grid, options)
@@ -88,6 +97,8 @@ def as_grid(data: bytes, options: Options) -> Grid:
         grid = read_arff(text)
     elif is_json(text):
         grid = read_records(text, options)
+    elif listed := lines_as_list(text, options):
+        grid = listed
     elif unsettled and holds_documents(text, asked=options.layout == "documents"):
         grid = read_lines(text)
     else:
@@ -100,3 +111,20 @@ def as_grid(data: bytes, options: Options) -> Grid:
             f"Some bytes are not {encoding} and show as \ufffd; try another encoding."
         )
     return grid
+
+
+def lines_as_list(text: str, options: Options) -> Grid | None:
+    """Unless they are asked for, only lines that are plainly baskets."""
+    mark = MARKS.get(options.separator, "")
+    if options.layout == "graph" and ARROW.search(first_lines(text)):
+        text, mark = ARROW.sub("\t", text.replace('"', "")), "\t"
+    if options.layout in LISTS:
+        return as_list(lines_of(text, mark), options.layout)
+    head = first_lines(text)
+    if options.layout == "auto" == options.header and '"' not in head and re.search("[,;\t]", head):
+        return basket_grid(lines_of(head, mark), False) and basket_grid(lines_of(text, mark), False)
+    return None
+
+
+def as_list(lines: Lines, layout: str) -> Grid | None:
+    return link_grid(lines) if layout == "graph" else basket_grid(lines, asked=True)

@@ -13,7 +13,7 @@ from scipy.special import gammaincinv
 from algos import BadInput
 from algos.core.arrays import Floats, Ints
 from algos.core.params import Choice, Param, Real, Whole, evenly, parameters
-from stepmine.data.table import Table
+from stepmine.data.table import TEXT, Table
 
 Noise = Annotated[
     float, Real("Noise", "How far points scatter; 1 is the usual.", 0, 20, evenly(0, 3, 0.1))
@@ -203,28 +203,67 @@ def sparse(
     return X, 5 + X[:, :3] @ np.array([3, -2, 1.5])[:dimensions] + rng.normal(0, 1.5 * noise, n)
 
 
+TOPICS = (
+    "rain wind cloud storm frost sun",
+    "goal team match ball coach fans",
+    "bread oven flour salt soup herbs",
+)
+VOCABULARY = np.array(" ".join([*TOPICS, "the and of"]).split())
+
+
+def topics(n: int, rng: Generator, *, noise: Noise = 1.0) -> Classed:
+    """Counts of words. Each document has its own topic's, a few others, and the commonest."""
+    y = deal(n, np.ones(len(TOPICS)))
+    rates = np.where(y[:, None] == np.arange(len(VOCABULARY)) // 6, 0.9, 0.08 * noise)
+    rates[:, -3:] = 2
+    return rng.poisson(rates).astype(float), y
+
+
+def as_documents(counts: Floats) -> dict[str, list[str]]:
+    return {"text": [" ".join(VOCABULARY.repeat(row)) for row in counts.astype(int)]}
+
+
+def web(n: int, rng: Generator) -> Classed:
+    """n links among about n / 4 pages. The lower a page's number, the likelier a link to it."""
+    pages = max(n // 4, 2)
+    ends = [rng.integers(pages, size=n), np.floor(pages * rng.random(n) ** 2.5)]
+    return np.column_stack(ends), np.zeros(n, int)
+
+
+def as_links(ends: Floats) -> dict[str, list[str]]:
+    pages = zip(("from", "to"), ends.T.astype(int).tolist(), strict=True)
+    return {end: [f"p{page + 1}" for page in column] for end, column in pages}
+
+
 @dataclass(frozen=True)
 class Shape:
     title: str
     draw: Callable[..., tuple[Floats, Floats | Ints]]
     regression: bool = False
     counts: bool = False  # whether its values can be read as counts
+    kind: str = ""  # of data, if its rows are not cases; `written` then turns them into columns
+    written: Callable[[Floats], dict[str, list[str]]] | None = None
 
     @property
     def suits(self) -> frozenset[str]:
         """As a classic set's."""
+        if self.kind:
+            return frozenset([self.kind])
         tasks = ["regress"] if self.regression else ["classify", "cluster"]
-        return frozenset(["numbers", *tasks, *["counts"] * self.counts])
+        return frozenset(["numbers", *tasks, *["counts", "baskets"] * self.counts])
 
     @property
     def parameters(self) -> dict[str, Param]:
-        return parameters(self.draw) | ({} if self.regression else {"flip": FLIP})
+        return parameters(self.draw) | ({} if self.regression or self.kind else {"flip": FLIP})
 
     def table(self, n: int, rng: Generator, flip: float = 0.0, **settings: Any) -> Table:
         if n < settings.get("classes", 1):
             raise BadInput(f"{settings['classes']} classes need at least as many rows, not {n}.")
         X, y = self.draw(n, rng, **settings)
         order = rng.permutation(n)
+        if self.written:
+            frame = pd.DataFrame(self.written(X[order]), dtype=TEXT)
+            return Table(frame, dict.fromkeys(frame.columns, "text"), frame)
         frame = pd.DataFrame(X[order], columns=[f"x{j + 1}" for j in range(X.shape[1])])
         table = Table(frame, dict.fromkeys(frame.columns, "number"), frame)
         if self.regression:
@@ -253,6 +292,8 @@ SHAPES = {
     "uniform": Shape("Uniform", uniform),
     "spheres": Shape("Nested spheres", spheres),
     "blocks": Shape("Planted blocks", blocks, counts=True),
+    "topics": Shape("Words on three topics", topics, kind="documents", written=as_documents),
+    "web": Shape("Links to the popular", web, kind="graph", written=as_links),
     "recall": Shape("Sequences to recall", recall),
     "line": Shape("Line", line, regression=True),
     "parabola": Shape("Parabola", curve(lambda x: 1.5 + 0.25 * (x - 4.5) ** 2), regression=True),

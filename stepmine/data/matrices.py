@@ -39,7 +39,11 @@ def with_layout(table: Table, layout: str) -> Table:
     table = replace(table, guesses=table.guesses | {"layout": layout})
     if layout == "rows":
         return table
-    if layout == "documents":
+    if layout == "graph":
+        return table
+    if layout == "baskets":
+        note = "Each line is read as a basket."
+    elif layout == "documents":
         if not wordiness(table):
             raise BadInput("Documents need a column of text, but this table has none.")
         note = f"Read as {counted(len(table), 'document')}."

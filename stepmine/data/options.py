@@ -6,23 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from algos.core.params import Choice, Param
+from algos.core.params import Choice, Param, Text
 from stepmine.data.table import KINDS, plain
-
-
-@dataclass(frozen=True)
-class Text(Param):
-    longest: int = 1000
-
-    @property
-    def expects(self) -> str:
-        return f"text of at most {self.longest:,} characters"
-
-    def allows(self, value: Any) -> bool:
-        return len(value) <= self.longest
-
-    def read(self, text: str) -> str:
-        return text
 
 
 @dataclass(frozen=True)
@@ -154,6 +139,8 @@ LAYOUTS = {
     "distances": "Distance matrix",
     "similarities": "Similarity matrix",
     "documents": "Documents",
+    "baskets": "Baskets",
+    "graph": "A graph's links",
 }
 
 OPTIONS: dict[str, Param] = {

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algos import BadInput
-from algos.core.params import Choice, Param, Whole
+from algos.core.params import Choice, Param, Text, Whole
 from stepmine.data.cache import Cache
 from stepmine.data.classic import CLASSICS, classic_file
 from stepmine.data.documents import is_unnamed_text
@@ -15,7 +15,7 @@ from stepmine.data.drawing import Drawing, drawn_file
 from stepmine.data.files import File, read
 from stepmine.data.generators import SHAPES
 from stepmine.data.grid import MAX_ROWS
-from stepmine.data.options import OPTIONS, Options, Text
+from stepmine.data.options import OPTIONS, Options
 from stepmine.data.table import Table
 
 Settings = Mapping[str, Any]

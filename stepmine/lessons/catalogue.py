@@ -27,6 +27,9 @@ PAGES = {
     "ensembles": ("Combining and judging", "Ensembles"),
     "networks": ("Combining and judging", "Networks"),
     "evaluation": ("Combining and judging", "Evaluation"),
+    "patterns": ("Beyond tables", "Patterns"),
+    "text": ("Beyond tables", "Text"),
+    "graphs": ("Beyond tables", "Graphs"),
 }
 # The pages without lessons.
 TOOLS = {"data": "Data", "compare": "Compare", "lecture": "Lecture", "worksheets": "Worksheets"}

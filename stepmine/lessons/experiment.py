@@ -44,7 +44,7 @@ from stepmine.lessons.suiting import (
     task_following_data,
 )
 from stepmine.lessons.surviving import passing
-from stepmine.lessons.text import Preset
+from stepmine.lessons.wording import Preset
 
 
 class Control(NamedTuple):

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from algos.core.params import Param, Switch, Typed, Whole
+from algos.core.params import Param, Switch, Text, Typed, Whole
 from stepmine.data.dataset import PREPARATION, TEST_SHARE
-from stepmine.data.options import PerColumn, Text
+from stepmine.data.options import PerColumn
 from stepmine.data.sources import SOURCE, is_hand_sized, source_parameters
 from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.kit.case import CASE

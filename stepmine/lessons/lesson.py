@@ -18,7 +18,7 @@ from stepmine.data.sources import SAMPLE_STREAM, Settings
 from stepmine.lessons.controls import Controls
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.text import Formulas, Text
+from stepmine.lessons.wording import Formulas, Text
 from viz.marks import Mark
 from viz.scene import Curve, Frame, Key, Panels, Question, Working
 
@@ -39,6 +39,8 @@ class Outcome:
     written: dict[str, str] = field(default_factory=dict, kw_only=True)
     # Whatever gives new rows a label: `predict(X)`, and `probabilities(X)` if it has true ones.
     model: Any = field(default=None, kw_only=True)
+    # The download, for a lesson whose results are not one for each row of the table.
+    listing: Callable[[], Rows] | None = field(default=None, kw_only=True)
     takes_raw: bool = field(default=False, kw_only=True)  # it prepares `Dataset.raw` rows itself
 
 
@@ -47,7 +49,6 @@ class Lesson(Controls, ABC, Generic[S, R]):
 
     id: ClassVar[str]
     text: ClassVar[Text]
-    inputs: ClassVar[str] = "lesson.data.X, rng"  # what scripts of release 0.1.0 pass to it
     printed: ClassVar[str] = "result"  # what an exported script prints, after any scores
     pseudocode: str
     actions: ClassVar[Mapping[str, str]]  # each label's step, as the main button names it

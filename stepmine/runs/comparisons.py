@@ -1,6 +1,6 @@
 """Ready-made comparisons."""
 
-from stepmine.lessons.text import Preset
+from stepmine.lessons.wording import Preset
 
 PANES = "abcd"
 
@@ -77,6 +77,21 @@ PRESETS = {
             "agglomerative linkage=single k=2",
             "agglomerative linkage=complete k=2",
         ),
+    ),
+    "centres-graph": Preset(
+        "k-means, k-medoids and spectral",
+        "Means and medoids both cut the rings in two. Only the graph follows them.",
+        panes("data=rings&rows=200", "kmeans k=2", "k-medoids k=2", "spectral k=2"),
+    ),
+    "pca-tsne": Preset(
+        "PCA against t-SNE",
+        "PCA's plane piles the digits on each other; t-SNE's map parts them.",
+        panes("data=digits", "pca components=2", "tsne rounds=300"),
+    ),
+    "rules-tree": Preset(
+        "Rules against a tree",
+        "Both get all 14 days right: the tree with five leaves, and PRISM with six rules.",
+        panes("data=weather", "covering", "decision-tree criterion=gain"),
     ),
     "ridge-lasso": Preset(
         "Ridge against lasso",

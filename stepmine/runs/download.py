@@ -15,6 +15,8 @@ from stepmine.runs.predicting import Check, can_predict, predictions, probabilit
 
 
 def labelled_csv(data: Dataset, outcome: Outcome, check: Check = lambda: None) -> bytes:
+    if outcome.listing:
+        return tables_csv([outcome.listing()])
     return beside(data.table, results(data, outcome, check))
 
 
@@ -59,7 +61,7 @@ def notation(guesses: Mapping[str, str]) -> tuple[str, str]:
 
 def tables_csv(tables: Iterable[list[list[str]]]) -> bytes:
     """One table after another, with an empty line between them."""
-    rows = [row for table in tables for row in (*table, [])]
+    rows = [row for table in tables for row in (*table, [])][:-1]
     cells = pd.DataFrame(rows, dtype=TEXT).replace(r"^−(?=\d)|(?<=\de)−", "-", regex=True)
     text = cells.apply(defused).to_csv(index=False, header=False, lineterminator="\r\n")
     return text.encode("utf-8-sig")

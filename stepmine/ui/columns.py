@@ -68,7 +68,7 @@ def role_controls(setup: Setup, table: Table, optional: bool) -> None:
         **setting(setup, "target", target, labels=[unset, *options]),
     )
     features = spelt(setup.settings["features"], table)
-    usable = list(dict.fromkeys([*table.of_kind("number", "category", "date"), *features]))
+    usable = list(dict.fromkeys([*table.of_kind("number", "category", "date", "text"), *features]))
     choose_many(setup, "features", usable, features, placeholder="All that fit")
 
 

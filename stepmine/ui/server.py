@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+from dataclasses import replace
 from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -54,11 +55,15 @@ def asset(name: str) -> str:
 def thumbnail(name: str) -> bytes:
     """A generator's own output, in miniature."""
     shape = SHAPES[name]
-    frame = shape.table(
-        60 if shape.regression else 170,
-        np.random.default_rng(0),
-        **{"dimensions": 2} if name == "spheres" else {},
-    ).frame
+    frame = (
+        replace(shape, written=None)
+        .table(
+            60 if shape.regression else 170,
+            np.random.default_rng(0),
+            **{"dimensions": 2} if name == "spheres" else {},
+        )
+        .frame
+    )
     groups = np.zeros(len(frame), int) if shape.regression else frame["class"].cat.codes.to_numpy()
     xy = frame.iloc[:, [0, -1] if shape.regression else [0, 1]].to_numpy()
     xy = (xy - (xy.max(axis=0) + xy.min(axis=0)) / 2) / np.ptp(xy, axis=0).max() * (42, -42) + 25
@@ -66,8 +71,8 @@ def thumbnail(name: str) -> bytes:
         f'<circle cx="{x:.1f}" cy="{y:.1f}" r="1.4" fill="{theme.colour(int(g))}"/>'
         for (x, y), g in zip(xy, groups, strict=True)
     )
-    if name == "blocks":
-        cells = np.argwhere(frame.iloc[:12, :12].to_numpy() > 2)
+    if name in ("blocks", "topics"):
+        cells = np.argwhere(frame.iloc[:12, :12].to_numpy() > 2 * (name == "blocks"))
         dots = (
             f'<rect x="{4 + 3.5 * c}" y="{4 + 3.5 * r}" width="3" height="3" '
             f'fill="{theme.colour(int(groups[r]))}"/>'

@@ -6,11 +6,15 @@ from typing import Any
 import streamlit as st
 
 from stepmine.data import drawing
+from stepmine.data.baskets import BASKETS
 from stepmine.data.classic import CLASSICS
+from stepmine.data.documents import DOCUMENTS
 from stepmine.data.generators import SHAPES
+from stepmine.data.graphs import GRAPH
 from stepmine.data.roles import Needs
 from stepmine.data.sources import OWN
 from stepmine.runs.show import Setup
+from stepmine.ui.columns import needs_of
 from stepmine.ui.component import editor
 from stepmine.ui.controls import bound, control
 from stepmine.ui.memory import tab_of
@@ -27,6 +31,7 @@ TABS = {
     "drawn": "Draw",
     "typed": "Type",
 }
+KIND_STARTERS = [kind.starter for kind in (BASKETS, DOCUMENTS, GRAPH)]
 FIRST_DRAWING = drawing.spelt(
     [
         (2, 7, 0),
@@ -81,8 +86,15 @@ def is_offered(setup: Setup, source: str) -> bool:
 
 
 def offers_tab(setup: Setup, tab: str) -> bool:
-    """A lesson that takes no shape takes no drawn or typed rows either."""
+    """Only points can be drawn, and a photo can be neither generated nor typed."""
+    if tab == "drawn" and starter(setup):
+        return False
     return tab in ("classic", "upload") or any(is_offered(setup, name) for name in SHAPES)
+
+
+def starter(setup: Setup) -> str:
+    kind = needs_of(setup).kind
+    return kind.starter if kind else ""
 
 
 def open_tab(tab: str, setup: Setup, needs: Needs | None) -> None:
@@ -100,9 +112,11 @@ def open_tab(tab: str, setup: Setup, needs: Needs | None) -> None:
         "shapes": first("line" if regression else "blobs", SHAPES),
         "classic": first("diabetes" if regression else "iris", CLASSICS),
         "drawn": {"data": "drawn", "data.points": FIRST_DRAWING},
-        "typed": {"data": "typed", "data.table": STARTER},
+        "typed": {"data": "typed", "data.table": starter(setup) or STARTER},
     }[tab]
     kept = you.memory.sources.get(tab, fresh)
+    if tab == "typed" and kept.get("data.table") in (STARTER, *KIND_STARTERS):  # never typed over
+        kept = fresh
     if tab != tab_of(setup.settings["data"]):
         you.switch(kept if tab in OWN or is_offered(setup, kept["data"]) else fresh)
     you.tab = None

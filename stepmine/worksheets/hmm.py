@@ -57,7 +57,7 @@ def sheet(lesson: HMM) -> Sheet:
             ),
             Part("Viterbi", [by_time("δ", np.exp(delta)), f"The path is {bold(', '.join(path))}."]),
         ],
-        bool(a.min() >= 0.1 and (b > LEAST).mean() > 0.7 and len(set(path)) > 1)
+        bool(a.min() >= 0.1 and b.max() < 1 and (b > LEAST).mean() > 0.7 and len(set(path)) > 1)
         and all(is_clear(-(row[:, None] + np.log(a)), 0.05) for row in delta[:-1])
         and is_clear(-delta[-1], 0.05),
         {

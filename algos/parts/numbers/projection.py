@@ -41,3 +41,12 @@ def oriented(axes: Floats) -> Floats:
     signs = np.sign(axes[np.arange(len(axes)), np.abs(axes).argmax(axis=1)])
     turned: Floats = axes * signs[:, None]
     return turned
+
+
+def precision(X: Floats) -> Floats:
+    """The inverse (d, d) of the covariances of X (n, d). A direction with no spread counts as 0."""
+    C = covariance(X)
+    spreads = np.sqrt(np.where(C.diagonal() > 0, C.diagonal(), 1))
+    units = np.outer(spreads, spreads)
+    inverse: Floats = np.linalg.pinv(C / units, 1e-10, hermitian=True) / units
+    return inverse

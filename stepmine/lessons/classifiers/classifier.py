@@ -36,7 +36,6 @@ R = TypeVar("R", bound=Scored)
 
 
 class ClassifierLesson(Supervised[S, R, Classes]):
-    inputs = "lesson.classes.X, lesson.classes.y, rng"
     calibrated: ClassVar[bool] = True  # whether its scores stand for probabilities
 
     @classmethod

@@ -44,7 +44,6 @@ class PanelLesson(ModelLesson[S, R], Supervised[S, R, Unprepared]):
     steering = {key: (f"{key}.",) for key in MODELS}
     hint = "Click a point to follow it"
     cells = 72
-    inputs = "lesson.classes.raw, lesson.classes.y, lesson.learners, rng"
     printed = "result.predict(lesson.data.raw)"
 
     @classmethod

@@ -51,7 +51,6 @@ class Supervised(Lesson[S, R], Generic[S, R, T]):
     """T is `Classes`, `Responses`, or either where `needs_for` chooses the task."""
 
     needs = Needs("classify", case=True)
-    inputs = "lesson.rows.X, lesson.rows.y, rng"
     hint = "Click a point to follow it · drag or type the new case"
     max_rows: ClassVar[int] = 0  # above this many, a stated sample is taken
     cells: ClassVar[int] = CELLS  # along each side of the regions

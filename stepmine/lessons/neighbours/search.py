@@ -24,7 +24,6 @@ from viz.text import percent
 class TreeSearch(QueryLesson[Search, Found[R]], Generic[R]):
     noun: ClassVar[str]  # what a node's region is called
     most_rows = 5000
-    inputs = "lesson.data.X, lesson.case.x"
     actions = {
         "start": "start",
         "split": "split",

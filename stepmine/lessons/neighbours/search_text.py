@@ -1,6 +1,6 @@
 """The formulas that every search through a tree shares."""
 
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 
 
 def search_formulas(gap: str) -> Formulas:

@@ -44,7 +44,6 @@ class TreeLesson(Supervised[S, R, Classes | Responses]):
     defaults = {"data": "moons"}
     turns_view = True
     hint = "Click a row to follow it · hover over a node"
-    inputs = "lesson.rows.X, lesson.rows.y, rng, set(lesson.data.levels)"
 
     def __init__(self, data: Dataset, settings: Settings) -> None:
         if settings["criterion"] == "gain" and (codes := code_columns(data, settings)):

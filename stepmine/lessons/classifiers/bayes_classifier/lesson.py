@@ -46,7 +46,6 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         times_prior,
         softmax,
     )
-    inputs = "lesson.classes.X, lesson.classes.y, rng, lesson.truth, lesson.new.x"
     pseudocode = PSEUDOCODE
     actions = {
         "density": "add a density",

@@ -1,6 +1,6 @@
 """Bayes classifier: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 BLOBS = "data=blobs&data.classes=3&data.noise=2.6"
 

@@ -1,6 +1,6 @@
 """LDA: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 ABOUT = About(
     assumes="Each class is normal, and all have the same covariance. Then the best boundaries "

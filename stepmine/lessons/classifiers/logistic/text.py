@@ -1,6 +1,6 @@
 """Logistic regression: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 OVERLAP = "data=blobs&data.classes=2&rows=200&data.noise=3.5"
 

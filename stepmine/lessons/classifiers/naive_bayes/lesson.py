@@ -50,7 +50,6 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
         multiply,
         softmax,
     )
-    inputs = "lesson.classes.X, lesson.classes.y, rng, lesson.data.levels, lesson.new.x"
     pseudocode = PSEUDOCODE
     actions = {
         "prior": "count the classes",

@@ -1,6 +1,6 @@
 """Naive Bayes: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 DAY = "temperature:cool,humidity:high,windy:true"
 OUTLOOK_LAST = "temperature,humidity,windy,outlook"

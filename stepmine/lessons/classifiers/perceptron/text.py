@@ -1,6 +1,6 @@
 """The perceptron: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 ABOUT = About(
     assumes="The classes are separable, and the features are on one scale. Only then is it sure "

@@ -1,6 +1,6 @@
 """SVM: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 BLOBS = "data=blobs&data.classes=2&rows=60&data.noise=3&kernel=linear"
 MOONS = "data=moons&rows=120&data.noise=2.5&kernel=rbf"

@@ -39,7 +39,7 @@ from stepmine.lessons.kit.centred import Centred
 from stepmine.lessons.kit.clusters import clustered
 from stepmine.lessons.lesson import Outcome, Scene
 from stepmine.lessons.suiting import offered_values
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Panels
 
 MAX_CHUNKS = 500

@@ -1,6 +1,6 @@
 """BFR: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 SORTED = "The first chunk is untypical, as in a sorted file: shuffled rows may cluster better."
 BLOBS = "data=blobs&rows=1000&data.noise=1.1&k=3&chunk=100&coverage=0.95"

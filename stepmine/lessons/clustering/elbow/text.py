@@ -2,7 +2,7 @@
 
 from algos.elbow import SHARP
 from algos.parts.evaluation.metrics import SILHOUETTE_ROWS
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 FORMULAS = {
     "cluster": (

@@ -31,7 +31,7 @@ from stepmine.lessons.clustering.kmeans.text import MIDDLE, TEXT, formulas
 from stepmine.lessons.kit.centred import Draggable
 from stepmine.lessons.kit.clusters import cluster_counts, clustered, with_moves
 from stepmine.lessons.lesson import Outcome
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 
 
 class KMeans(Draggable[Clustering, Clustering]):

@@ -1,6 +1,6 @@
 """k-means: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 ASSIGNING = ("assign", "converged", "limit")
 MIDDLE = {False: "mean", True: "median"}

@@ -1,6 +1,6 @@
 """Better optima: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 SSE = r"E = \sum_i \min_j \|x_i - c_j\|^2"
 

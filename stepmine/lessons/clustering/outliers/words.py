@@ -13,7 +13,7 @@ from stepmine.lessons.clustering.outliers import arithmetic
 from stepmine.lessons.kit.clusters import letters
 from stepmine.lessons.kit.tables import by_feature, numbers_table
 from stepmine.lessons.lesson import Rows
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, letter, num, percent
 

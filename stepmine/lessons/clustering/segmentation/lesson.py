@@ -59,7 +59,6 @@ class Segmentation(Lesson[Painting, Painting]):
         shift,
         merge,
     )
-    inputs = "lesson.photo, rng"
     printed = "result.centres"
     pseudocode = PSEUDOCODE
     actions = {

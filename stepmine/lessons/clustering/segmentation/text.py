@@ -1,7 +1,7 @@
 """Image segmentation: the texts that no run changes."""
 
 from algos.parts.clusters.pixels import COMPACTNESS
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 FORMULAS = {
     "describe": (

@@ -25,7 +25,6 @@ class DBSCAN(Lesson[Wave, Clusters]):
     text = TEXT
     needs = Needs("cluster", distances=True)
     functions = (dbscan, k_distances, core_points, within_reach)
-    inputs = "lesson.data.X"
     printed = "result.eps, result.labels, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {

@@ -1,6 +1,6 @@
 """DBSCAN: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 MOONS = "data=moons&rows=200&data.seed=1"
 

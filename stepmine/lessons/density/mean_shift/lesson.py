@@ -17,7 +17,7 @@ from stepmine.lessons.kit.clusters import clustered
 from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 
 MAX_ROWS = 10_000
 OUTLINED = 3  # windows

@@ -1,6 +1,6 @@
 """Mean shift: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 BLOBS = "data=blobs&rows=200&data.classes=4&data.noise=1.1&data.seed=0"
 

@@ -44,7 +44,6 @@ class AdaBoost(Supervised[Round, Ensemble, Classes]):
     defaults = {"data": "moons"}
     file_defaults = {"rounds": "100", "max_depth": "3"}
     functions = (adaboost, weighted_error, vote_weight, real_votes, leads, normaliser, reweight)
-    inputs = "lesson.classes.X, lesson.classes.y, rng, set(lesson.data.levels)"
     printed = "np.mean(result.predict(lesson.classes.X) == lesson.classes.y)"
     pseudocode = PSEUDOCODE
     actions = {

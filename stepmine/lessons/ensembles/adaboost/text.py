@@ -1,6 +1,6 @@
 """AdaBoost: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 TEXT = Text(
     title="AdaBoost",

@@ -11,7 +11,7 @@ from stepmine.data.notes import warning
 from stepmine.data.table import counted
 from stepmine.lessons.ensembles.adaboost import arithmetic
 from stepmine.lessons.ensembles.round_limit import more_rounds
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, num, percent, settled
 

@@ -1,6 +1,6 @@
 """Bagging: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 VARIANCE = (
     r"\text{Var} = \rho \sigma^2 + \frac{1 - \rho}{T} \sigma^2",

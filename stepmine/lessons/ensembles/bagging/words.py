@@ -14,7 +14,7 @@ from stepmine.lessons.ensembles.bagging import arithmetic
 from stepmine.lessons.ensembles.bagging.text import VARIANCE
 from stepmine.lessons.kit.arithmetic import worked
 from stepmine.lessons.kit.rules import in_full
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, num, percent
 

@@ -34,7 +34,7 @@ from stepmine.lessons.ensembles.three_models import PanelLesson
 from stepmine.lessons.kit.models import only_rows
 from stepmine.lessons.lesson import Rows
 from stepmine.lessons.suiting import offered_values
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 
 
 class Blending(PanelLesson[Mix, Blend]):

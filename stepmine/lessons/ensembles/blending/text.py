@@ -1,7 +1,7 @@
 """Blending: the texts that no run changes."""
 
 from algos.blending import SUREST
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 DATA = "data=moons&rows=300&data.noise=2.5&data.seed=2"
 

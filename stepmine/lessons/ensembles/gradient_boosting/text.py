@@ -1,6 +1,6 @@
 """Gradient boosting: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 WAVE = "data=wave&rows=120&max_depth=2"
 

@@ -7,7 +7,7 @@ import numpy as np
 from algos import Step
 from algos.gradient_boosting import Round, damping
 from stepmine.lessons.ensembles.boosters import gap_digits
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, num
 

@@ -6,7 +6,7 @@ from algos import Step
 from algos.bagging import Bag
 from stepmine.lessons.ensembles.bagging import words as bagged
 from stepmine.lessons.kit.arithmetic import worked
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, fixed, percent
 

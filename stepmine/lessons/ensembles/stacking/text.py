@@ -1,6 +1,6 @@
 """Stacking: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 DATA = "data=moons&rows=300&data.flip=0.15&data.seed=0&folds=3&model2.k=15&model3.max_depth=12"
 

@@ -1,6 +1,6 @@
 """XGBoost: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 NOISY = "data=moons&rows=300&data.flip=0.15&rounds=50&learning_rate=0.5"
 

@@ -7,7 +7,7 @@ from algos.gradient_boosting import Round
 from stepmine.data.table import counted
 from stepmine.lessons.ensembles.xgboost import arithmetic
 from stepmine.lessons.ensembles.xgboost.arithmetic import gain_at
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, num
 

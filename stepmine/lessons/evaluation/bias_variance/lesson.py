@@ -31,7 +31,7 @@ from stepmine.lessons.evaluation.table_terms import is_drawable
 from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, offers, only_rows
 from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Outcome
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.text import num
 
 MAX_ROWS, GRID = 1000, 120
@@ -52,7 +52,6 @@ class BiasVariance(ModelLesson[Pile, Decomposition]):
     }
     steering = {"model": ("model.",)}
     functions = (bias_variance, average_fit, squared_bias, variance)
-    inputs = "lesson.learners, lesson.source, lesson.X, lesson.target, rng"
     printed = "result.bias2, result.variance"
     pseudocode = PSEUDOCODE
     actions = {"draw": "draw", "fit": "fit", "split": "split the error", "compare": "compare"}

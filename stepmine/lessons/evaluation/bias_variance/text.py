@@ -1,6 +1,6 @@
 """Bias and variance: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 PRESETS = {
     "works": Preset(

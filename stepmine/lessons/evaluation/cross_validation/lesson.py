@@ -52,7 +52,6 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     defaults = {"data": "moons", "scale": "standard"}
     steering = {"task": ("model", "rivals"), "model": ("model.",)}
     functions = (cross_validate, deal, error, losses, pooled, fold_errors, score)
-    inputs = "lesson.learner, lesson.X, lesson.y, rng, lesson.test"
     printed = "result.estimates, result.test_error"
     pseudocode = PSEUDOCODE
     actions = {

@@ -11,11 +11,10 @@ from numpy.typing import NDArray
 
 from algos import BadInput, Steps, fit
 from algos.core.arrays import Floats
-from algos.core.params import Choice, Param, parameters, spell
+from algos.core.params import Choice, Param, Text, parameters, spell
 from algos.parts.evaluation.pipeline import Fitted
 from algos.roc import PSEUDOCODE, Cut, Sweep, accuracy, area, confusion, counts_above, roc
 from stepmine.data.dataset import Dataset
-from stepmine.data.options import Text
 from stepmine.data.remarks import described
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
@@ -49,7 +48,6 @@ class Roc(ModelLesson[Cut, Sweep]):
     defaults = {"data": "moons", "scale": "standard"}
     steering = {"scores": ("model",), "model": ("model.",)}
     functions = (roc, counts_above, confusion, area, accuracy)
-    inputs = "lesson.scores, lesson.positive"
     printed = "result.auc"
     pseudocode = PSEUDOCODE
     actions = {

@@ -1,7 +1,7 @@
 """ROC and lift: the texts that no run changes."""
 
 from stepmine.lessons.links import to_query
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 # Fawcett (2006), An introduction to ROC analysis, figure 3.
 SCORES = ".9 .8 .7 .6 .55 .54 .53 .52 .51 .505 .4 .39 .38 .37 .36 .35 .34 .33 .3 .1"

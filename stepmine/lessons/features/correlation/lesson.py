@@ -52,7 +52,6 @@ class Correlation(Lesson[Dependence, Dependence]):
         algorithm.entropy,
         algorithm.mutual_information,
     )
-    inputs = "lesson.data.X, lesson.categorical"
     printed = "result.chi2 if result.chi2.df else result.r, result.information"
     pseudocode = PSEUDOCODE
     actions = {

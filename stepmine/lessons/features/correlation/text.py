@@ -1,6 +1,6 @@
 """Correlation: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 PARABOLA = "x,y\n" + "\n".join(f"{x},{x * x}" for x in range(-7, 8))
 

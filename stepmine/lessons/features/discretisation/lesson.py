@@ -52,7 +52,6 @@ class Discretisation(Lesson[Binning, Binning]):
         algorithm.mean_and_error,
         algorithm.variance_kept,
     )
-    inputs = "lesson.data.X[:, 0]"
     pseudocode = PSEUDOCODE
     actions = {"sort": "sort", "cut": "place a cut", "replace": "replace the values"}
 

@@ -1,6 +1,6 @@
 """Discretisation: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 PRICES = "price\n4\n8\n15\n21\n21\n24\n25\n28\n34"
 

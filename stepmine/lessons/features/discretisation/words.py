@@ -11,7 +11,7 @@ from stepmine.data.table import counted
 from stepmine.lessons.features.discretisation import arithmetic
 from stepmine.lessons.lesson import Rows
 from stepmine.lessons.questions import away_from
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, num, percent
 

@@ -63,7 +63,6 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         validated,
         held_out,
     )
-    inputs = "lesson.raw, lesson.classes.y, lesson.learner.categorical, lesson.learner, rng"
     printed = "np.array(names)[result.chosen]"
     pseudocode = PSEUDOCODE
     actions = {

@@ -1,7 +1,7 @@
 """Feature selection: the texts that no run changes."""
 
 from algos.parts.evaluation.selection_columns import BINS
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 FILTER = (
     r"I(x; y) = H(x) + H(y) - H(x, y)",

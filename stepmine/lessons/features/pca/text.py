@@ -1,6 +1,6 @@
 """PCA: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 ABOUT = About(
     assumes="That large variance is what matters, that the structure is flat, and that the "

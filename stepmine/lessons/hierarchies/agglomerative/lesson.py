@@ -51,7 +51,6 @@ class Agglomerative(Lesson[State, Cut]):
     file_defaults = {"linkage": "auto"}
     length = "k"
     functions = (agglomerative, lance_williams, single, complete, average, ward, cut)
-    inputs = "lesson.D"
     printed = "result.merges, result.labels, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {"start": "start", "merge": "merge the closest", "cut": "cut the tree"}

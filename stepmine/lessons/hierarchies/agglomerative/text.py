@@ -1,7 +1,7 @@
 """Agglomerative: the texts that no run changes."""
 
 from stepmine.lessons.hierarchies.examples import BLOBS, SIX_POINTS
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 FIVE_ITEMS = (
     "data=typed&data.table=item,a,b,c,d,e%0Aa,0,2,6,10,9%0Ab,2,0,5,9,8%0Ac,6,5,0,4,5"

@@ -13,7 +13,7 @@ from stepmine.data.notes import Offer, warning
 from stepmine.data.table import counted
 from stepmine.lessons.hierarchies.agglomerative.arithmetic import MAX_TABLED, State
 from stepmine.lessons.lesson import Rows
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, num
 

@@ -1,7 +1,7 @@
 """Divisive: the texts that no run changes."""
 
 from stepmine.lessons.hierarchies.examples import BLOBS, SIX_POINTS
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 PRESETS = {
     "works": Preset(

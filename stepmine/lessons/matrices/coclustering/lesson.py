@@ -46,7 +46,6 @@ class Coclustering(Lesson[CoClustering, CoClustering]):
         algorithm.mutual_information,
         algorithm.lift,
     )
-    inputs = "lesson.counted.matrix, rng"
     printed = "result.loss, *result.labels, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {

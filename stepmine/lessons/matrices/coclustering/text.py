@@ -1,6 +1,6 @@
 """Co-clustering: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 SIX = "data=six-by-six&k=3&column_clusters=2"
 

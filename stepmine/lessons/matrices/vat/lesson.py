@@ -41,7 +41,6 @@ class VAT(Lesson[Ordering, Ordering]):
         algorithm.reordered,
         algorithm.path_distances,
     )
-    inputs = "lesson.D"
     printed = "result.link.sum(), table.index[result.order].to_numpy() + 1, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = {

@@ -11,7 +11,7 @@ from algos.vat import Ordering
 from stepmine.lessons.kit.given_distances import apart
 from stepmine.lessons.kit.plane import LABELLED
 from stepmine.lessons.lesson import Rows
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, num
 

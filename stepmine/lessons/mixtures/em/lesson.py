@@ -24,7 +24,7 @@ from stepmine.lessons.mixtures.em import arithmetic, picture, words
 from stepmine.lessons.mixtures.em.picture import Ellipses, Histogram
 from stepmine.lessons.mixtures.em.text import TEXT, formulas
 from stepmine.lessons.mixtures.shares import shared_out
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Panels
 
 EXPECTING = ("expect", "converged", "limit")

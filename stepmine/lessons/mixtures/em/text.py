@@ -1,6 +1,6 @@
 """EM: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 TEXT = Text(
     title="EM",

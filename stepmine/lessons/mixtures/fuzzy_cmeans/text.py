@@ -1,6 +1,6 @@
 """Fuzzy c-means: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 BLOBS = "data=blobs&data.noise=1.6&k=3"
 

@@ -42,7 +42,6 @@ class HMM(Lesson[Estimate, Estimate]):
         algorithm.viterbi,
         algorithm.trace_back,
     )
-    inputs = "lesson.data.X[:, 0], rng"
     printed = "result.log_likelihood, result.chain.transitions, result.path, sep='\\n'"
     pseudocode = PSEUDOCODE
     actions = dict.fromkeys(ENDINGS, "check the gain") | {

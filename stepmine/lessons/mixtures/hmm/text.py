@@ -1,6 +1,6 @@
 """Hidden Markov model: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 ENDINGS = ("converged", "limit")
 STOP = (

@@ -1,7 +1,7 @@
 """Ball tree: the texts that no run changes."""
 
 from stepmine.lessons.neighbours.search_text import search_formulas
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 BALL = r"c = \frac{1}{m} \sum_i x_i, \quad R = \max_i d(c, x_i)"
 FORMULAS = {

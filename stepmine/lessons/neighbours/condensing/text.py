@@ -1,6 +1,6 @@
 """Condensing and editing: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 NOISY = "data=blobs&data.classes=2&rows=200&data.noise=1.5&data.flip=0.15&case=x1:5,x2:4.5"
 

@@ -1,7 +1,7 @@
 """k-d tree: the texts that no run changes."""
 
 from stepmine.lessons.neighbours.search_text import search_formulas
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 FORMULAS = {
     "start": (r"n \text{ distances per query}", "That is what the tree tries to beat."),

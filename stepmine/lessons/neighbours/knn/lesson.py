@@ -41,7 +41,7 @@ from stepmine.lessons.neighbours.knn import arithmetic, picture, words
 from stepmine.lessons.neighbours.knn.text import TEXT, formulas_for
 from stepmine.lessons.neighbours.measure import row_title
 from stepmine.lessons.neighbours.survey import Survey, grid_for
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Panels, Working
 
 
@@ -64,7 +64,6 @@ class Knn(Supervised[Poll, Model, Classes | Responses]):
         vote,
         average,
     )
-    inputs = "lesson.rows.X, lesson.rows.y, rng, lesson.case.x"
     printed = "result.predict(lesson.case.x[None])"
     pseudocode = PSEUDOCODE
     hint = "Drag or type the new case · click a point to follow it"

@@ -1,6 +1,6 @@
 """k-nearest neighbours: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 NOISY = "data=blobs&data.classes=2&rows=200&data.noise=1.5&data.flip=0.15"
 PRESETS = {

@@ -25,7 +25,6 @@ class Lsh(QueryLesson[Probe, Approximate]):
     most_rows = 20_000
     defaults = {"data": "uniform"}
     functions = (lsh, slot_width, slot, euclidean, nearest_first)
-    inputs = "lesson.data.X, lesson.case.x, rng"
     pseudocode = PSEUDOCODE
     actions = {
         "start": "start",

@@ -1,7 +1,7 @@
 """Locality-sensitive hashing: the texts that no run changes."""
 
 from stepmine.data.classic import classic_file
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 EVEN = "data=uniform&rows=300&k=10&case=x1:4.5,x2:5.5"
 

@@ -34,7 +34,7 @@ from stepmine.lessons.networks.backprop.arithmetic import Writer
 from stepmine.lessons.networks.backprop.picture import Board, Unit
 from stepmine.lessons.networks.backprop.text import STAGES, TEXT, formulas
 from stepmine.lessons.networks.training_notes import NO_HIDDEN_LAYER
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.text import num
 
 
@@ -56,7 +56,6 @@ class Backprop(Lesson[Pass, Perceptron]):
         gradients,
         descend,
     )
-    inputs = "lesson.X, lesson.y, rng"
     printed = "result.network.weights, result.network.biases"
     pseudocode = PSEUDOCODE
     hint = "Point at an edge to read it · click a unit to follow it"

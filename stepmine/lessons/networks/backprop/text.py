@@ -1,6 +1,6 @@
 """Back-propagation: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 DEEP = "data=moons&rows=100&layers=6&units=2&rate=0.1&seed=5"
 

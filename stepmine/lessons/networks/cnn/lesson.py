@@ -80,7 +80,6 @@ class Cnn(ExampleLesson[State, ConvNet]):
         cross_entropy,
         most_probable,
     )
-    inputs = "lesson.images, lesson.classes.y, rng"
     pseudocode = PSEUDOCODE
     hint = "Click a cell of a feature map to follow it"
     actions = {

@@ -1,6 +1,6 @@
 """Convolutional network: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 MOVED = "data=digits&room=4&filters=16&size=5&pooling=whole&epochs=20&example=2"
 

@@ -21,7 +21,7 @@ from stepmine.lessons.networks.one_example import (
     SOFTMAX,
 )
 from stepmine.lessons.networks.unit_sums import added, term
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, num
 

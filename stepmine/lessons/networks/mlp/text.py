@@ -1,6 +1,6 @@
 """Neural network: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 RINGS = "data=rings&rows=300&rate=0.05&epochs=60"
 DEEP = "data=xor&rows=300&layers=4&units=6&optimiser=sgd&rate=0.1&batch_size=20&epochs=100"

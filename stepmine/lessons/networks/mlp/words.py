@@ -14,7 +14,7 @@ from stepmine.lessons.kit.supervised import Errors
 from stepmine.lessons.kit.tables import in_parts, scaling
 from stepmine.lessons.lesson import Rows
 from stepmine.lessons.networks.training_notes import further, raised, scaling_offer
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Question
 from viz.text import bold, fixed, num
 

@@ -60,7 +60,6 @@ class Rnn(ExampleLesson[State, Recurrent]):
         cross_entropy,
         most_probable,
     )
-    inputs = "lesson.classes.X, lesson.classes.y, rng"
     pseudocode = PSEUDOCODE
     hint = "Click a cell of a hidden state to follow it"
     actions = {

@@ -1,7 +1,7 @@
 """Recurrent network: the texts that no run changes."""
 
 from stepmine.lessons.networks.one_example import ANSWER, LOSS, SOFTMAX
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 LONG = "data=recall&rows=600&data.length=30&units=16&rate=0.003"
 

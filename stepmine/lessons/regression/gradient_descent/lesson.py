@@ -33,7 +33,6 @@ class GradientDescent(Lesson[Position, Linear]):
     defaults = {"data": "line", "scale": "standard"}
     file_defaults = {"rounds": "10000"}
     functions = (gradient_descent, algorithm.gradient, algorithm.step)
-    inputs = "lesson.rows.X, lesson.rows.y, rng"
     pseudocode = PSEUDOCODE
     hint = "Drag w or the new case · click a point to follow it"
     actions = {

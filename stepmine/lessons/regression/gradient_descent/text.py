@@ -1,6 +1,6 @@
 """Gradient descent: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 RAW = "data=line&rows=50&scale=none"
 

@@ -18,7 +18,7 @@ from stepmine.lessons.regression import line_words
 from stepmine.lessons.regression.least_squares import arithmetic, picture, words
 from stepmine.lessons.regression.least_squares.squares import Squares
 from stepmine.lessons.regression.least_squares.text import TEXT, formulas
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 from viz.scene import Panels
 
 
@@ -28,7 +28,6 @@ class LeastSquares(Lesson[Fit, Solution]):
     needs = Needs("regress", case=True)
     defaults = {"data": "line"}
     functions = (least_squares, algorithm.through_means, algorithm.squares)
-    inputs = "lesson.rows.X, lesson.rows.y"
     printed = "result.line"
     pseudocode = PSEUDOCODE
     hint = "Drag L, R or the new case · click a point to follow it"

@@ -34,7 +34,6 @@ class PolynomialRegression(Lesson[Trial, Polynomial]):
     needs = Needs("regress", case=True)
     defaults = {"data": "wave"}
     functions = (polynomial, squared_errors, Polynomial.predict)
-    inputs = "lesson.rows.X, lesson.rows.y, rng"
     printed = "result.degree, result.weights"
     pseudocode = PSEUDOCODE
     hint = "Click a point to follow it · drag the new case"

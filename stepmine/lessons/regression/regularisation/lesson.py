@@ -20,7 +20,7 @@ from stepmine.lessons.regression import line_words
 from stepmine.lessons.regression.regularisation import arithmetic, picture, words
 from stepmine.lessons.regression.regularisation.paths import Constraint, Paths
 from stepmine.lessons.regression.regularisation.text import TEXT, formulas
-from stepmine.lessons.text import Formulas
+from stepmine.lessons.wording import Formulas
 
 
 class Regularisation(Lesson[Penalised, Penalised]):
@@ -29,7 +29,6 @@ class Regularisation(Lesson[Penalised, Penalised]):
     needs = Needs("regress", case=True)
     defaults = {"data": "sparse"}
     functions = (regularisation, ridge, lasso, soft_threshold)
-    inputs = "lesson.rows.X, lesson.rows.y, rng"
     printed = "result.alpha, result.line"
     pseudocode = PSEUDOCODE
     hint = "Click a point to follow it · drag the new case"

@@ -1,6 +1,6 @@
 """Ridge and lasso: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Formulas, Preset, Text
+from stepmine.lessons.wording import About, Formulas, Preset, Text
 
 SPARSE = "data=sparse&rows=60&data.dimensions=12"
 

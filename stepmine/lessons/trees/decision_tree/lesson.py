@@ -24,12 +24,12 @@ from stepmine.data.sources import ALGORITHM_STREAM, Settings
 from stepmine.lessons.kit.rules import Rules, in_full
 from stepmine.lessons.kit.supervised import Errors
 from stepmine.lessons.lesson import Outcome, Rows
-from stepmine.lessons.text import Formulas
 from stepmine.lessons.trees.decision_tree import picture, words
 from stepmine.lessons.trees.decision_tree.arithmetic import Surveyor
 from stepmine.lessons.trees.decision_tree.text import TEXT, formulas
 from stepmine.lessons.trees.diagram import Drawing
 from stepmine.lessons.trees.tree_lesson import TreeLesson
+from stepmine.lessons.wording import Formulas
 from viz.marks import Mark
 from viz.scene import Line, Working
 

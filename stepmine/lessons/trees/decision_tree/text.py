@@ -2,7 +2,7 @@
 
 from stepmine.data.classic import classic_file
 from stepmine.lessons.links import to_query
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 
 def weather_with_ids() -> str:

@@ -32,12 +32,12 @@ from stepmine.data.table import counted
 from stepmine.lessons.kit.rules import Rules
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.suiting import offered_values
-from stepmine.lessons.text import Formulas
 from stepmine.lessons.trees.diagram import Drawing
 from stepmine.lessons.trees.pruning import arithmetic, picture, words
 from stepmine.lessons.trees.pruning.picture import Chart, Stage
 from stepmine.lessons.trees.pruning.text import ENDS, FORMULAS, TEXT
 from stepmine.lessons.trees.tree_lesson import TreeLesson
+from stepmine.lessons.wording import Formulas
 from viz.text import percent
 
 

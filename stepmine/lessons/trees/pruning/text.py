@@ -1,6 +1,6 @@
 """Pruning: the texts that no run changes."""
 
-from stepmine.lessons.text import About, Preset, Text
+from stepmine.lessons.wording import About, Preset, Text
 
 ENDS = ("choose", "done")  # the last step of each method
 

@@ -1,0 +1,3 @@
+from stepmine.ui.lesson_page import lesson_page
+
+lesson_page("patterns")
