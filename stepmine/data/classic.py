@@ -141,7 +141,7 @@ CLASSICS = {
         WRITTEN,
         OURS,
         "topic",
-        suits=frozenset({"counts", "documents"}),
+        suits=frozenset({"counts", "documents", "texts"}),
     ),
     "coffee": Classic(
         "Photo: coffee",

@@ -1,16 +1,18 @@
 """From a table to the arrays that an algorithm takes, saying what was done on the way."""
 
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from algos import BadInput
 from algos.core.arrays import Floats, Ints, Mask
 from algos.core.checks import LARGEST
 from algos.core.params import Choice, Param, Real, Text, evenly
 from algos.parts.evaluation.prepare import binned, learn
-from algos.parts.evaluation.sampling import train_test_split
+from algos.parts.evaluation.sampling import stratified, train_test_split
 from stepmine.data.bins import BINNING, bin_counts, learn_bins
 from stepmine.data.contents import C, Kind
 from stepmine.data.copies import without_copies
@@ -24,6 +26,13 @@ from stepmine.data.roles import MAX_CLASSES, Needs, choose_features, choose_targ
 from stepmine.data.scaling import HAND_SIZED, automatic
 from stepmine.data.sources import OWN, SPLIT_STREAM, Settings
 from stepmine.data.table import Table, categorical, counted, quoted
+from stepmine.data.word_features import (
+    MAX_TEXTS,
+    WordEncoding,
+    text_feature,
+    texts_in,
+    word_encoding,
+)
 
 PREPARATION: dict[str, Param] = {
     "target": Text("Target", "The column to predict, or to score clusters against.", default=""),
@@ -93,6 +102,11 @@ class Dataset:
         centres, units = np.array([(f.centre, f.unit) for f in self.encoding.how.features]).T
         return centres, units
 
+    @property
+    def words(self) -> WordEncoding | None:
+        """If the features are the words of a text."""
+        return self.encoding if isinstance(self.encoding, WordEncoding) else None
+
     def held(self, kind: type[C]) -> C:
         """The photo, counts or other content that the lesson asked for."""
         assert isinstance(self.content, kind)
@@ -118,7 +132,7 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
     if layout == "photo":
         layout = "rows"
         notes.append("Each row is a pixel of the photo: its place, and its red, green and blue.")
-    if layout not in needs.layouts:
+    if layout not in needs.layouts and not (layout == "documents" and needs.words):
         raise BadInput(
             "This lesson needs one row per case, but the data is read as: "
             f"{LAYOUTS[layout].lower()}."
@@ -130,7 +144,8 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
     asked = list(dict.fromkeys(table.find(name) for name in settings["features"]))
     bins = bin_counts(table, settings)
     target = choose_target(table, needs, settings["target"], asked, notes)
-    columns = choose_features(table, needs, asked, target, notes)
+    text = text_feature(table, asked, target) if needs.words else None
+    columns = [text] if text else choose_features(table, needs, asked, target, notes)
     table = with_times(table, [*columns, target] if target and needs.task == "regress" else columns)
     for name in bins:
         if table.kinds[name] != "number":
@@ -153,7 +168,7 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
     train = train_test_split(strata, share, rng) if share else np.ones(len(rows), bool)
 
     own = settings["data"] in OWN
-    if own and target and not asked:
+    if own and target and not (asked or text):
         columns = without_copies(target, columns, table, rows[train], notes)
     if settings["gaps"] == "fill":
         table = with_missing_as_a_value(table, columns, rows[train])
@@ -183,6 +198,14 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
 
     if train.sum() == 1 < len(train):
         raise BadInput("Only one row is left to train on: add rows, or hold out no test rows.")
+    if text:
+        split = Dataset(
+            table, rows, np.empty((len(rows), 0)), [], train, target, y, classes, response
+        )
+        notes += unused(settings, "gaps")
+        return with_words(
+            replace(split, columns=columns, notes=notes), needs.words == "weights", rng
+        )
     values, levels = zip(*map(coded, columns), strict=True)
     raw = np.array(values).T
     learnt_from, is_category = raw if train.all() else raw[train], [v is not None for v in levels]
@@ -217,6 +240,27 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
         encoding,
         raw=raw,
         scale=scale,
+    )
+
+
+def with_words(data: Dataset, weighted: bool, rng: Generator) -> Dataset:
+    """With a feature for each word of its one column."""
+    if (n := len(data.rows)) > MAX_TEXTS:
+        kept = stratified(data.train + 2 * (0 if data.y is None else data.y + 1), MAX_TEXTS, rng)
+        data = data.subset(
+            np.flatnonzero(kept), f"A sample of {MAX_TEXTS:,} of {n:,} texts is used."
+        )
+    (column,) = data.columns
+    texts = texts_in(data.table.frame[column].iloc[data.rows])
+    training, unseen = list(compress(texts, data.train)), texts[int(data.train.argmin())]
+    encoding = word_encoding(column, training, unseen, len(texts), weighted)
+    X, words = encoding.vocabulary.vectors(texts), len(encoding.vocabulary.words)
+    note = (
+        f"The features are the {'TF-IDF weights' if weighted else 'counts'} in {quoted([column])} "
+        f"of {counted(words, 'word')}: the training rows' commonest, less those such as “the”."
+    )
+    return replace(
+        data, X=X, raw=X, names=encoding.names(), encoding=encoding, notes=[note, *data.notes]
     )
 
 

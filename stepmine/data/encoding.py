@@ -38,6 +38,17 @@ class Encoding:
             j: found for j, f in features if f.level is None and (found := self.levels[f.column])
         }
 
+    def used(self) -> dict[int, str]:
+        """The columns by their places in a raw row, less any that was constant in training."""
+        return {f.column: self.columns[f.column] for f in self.how.features}
+
+    def number_columns(self) -> list[str]:
+        return [name for name, levels in zip(self.columns, self.levels, strict=True) if not levels]
+
+    def filled(self, case: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+        """A link's case, with whatever must be there when it is left out."""
+        return tuple(self.named(case))
+
     def named(self, case: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
         """A link's pair is cut at its last colon, which may belong to the value: time:10:30."""
         known = set(map(plain, self.columns))

@@ -18,6 +18,10 @@ from stepmine.data.table import Table, quoted
 
 MAX_CLASSES = 50
 MAX_ENCODED = 1000  # categories
+TAKE_TEXT = (
+    "Naive Bayes, k-NN, logistic regression and k-means take a text; here, change its kind to "
+    "number or category."
+)
 TARGET_NAME = (
     r"(?i)(class|label|target|species|outcome|diagnosis|survived|category|类别|标签)(e?s)?"
 )
@@ -36,6 +40,7 @@ class Needs:
     plane: bool = True  # whether it draws on a plane that the viewer may choose
     case: bool = False  # whether the viewer can give it a new case
     tested: bool = False  # whether it cannot do without test rows
+    words: Literal["", "counts", "weights"] = ""  # what a column of text becomes, if it takes one
     kind: Kind[Any] | None = None  # what it takes, if not rows of features
 
     @classmethod
@@ -166,7 +171,9 @@ def choose_features(
     if asked:
         features = [name for name in asked if name != target]
         for name in features:
-            if table.kinds[name] in ("id", "text"):
+            if table.kinds[name] == "text":
+                raise BadInput(f"{quoted([name])} is read as text. {TAKE_TEXT}")
+            if table.kinds[name] == "id":
                 raise BadInput(
                     f"{quoted([name])} is read as {table.kinds[name]}: "
                     "change its kind to number or category to use it as a feature."
@@ -185,7 +192,9 @@ def choose_features(
         if empty:
             notes.append(f"Left out as empty: {quoted(empty)}.")
     if not features:
-        raise BadInput("The data has no numbers, categories or dates to use besides the target.")
+        lacks = "The data has no numbers, categories or dates to use besides the target."
+        texts = [name for name in table.of_kind("text") if table.frame[name].count()]
+        raise BadInput(lacks + f" {TAKE_TEXT}" * bool(texts))
     return features
 
 

@@ -10,7 +10,7 @@ from stepmine.data.table import quoted
 from stepmine.exercises.beside import beside
 from stepmine.exercises.exercise import exercise_for
 from stepmine.exercises.found import Difference, Found, written
-from stepmine.exercises.samples import SAMPLES, sample_file
+from stepmine.exercises.samples import about, sample_file
 from stepmine.exercises.swapping import Caught, Functions, Swap
 from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.experiment import Experiment
@@ -69,9 +69,9 @@ def trials(lesson: str, data: Data | None, settings: dict[str, Any]) -> Iterator
         for own in exercise.variants:
             chosen = {**exercise.settings, **own, **settings}
             file = sample_file(name, needs.task == "regress")
-            link = {"target": "y", "scale": "none", **chosen, **whole}
+            link = {**({} if needs.kind else {"target": "y", "scale": "none"}), **chosen, **whole}
             experiment = asked(lesson, file, link).experiment
-            yield Trial(with_settings(SAMPLES[name].about, chosen), experiment)
+            yield Trial(with_settings(about(name), chosen), experiment)
 
 
 def with_settings(about: str, settings: Mapping[str, Any]) -> str:

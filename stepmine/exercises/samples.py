@@ -28,9 +28,32 @@ SAMPLES = {
 }
 
 
+# Data that is not rows of features: what it is, and its lines with | between them.
+WRITTEN = {
+    "baskets": (
+        "baskets of up to five items",
+        "a b e|b d|b c|a b d|a c|b c|a c|a b c e|a b c|c d e|a b c d e",
+    ),
+    "texts": (
+        "texts with repeats, and one of common words alone",
+        "the cat saw the cat|the dog saw a big bird|the dog and the cat and the dog|the|the bird",
+    ),
+    "links": (
+        "a graph with a dead end and a node with no link to it",
+        "a b|a c|b c|c a|d c|c e|b e|a e|d b|a f",
+    ),
+}
+
+
+def about(name: str) -> str:
+    return WRITTEN[name][0] if name in WRITTEN else SAMPLES[name].about
+
+
 @cache
 def sample_file(name: str, regress: bool) -> File:
-    """Its last column is the class or, to `regress` on, a noisy linear response."""
+    """A table's last column is the class or, to `regress` on, a noisy linear response."""
+    if name in WRITTEN:
+        return File(f"{name}.txt", WRITTEN[name][1].replace("|", "\n").encode())
     sample, rng = SAMPLES[name], np.random.default_rng(list(name.encode()))
     y = rng.permutation(np.repeat(range(len(sample.sizes)), sample.sizes))
     angles = 2.1 * y[:, None] + 1.6 * np.arange(sample.features)

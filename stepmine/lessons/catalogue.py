@@ -53,7 +53,7 @@ def lesson_named(name: str) -> type[AnyLesson]:
     folder = f"{__package__}.{page_of()[name]}.{name.replace('-', '_')}"
     module = importlib.import_module(f"{folder}.lesson")
     classes = (item for item in vars(module).values() if isinstance(item, type))
-    return next(c for c in classes if issubclass(c, Lesson) and getattr(c, "id", None) == name)
+    return next(c for c in classes if issubclass(c, Lesson) and c.__module__ == module.__name__)
 
 
 def lessons(page: str | None = None) -> list[type[AnyLesson]]:

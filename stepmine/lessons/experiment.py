@@ -247,7 +247,8 @@ class Experiment:
     def prepared(self) -> AnyLesson:
         """The lesson on its data, not yet run."""
         lesson = lesson_named(self.lesson)
-        return lesson(dataset(lesson, self.settings, self.file), self.settings)
+        data = dataset(lesson, self.settings, self.file)
+        return lesson.on(data)(data, self.settings)
 
     @cached_property
     def controls(self) -> dict[str, Control]:

@@ -199,6 +199,13 @@ GLOSSARY = (
         "patterns",
     ),
     Term("document frequency", "The number of documents that hold a word."),
+    Term("idf", "Inverse document frequency: large for a word that few documents hold."),
+    Term("dead end", "A node with no link out.", "graphs"),
+    Term(
+        "teleport(?:ing)?", "To jump to any node at random, in place of following a link.", "graphs"
+    ),
+    Term("medoid", "The row that stands for a cluster: the one nearest in all to its other rows."),
+    Term("Laplacian", "The matrix of a graph's degrees, less that of its links."),
     Term("perplexity", "Roughly, the number of neighbours that each row attends to."),
 )
 

@@ -67,6 +67,11 @@ class Lesson(Controls, ABC, Generic[S, R]):
         self.sampler = np.random.default_rng([settings["data.seed"], SAMPLE_STREAM])
         self.prepare()
 
+    @classmethod
+    def on(cls, data: Dataset) -> "type[Lesson[Any, Any]]":
+        """Another class, if this data calls for another form of the algorithm."""
+        return cls
+
     @abstractmethod
     def prepare(self) -> None:
         """Settle the view, and sample the data if it is too large."""

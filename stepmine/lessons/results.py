@@ -95,6 +95,9 @@ def abridged(tables: Sequence[Rows]) -> Iterator[Rows]:
 
 def typical(data: Dataset, name: str, labels: np.typing.NDArray[np.intp], k: int) -> list[str]:
     """Each cluster's mean, or commonest category, over the values that are not gaps."""
+    if data.words:
+        means = (data.X[labels == j].sum(axis=0) for j in range(k))
+        return [", ".join(data.words.strongest(mean, 6)) or "–" for mean in means]
     column = data.table.frame[name]
     if data.table.kinds[name] == "category":
         codes = column.cat.codes.to_numpy()[data.rows]

@@ -53,7 +53,7 @@ def offered_sources(lesson: type[AnyLesson]) -> list[str]:
         wanted = [{needs.kind.name}]
     else:
         numbers = {"numbers"} if needs.categories == "skip" else set()
-        wanted = [{task, *numbers} for task in tasks]
+        wanted = [{task, *numbers} for task in tasks] + [{"texts"}] * bool(needs.words)
     sources = {name: source.suits for name, source in (SHAPES | CLASSICS).items()}
     return [name for name, suits in sources.items() if any(one <= suits for one in wanted)]
 
@@ -154,6 +154,8 @@ def idle(lesson: type[AnyLesson], settings: Settings, file: File | None) -> dict
         data = dataset(lesson, settings, file)
         if data.encoding is None:
             found |= dict.fromkeys(("scale", "gaps", "bins"), "Not used with this kind of data.")
+        elif data.words:
+            found |= dict.fromkeys(("scale", "gaps"), "The features are the words of a text.")
         else:
             if all(data.encoding.levels):
                 found["scale"] = "No feature is a number."

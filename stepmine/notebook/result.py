@@ -1,5 +1,6 @@
 """What `stepmine.run` returns."""
 
+import io
 import os
 from functools import cached_property
 from pathlib import Path
@@ -70,7 +71,12 @@ class Result:
 
     @property
     def table(self) -> pd.DataFrame:
-        """The rows as they were given, then their results. A row that was left out has gaps."""
+        """The rows as they were given, then their results. A row that was left out has gaps.
+
+        For baskets it lists the itemsets and rules instead, and for a graph the nodes.
+        """
+        if self._run.outcome.listing:
+            return pd.read_csv(io.BytesIO(labelled_csv(self._data, self._run.outcome)))
         rows = self._rows
         added = self._lined_up(results(self._data, self._run.outcome), self._places, rows.index)
         names = different([*map(str, rows.columns), *added.columns], [])

@@ -11,7 +11,7 @@ from stepmine.data.dataset import Dataset
 from stepmine.data.table import quoted
 from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.run import Run
-from stepmine.runs.predicting import NewRows, encoding_of, predictions, unseen, used_columns
+from stepmine.runs.predicting import NewRows, encoding_of, predictions, unseen
 from viz.scene import Line
 from viz.text import num, percent
 
@@ -48,7 +48,7 @@ def page(run: Run, new: NewRows, first: int) -> dict[str, Any]:
 def as_case(data: Dataset, new: NewRows, place: int) -> list[tuple[str, str]]:
     """The row as a viewer would type it; a gap is left out."""
     encoding, case = encoding_of(data), []
-    for c, name in used_columns(data).items():
+    for c, name in encoding_of(data).used().items():
         if not np.isnan(value := new.raw[place, c]):
             written, levels = new.typed[name].iloc[place], encoding.levels[c]
             if name in encoding.cuts and levels:
@@ -72,7 +72,7 @@ def preparation(data: Dataset, new: NewRows, place: int) -> Iterator[Line]:
     encoding, raw = encoding_of(data), new.raw[place : place + 1]
     x = encoding.how.apply(raw)[0]
     used = encoding.decode(x)
-    for c, name in used_columns(data).items():
+    for c, name in encoding_of(data).used().items():
         if np.isnan(raw[0, c]):
             yield remark(f"{quoted([name])} is blank, so it is taken to be {used[name]}.")
         elif name in encoding.cuts:

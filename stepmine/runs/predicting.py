@@ -53,7 +53,7 @@ def new_rows(run: Run, source: Table | File) -> NewRows:
     if not can_predict(data, run.outcome):
         raise BadInput(f"{run.lesson.id} gives no model that could label new rows.")
     given = {key: settings[f"data.{key}"] for key in Options._fields if f"data.{key}" in settings}
-    options, needed = Options(**given), list(used_columns(data).values())
+    options, needed = Options(**given), list(encoding_of(data).used().values())
     if isinstance(source, File):
         source = read_second(source, data.table, needed, options)
         notes = list(source.notes)
@@ -68,7 +68,7 @@ def unlabelled_rows(data: Dataset, outcome: Outcome) -> NewRows | None:
     if not can_predict(data, outcome) or outcome.clusters or not data.target:
         return None
     rows = np.flatnonzero(data.table.frame[data.target].isna())
-    typed = data.table.frame[list(used_columns(data).values())].iloc[rows]
+    typed = data.table.frame[list(encoding_of(data).used().values())].iloc[rows]
     return encoded(data, data.table, rows, typed, []) if len(rows) else None
 
 
@@ -77,16 +77,10 @@ def encoding_of(data: Dataset) -> Encoding:
     return data.encoding
 
 
-def used_columns(data: Dataset) -> dict[int, str]:
-    """By their places in a raw row. One that was constant in training is not needed."""
-    encoding = encoding_of(data)
-    return {f.column: encoding.columns[f.column] for f in encoding.how.features}
-
-
 def encoded(
     data: Dataset, table: Table, rows: Ints, typed: pd.DataFrame, notes: list[str]
 ) -> NewRows:
-    encoding, used = encoding_of(data), used_columns(data)
+    encoding, used = encoding_of(data), encoding_of(data).used()
     raw = encoding.raw(typed)
     gaps = np.isnan(raw[:, list(used)])
     if gaps.any() and encoding.fills:

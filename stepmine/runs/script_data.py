@@ -9,6 +9,7 @@ from scipy import sparse
 
 from algos.parts.evaluation.prepare import learn
 from algos.parts.evaluation.sampling import stratified, train_test_split
+from algos.parts.text.vocabulary import learn_vocabulary
 from stepmine.data.dataset import TEST_SHARE, Dataset
 from stepmine.data.matrices import SQUARE
 from stepmine.data.photos import CHANNELS, photo_in
@@ -41,7 +42,7 @@ def write_data(code: Code, run: Run) -> None:
         return
     write_columns(code, run, table, data)
     write_split(code, run, data)
-    write_features(code, data)
+    (write_words if data.words else write_features)(code, data)
     code.add(f"categories = {literal(data.levels)}  # of the features that hold their numbers")
     offer_arrays(code, write_sample(code, run, data))
 
@@ -49,7 +50,7 @@ def write_data(code: Code, run: Run) -> None:
 def loading(run: Run, table: Table, data: Dataset) -> str:
     settings, file = run.experiment.settings, run.experiment.file
     source, used = settings["data"], [*data.columns, *filter(None, [data.target])]
-    if file and data.encoding and pandas_agrees(file.data, table, used):
+    if file and data.encoding and not data.words and pandas_agrees(file.data, table, used):
         return "table = pd.read_csv(path)"
     if source == "typed" and data.encoding:
         text = settings["data.table"]
@@ -116,6 +117,7 @@ def write_columns(code: Code, run: Run, table: Table, data: Dataset) -> None:
     assert data.encoding is not None
     lines = [f"features = {literal(data.columns)}"]
     categories = [name for name in data.columns if data.table.kinds[name] == "category"]
+    categories *= not data.words
     for name in categories:
         if data.table.frame[name].count() > table.frame[name].count():
             column, new = f"table[{literal(name)}]", '.cat.add_categories("missing")'
@@ -196,6 +198,20 @@ def write_features(code: Code, data: Dataset) -> None:
         commented(how, f"preparation = {learning}"),
         "X = preparation.apply(raw)",
         f"names = {literal(data.names)}",
+    )
+
+
+def write_words(code: Code, data: Dataset) -> None:
+    assert data.words
+    words, idf = data.words.vocabulary
+    learning = code.call(
+        learn_vocabulary, "texts[train]", str(len(words)), f"weighted={idf is not None}"
+    )
+    code.add(
+        f'texts = table[{literal(data.columns[0])}].astype("string").fillna("").to_numpy(object)',
+        commented("Learn the words from the training rows alone.", f"vocabulary = {learning}"),
+        "X = raw = vocabulary.vectors(texts)",
+        "names = vocabulary.names",
     )
 
 

@@ -41,7 +41,11 @@ def case_controls(experiment: Experiment) -> None:
         def change(name: str, text: str) -> None:
             """A value that is refused leaves the case, and so its form, as it was."""
             with you.reporting():
-                typed = text.strip() if levels[name] else with_point(text.strip(), experiment)
+                typed = (
+                    with_point(text.strip(), experiment)
+                    if name in encoding.number_columns()
+                    else text.strip()
+                )
                 pairs = [(key, value) for key, value in (values | {name: typed}).items() if value]
                 encoding.encode(pairs)
                 you.change({"case": CASE.write(pairs), "follow": ""})

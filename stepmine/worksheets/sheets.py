@@ -44,7 +44,8 @@ def author(lesson: str) -> ModuleType:
 
 def sheet_of(experiment: Experiment) -> Sheet:
     write = author(experiment.lesson).sheet
-    rows, features = experiment.prepared().data.X.shape
+    data = experiment.prepared().data
+    rows, features = len(data.rows), data.X.shape[1]
     if rows > MAX_ROWS or features > MAX_FEATURES:
         raise BadInput(
             f"A worked solution takes at most {MAX_ROWS} rows and {MAX_FEATURES} features, "

@@ -68,7 +68,10 @@ def test_every_preset_draws(name, preset):
 def test_extremes_draw_and_declared_labels_are_the_yielded_ones(name):
     lesson = lesson_named(name)
     yielded = {
-        s.label for p in lesson.text.presets for s in preset_run(name, p).lesson.recording.steps
+        s.label
+        for p in lesson.text.presets
+        for s in preset_run(name, p).lesson.recording.steps
+        if type(preset_run(name, p).lesson) is lesson
     }
     refused, tried = [], list(extremes(name))
     for experiment in tried:
@@ -118,9 +121,9 @@ def test_runs_pickle_and_saved_experiments_reopen(name):
     done = preset_run(name)
     assert pickle.loads(pickle.dumps(done)).summary() == done.summary()
     assert open_saved(save(done.experiment, 2)) == (done.experiment, 2, [])
-    assert (
-        labelled_csv(done.lesson.data, done.outcome).count(b"\n") == len(done.lesson.data.table) + 1
-    )
+    listing = done.outcome.listing
+    lines = len(listing()) if listing else len(done.lesson.data.table) + 1
+    assert labelled_csv(done.lesson.data, done.outcome).count(b"\n") == lines
 
 
 @each_lesson

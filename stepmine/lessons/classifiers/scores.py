@@ -16,6 +16,7 @@ from viz.scene import Line
 from viz.text import fixed, num, settled
 
 SHOWN = 3  # classes with a line of their own
+SWAYING = 4  # words with a term of their own
 WRITABLE = 200  # a number whose logarithm is larger in size is written by its logarithm
 
 
@@ -39,14 +40,30 @@ class Linear:
         names = ", ".join(short(plane.data.names[j], 18, plane.data.names) for j in self.own)
         self.footnote = [remark(f"Terms: {names}, the rest, b.")] * bool(self.others)
 
+    def swaying(self, w: Floats, x: Floats) -> list[int]:
+        """Of a text's words, those with the largest terms."""
+        order = np.argsort(-np.abs(w * x).round(12), kind="stable")[:SWAYING].tolist()
+        return [j for j in order if x[j]]
+
+    def terms(self, w: Floats, x: Floats) -> list[Line]:
+        """Says what the terms of `line` stand for."""
+        if not self.data.words:
+            return self.footnote
+        words = (f"{self.data.names[j]} ({num(w[j] * x[j], 2)})" for j in self.swaying(w, x))
+        return [remark(f"The words that weigh most: {', '.join(words) or 'none is known'}.")]
+
     def line(self, name: str, w: Floats, x: Floats, b: float, group: int | None = None) -> Line:
-        w = without_noise(w, self.data)
-        b, rest = settled(b, 1), settled(float(w[self.others] @ x[self.others]), 1)
+        w = w if self.data.words else without_noise(w, self.data)
+        own, others = self.own, self.others
+        if self.data.words:
+            own = self.swaying(w, x)
+            others = [j for j in np.flatnonzero(x).tolist() if j not in own]
+        b, rest = settled(b, 1), settled(float(w[others] @ x[others]), 1)
         value = settled(float(w @ x + b), 1)
 
         def written(digits: int) -> str:
-            terms = [f"{num(w[j], digits)} × {operand(num(x[j], digits))}" for j in self.own]
-            return signed([*terms, *[num(rest, digits)] * bool(self.others), num(b, digits)])
+            terms = [f"{num(w[j], digits)} × {operand(num(x[j], digits))}" for j in own]
+            return signed([*terms, *[num(rest, digits)] * bool(others), num(b, digits)])
 
         digits = digits_for(max(abs(b), np.abs(w * x).max()), max(abs(value), 1))
         return worked(name, checkable(written, value, digits), value, group=group)

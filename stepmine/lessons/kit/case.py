@@ -25,7 +25,7 @@ CASE = PerColumn(
 class Case:
     def __init__(self, data: Dataset, given: tuple[tuple[str, str], ...]) -> None:
         assert data.encoding is not None
-        self.encoding, self.given = data.encoding, tuple(data.encoding.named(given))
+        self.encoding, self.given = data.encoding, data.encoding.filled(given)
         self.x = self.encoding.encode(given)  # (d,)
 
     def values(self) -> dict[str, str]:
@@ -35,11 +35,7 @@ class Case:
 
     @cached_property
     def title(self) -> str:
-        numbers = (
-            name
-            for name, levels in zip(self.encoding.columns, self.encoding.levels, strict=True)
-            if not levels
-        )
+        numbers = self.encoding.number_columns()
         values = self.values()
         values |= {name: num(number(name, values[name])) for name in numbers if name in values}
         return "new case: " + ", ".join(

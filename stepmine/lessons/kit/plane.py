@@ -207,6 +207,8 @@ class Plane:
         return map(fixed, point[:MAX_TERMS].tolist(), self.decimals)
 
     def at(self, point: Floats) -> str:
+        if words := self.data.words:
+            return f"({', '.join(words.strongest(point, 4))}, …)"
         text = ", ".join(self.written(point)) + ", …" * (self.d > MAX_TERMS)
         return text if self.d == 1 else f"({text})"
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from algos.core.arrays import Floats, Ints
+from algos.core.params import excerpt
 from algos.parts.linear.posteriors import softmax
 from stepmine.lessons.kit.axes import measured
 from stepmine.lessons.kit.case import Case
@@ -40,6 +41,10 @@ class RowTable:
         self.count = min(count, len(data.rows))
         self.X, self.y = np.vstack([data.X[: self.count], case.x]), classes.all_y[: self.count]
         cases = [*(case.encoding.decode(x) for x in self.X[:-1]), case.values()]
+        if data.words:
+            (name,) = data.columns
+            texts = [*data.table.cells[name].iloc[data.rows[: self.count]], cases[-1][name]]
+            cases = [{name: excerpt(text, 90)} for text in texts]
         self.columns = list(cases[-1])
         self.values = [[row[name] for name in self.columns[:COLUMNS]] for row in cases]
         self.plain = self.drawn()
@@ -76,7 +81,8 @@ class RowTable:
         return [self.drawn([head, *(Cell(text, bar=share, tint=c) for text, share, c in bars)])]
 
     def notes(self) -> list[str]:
-        note = "The features are all categories, so the picture is the table"
+        kind = "words" if self.data.words else "categories"
+        note = f"The features are all {kind}, so the picture is the table"
         if self.count < len(self.data.rows) or len(self.columns) > COLUMNS:
             note += f": its first {self.count} rows and at most {COLUMNS} features; all are used"
         return [self.classes.notes()[0], note + "."]
@@ -84,4 +90,4 @@ class RowTable:
 
 def table_for(classes: Classes, case: Case) -> RowTable | None:
     """None if some feature is a number, which can be plotted."""
-    return None if measured(classes.data) else RowTable(classes, case)
+    return None if measured(classes.data) and not classes.data.words else RowTable(classes, case)

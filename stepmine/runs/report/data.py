@@ -51,7 +51,7 @@ def distributions(experiment: Experiment, table: Table, data: Dataset) -> Html:
     """Of the target and the first features."""
     if data.encoding is None:
         return Html()
-    names = list(dict.fromkeys(filter(None, [data.target, *data.columns])))
+    names = list(dict.fromkeys(filter(None, [data.target, *data.columns * (not data.words)])))
     by = data.target if data.classes and data.target else ""
     # A binned target's classes were learnt from the training rows, and these are all rows.
     by *= by not in data.encoding.cuts and by in class_columns(table, experiment.settings)
@@ -76,6 +76,8 @@ def preparation(table: Table, run: Run) -> Html:
         [
             tag("p", preparation_sentence(table, data)),
             *map(note, said),
-            listed(preparation_table(table, data), "words") if data.encoding else "",
+            listed(preparation_table(table, data), "words")
+            if data.encoding and not data.words
+            else "",
         ]
     )

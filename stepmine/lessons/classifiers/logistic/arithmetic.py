@@ -29,11 +29,12 @@ def predicted(lesson: "LogisticLesson", weights: Floats, x: Floats) -> list[Line
             lesson.linear.line(short(names[c], 10, names), weights[c, 1:], x, weights[c, 0], c)
             for c in likeliest(scores, 2 if lesson.linear.others else 3)
         ]
-        return [*lines, *lesson.linear.footnote, posterior(scores, names)]
+        terms = lesson.linear.terms(weights[scores.argmax(), 1:], x)
+        return [*lines, *terms, posterior(scores, names)]
     sigmoid = f"1 / (1 + exp({exponent(-scores[1])}))"
     return [
         lesson.linear.line("z", weights[0, 1:], x, weights[0, 0]),
-        *lesson.linear.footnote,
+        *lesson.linear.terms(weights[0, 1:], x),
         worked(f"P({short(names[1], 12, names)})", sigmoid, softmax(scores)[1], group=1),
     ]
 

@@ -24,6 +24,7 @@ from algos.parts.linear.posteriors import softmax
 from algos.parts.linear.separable import separated
 from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer, warning
+from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.classifiers.classifier import ClassifierLesson
 from stepmine.lessons.classifiers.logistic import arithmetic, picture, words
@@ -36,6 +37,7 @@ from viz import marks
 class LogisticLesson(ClassifierLesson[Descent, Logistic]):
     id = "logistic"
     text = TEXT
+    needs = Needs("classify", case=True, words="weights")
     defaults = {"scale": "standard"}
     file_defaults = {"penalty": "light", "max_steps": "3000"}
     functions = (

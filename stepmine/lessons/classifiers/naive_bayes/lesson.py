@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from numpy.random import Generator
 
@@ -28,16 +29,18 @@ from stepmine.data.sources import Settings
 from stepmine.lessons.classifiers.classifier import ClassifierLesson
 from stepmine.lessons.classifiers.naive_bayes import arithmetic, picture, words
 from stepmine.lessons.classifiers.naive_bayes.arithmetic import LEARNING, Product
+from stepmine.lessons.classifiers.naive_bayes.on_words import WordBayes
 from stepmine.lessons.classifiers.naive_bayes.picture import CATEGORIES, LISTED, Bells, Factors
 from stepmine.lessons.classifiers.naive_bayes.text import TEXT
 from stepmine.lessons.classifiers.scores import SHOWN
+from stepmine.lessons.lesson import Lesson
 from viz.marks import MAIN
 
 
 class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
     id = "naive-bayes"
     text = TEXT
-    needs = Needs("classify", categories="keep", case=True)
+    needs = Needs("classify", categories="keep", case=True, words="counts")
     defaults = {"data": "weather"}
     functions = (
         naive_bayes,
@@ -70,8 +73,14 @@ class NaiveBayesLesson(ClassifierLesson[Progress, NaiveBayes]):
     working = arithmetic.working
 
     @classmethod
+    def on(cls, data: Dataset) -> type[Lesson[Any, Any]]:
+        return WordBayes if data.words else cls
+
+    @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
         assert data.encoding is not None
+        if data.words:
+            return {"variance": "The feature is a text."}
         if all(data.encoding.levels):
             return {"variance": "No feature is a number."}
         return {} if any(data.encoding.levels) else {"smoothing": "No feature is a category."}

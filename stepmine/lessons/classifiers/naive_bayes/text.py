@@ -41,6 +41,11 @@ PRESETS = {
         "Counts for island and sex and bells for the sizes go into one product.",
         "data=penguins",
     ),
+    "texts": Preset(
+        "Texts",
+        "Each word of a new text is a factor. A few telling ones name its topic.",
+        "data=snippets&case=text:The+rocket+carried+a+telescope+into+orbit+after+the+rain",
+    ),
     "correlated": Preset(
         "Correlated features",
         "Its ellipses cannot tilt, so it errs on streaks that straight lines part.",

@@ -9,6 +9,7 @@ from algos.kmeans import Clustering
 from stepmine.data.table import counted
 from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from stepmine.lessons.kit.centred import to_centres
+from stepmine.lessons.kit.shared_words import shared_words
 from viz.scene import Line, Working
 from viz.text import fixed, letter
 
@@ -50,4 +51,9 @@ def explain(lesson: "KMeans", i: int) -> Iterator[Working]:
             lines, rays = averaged(lesson, state, own), plane.rays(i, ends[[own]], 0)
         else:
             lines, rays = compared(lesson, state, i, own), plane.rays(i, ends, own)
+        if own >= 0:
+            lines = (
+                shared_words(lesson.data, lesson.data.X[i], state.centroids[own], letter(own))
+                + lines
+            )
         yield Working(plane.title(i), lines, rays)

@@ -25,6 +25,7 @@ from algos.kmeans import (
 from algos.parts.clusters.new_rows import NearestCentre
 from algos.parts.clusters.starts import farthest_first, plusplus, random_partition, random_points
 from stepmine.data.dataset import Dataset
+from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.clustering.kmeans import arithmetic, picture, words
 from stepmine.lessons.clustering.kmeans.text import MIDDLE, TEXT, formulas
@@ -37,6 +38,7 @@ from stepmine.lessons.wording import Formulas
 class KMeans(Draggable[Clustering, Clustering]):
     id = "kmeans"
     text = TEXT
+    needs = Needs("cluster", distances=True, words="weights")
     file_defaults = {"restarts": "10"}
     functions = (
         kmeans,

@@ -14,6 +14,7 @@ from stepmine.data.table import counted
 from stepmine.lessons.kit.arithmetic import MAX_TERMS, operand, remark, summed, worked
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.responses import Responses
+from stepmine.lessons.kit.shared_words import shared_words
 from stepmine.lessons.neighbours.measure import distance_line, listed
 from viz.scene import Line
 from viz.text import num
@@ -119,13 +120,17 @@ def footnote(lesson: "Knn") -> list[Line]:
     return [] if lesson.metric == "cosine" else lesson.plane.footnote()
 
 
+def why_near(lesson: "Knn", x: Floats, rows: Ints) -> list[Line]:
+    return shared_words(lesson.data, x, lesson.rows.X[rows].mean(axis=0), "its neighbours")
+
+
 def nearest_lines(lesson: "Knn", now: Poll) -> list[Line]:
     rows, most = lesson.rows.train[now.rows].tolist(), listed(lesson.plane)
     between = len(rows) - most
     shown = rows if between <= 1 else [*rows[: most - 1], rows[-1]]
     lines = [distance(lesson, i) for i in shown]
     lines[-1:-1] = [remark(f"… {between} more …")] * (between > 1)
-    return lines + footnote(lesson)
+    return lines + (why_near(lesson, lesson.query, now.rows) or footnote(lesson))
 
 
 def case_lines(lesson: "Knn", step: Step[Poll]) -> list[Line]:
@@ -137,7 +142,7 @@ def case_lines(lesson: "Knn", step: Step[Poll]) -> list[Line]:
         return [*(distance(lesson, i) for i in first), *footnote(lesson), *more]
     if step.label == "nearest":
         return nearest_lines(lesson, step.state)
-    return lesson.ballot(step.state).lines()
+    return [*why_near(lesson, lesson.query, step.state.rows), *lesson.ballot(step.state).lines()]
 
 
 def part_played(lesson: "Knn", step: Step[Poll], i: int) -> list[Line]:
@@ -183,4 +188,4 @@ def working(lesson: "Knn", x: Floats, i: int | None) -> Iterator[list[Line]]:
         else:
             itself = ", itself included" * (lesson.rows.place(i) in own.rows.tolist())
             first = remark(f"Its own neighbours, with k = {len(own.rows)}{itself}:")
-            yield [first, *own.lines()[:5]]
+            yield [first, *why_near(lesson, x, own.rows), *own.lines()][:6]

@@ -48,7 +48,7 @@ from viz.scene import Panels, Working
 class Knn(Supervised[Poll, Model, Classes | Responses]):
     id = "knn"
     text = TEXT
-    needs = Needs("classify", distances=True, case=True)
+    needs = Needs("classify", distances=True, case=True, words="weights")
     task_key = "task"
     defaults = {"data": "moons"}
     functions = (
