@@ -66,13 +66,15 @@ def tsne(
     now = Map(Y, sigmas, 0, divergence(P, W), float(W.sum()))
     yield "start", now
 
-    rate, velocity, gains = max(n / EXAGGERATION / 4, 50), np.zeros((n, 2)), np.ones((n, 2))
+    velocity, gains = np.zeros((n, 2)), np.ones((n, 2))
     exaggerated = EXAGGERATION * P
     for t in range(1, rounds + 1):
-        g = gradient(exaggerated if t <= EARLY else P, W, Y)
+        early = t <= EARLY
+        g = gradient(exaggerated if early else P, W, Y)
+        rate = n / 4 / (EXAGGERATION if early else 1)  # a longer step would overshoot
         # A coordinate speeds up for as long as it keeps its direction.
         gains = np.where(g * velocity < 0, gains + 0.2, np.maximum(0.8 * gains, 0.01))
-        velocity = (0.5 if t <= EARLY else 0.8) * velocity - rate * gains * g
+        velocity = (0.5 if early else 0.8) * velocity - rate * gains * g
         Y = Y + velocity
         W = closeness(Y)
         if t % EVERY == 0 or t == rounds:

@@ -5,6 +5,8 @@ import sys
 
 PARTS = (
     "steps",
+    "beyond",
+    "real",
     "defaults",
     "reading",
     "look",
@@ -14,6 +16,8 @@ PARTS = (
     "lessons",
     "cold",
     "classroom",
+    "loads",
+    "limits",
 )
 
 parts = [name for name in sys.argv[1:] if name in PARTS] or PARTS

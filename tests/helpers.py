@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from stepmine.data.classic import classic_file
 from stepmine.data.files import File, read
@@ -55,6 +56,8 @@ def same(a, b):
     """Equality that looks inside arrays, tuples and objects."""
     if isinstance(a, np.ndarray):
         return np.array_equal(a, b, equal_nan=a.dtype.kind == "f")
+    if sparse.issparse(a):
+        return same(a.toarray(), b.toarray())
     if isinstance(a, (tuple, list)):
         return len(a) == len(b) and all(map(same, a, b))
     if isinstance(a, dict):

@@ -52,7 +52,13 @@ def baskets_in(
 
 
 BASKETS = Kind(
-    "baskets", ("baskets", "counts", "triplets"), baskets_in, ("rows", "counts"), STARTER, False
+    "baskets",
+    ("baskets", "counts", "triplets"),
+    baskets_in,
+    ("rows", "counts"),
+    STARTER,
+    "baskets",
+    False,
 )
 
 

@@ -27,4 +27,5 @@ class Kind(Generic[C]):
     # Those in which a row of the table is one such thing, so that columns can be chosen.
     by_row: tuple[str, ...] = ()
     starter: str = ""  # a typed table to begin with, if it can be typed
+    reading: str = ""  # the layout that a file is expected to have, if it could be misread
     labelled: bool = True  # whether its things have the target's classes

@@ -136,4 +136,6 @@ def documents_in(
 
 
 STARTER = "text\nThe cat sat on the mat.\nThe dog chased the cat.\nThe dog ate the bone.\n"
-DOCUMENTS = Kind("documents", ("documents",), documents_in, ("rows", "documents"), STARTER)
+DOCUMENTS = Kind(
+    "documents", ("documents",), documents_in, ("rows", "documents"), STARTER, "documents"
+)

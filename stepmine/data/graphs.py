@@ -55,4 +55,4 @@ def graph_in(table: Table, asked: list[str], target: str | None, notes: list[str
     return Held(Links(matrix, names), len(names), columns)
 
 
-GRAPH = Kind("graph", ("graph",), graph_in, ("rows", "counts"), STARTER, False)
+GRAPH = Kind("graph", ("graph",), graph_in, ("rows", "counts"), STARTER, "graph", False)

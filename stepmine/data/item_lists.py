@@ -169,7 +169,9 @@ def matrix_links(rows: list[list[str]]) -> list[list[str]] | None:
     if len(rows) < 3:
         return None
     head, body, n = rows[0], rows[1:], len(rows) - 1
-    if len(head) in (n, n + 1) and {*map(plain, head[-n:])} == {plain(row[0]) for row in body}:
+    if len(head) in (n, n + 1) and sorted({*map(plain, head[-n:])}) == sorted(
+        plain(row[0]) for row in body
+    ):
         sources, names, body = [row[0] for row in body], head[-n:], [row[1:] for row in body]
     elif len(head) == n and not any(map(looks_numeric, head)):
         sources = names = head

@@ -20,6 +20,7 @@ from stepmine.data.table import Table
 
 Settings = Mapping[str, Any]
 
+EXPECTED = "expected layout"  # among the settings, but from the lesson and never in a link
 OWN = {"upload": "Your file", "typed": "Typed table", "drawn": "Drawing"}
 SOURCE = Choice(
     "Data",
@@ -83,6 +84,8 @@ def is_hand_sized(source: str) -> bool:
 def load(settings: Settings, file: File | None) -> Table:
     source = settings["data"]
     own = {key: settings[key] for key in source_parameters(source)}
+    if own.get("data.layout") == "auto":
+        own["data.layout"] = settings.get(EXPECTED, "auto")
     if source not in SHAPES:
         del own["data.seed"]
     key = (*own.items(), file.digest if file and source == "upload" else None)

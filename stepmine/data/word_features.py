@@ -11,6 +11,7 @@ from algos.core.arrays import Floats
 from algos.parts.evaluation.prepare import Feature, Preparation
 from algos.parts.text.vocabulary import Vocabulary, learn_vocabulary
 from stepmine.data.counting import text_column
+from stepmine.data.documents import wordiness
 from stepmine.data.encoding import Encoding
 from stepmine.data.table import TEXT, Table, find, quoted
 
@@ -65,22 +66,16 @@ def texts_in(column: "pd.Series[str]") -> list[str]:
 
 def text_feature(table: Table, asked: list[str], target: str | None) -> str | None:
     """The column of text that is to be the features, if there is one."""
-    if texts := [name for name in asked if table.kinds[name] in ("text", "id") and name != target]:
-        if len(set(asked) - {target}) > 1 and table.kinds[texts[0]] == "text":
+    if features := [name for name in asked if name != target]:
+        words = wordiness(table)
+        texts = [n for n in features if table.kinds[n] in ("text", "id") and words.get(n, 0) >= 2]
+        if texts and len(features) > 1:
             raise BadInput(f"{quoted(texts[:1])} is text, so it must be the only feature.")
-        return (
-            text_column(table, texts, target, 0)
-            if len(texts) == len(set(asked) - {target})
-            else None
-        )
+        return next(iter(texts), None)
+    # Beside other features, a column of names or remarks is left out.
     others = [name for name in table.of_kind("number", "category") if name != target]
-    found = None if asked else text_column(table, [], target, len(others))
-    # Beside other features, a column of names or remarks is left out as before.
-    return (
-        found
-        if found and (table.kinds[found] == "text" or not others) and len(others) < 2
-        else None
-    )
+    found = text_column(table, [], target, len(others)) if len(others) < 2 else None
+    return found if found and (table.kinds[found] == "text" or not set(others) - {found}) else None
 
 
 def word_encoding(

@@ -62,6 +62,8 @@ def stub(task: Task) -> str:
 
 
 def argument(value: Any) -> str:
+    if isinstance(value, tuple | set):
+        return repr(value)
     return f"np.array({literal(value)})" if np.ndim(value) else literal(value)
 
 

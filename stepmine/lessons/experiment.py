@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from algos.core.params import Param, Typed
 from stepmine.data.files import File
-from stepmine.data.sources import SOURCE, Settings
+from stepmine.data.sources import EXPECTED, SOURCE, Settings
 from stepmine.data.table import quoted
 from stepmine.lessons import changing
 from stepmine.lessons.catalogue import AnyLesson, lesson_named, page_of
@@ -102,6 +102,8 @@ class Experiment:
         settings = read_settings(params, given, problems)
         strangers = [key for key in given if key not in params and not NOT_OURS.fullmatch(key)]
         problems += not_settings(strangers, f"{lesson.id} on {given['data']} data")
+        if (kind := lesson.needs.kind) and kind.reading:
+            settings[EXPECTED] = kind.reading
         if "data.seed" not in given:
             settings["data.seed"] = settings["seed"]
         for key, param in params.items():

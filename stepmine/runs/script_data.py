@@ -13,8 +13,9 @@ from algos.parts.text.vocabulary import learn_vocabulary
 from stepmine.data.dataset import TEST_SHARE, Dataset
 from stepmine.data.matrices import SQUARE
 from stepmine.data.photos import CHANNELS, photo_in
-from stepmine.data.sources import SAMPLE_STREAM, SPLIT_STREAM, load, source_parameters
+from stepmine.data.sources import EXPECTED, SAMPLE_STREAM, SPLIT_STREAM, load, source_parameters
 from stepmine.data.table import Table, categorical
+from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.run import Run
 from stepmine.lessons.suiting import dataset
 from stepmine.runs.script_code import Code, commented, equal, listed, literal
@@ -30,11 +31,11 @@ SCALINGS = {
 def write_data(code: Code, run: Run) -> None:
     """Defines `table`; for features also `raw`, `X`, `y`, `train`, `test` and their names."""
     lesson, file = run.lesson, run.experiment.file
-    data = dataset(type(lesson), run.experiment.settings, file)
+    data = dataset(kind := lesson_named(lesson.id), run.experiment.settings, file)
     own = lesson.data.encoding
     if own and data.encoding and own.columns != data.encoding.columns:
         fewer = {"features": tuple(own.columns), "target": lesson.data.target or ""}
-        data = dataset(type(lesson), {**lesson.settings, **fewer}, file)
+        data = dataset(kind, {**lesson.settings, **fewer}, file)
     table = load(lesson.settings, file)
     code.add(loading(run, table, data))
     if data.encoding is None:
@@ -66,6 +67,8 @@ def loading(run: Run, table: Table, data: Dataset) -> str:
         if value != param.default or key in ("rows", "data.seed"):
             shown = value if isinstance(value, int | float) else param.write(value)
             given.append(f"{key.removeprefix('data.')}={literal(shown)}")
+    if settings.get("data.layout") == "auto" and EXPECTED in settings:
+        given.append(f"layout={literal(settings[EXPECTED])}")
     if times := [name for name in used if (table.kinds[name], data.table.kinds[name]) == TIME]:
         given.append(f"times={literal(times)}")
     why = "A pandas DataFrame, read as the app reads it: pd.read_csv would not give the same."
@@ -137,7 +140,7 @@ def write_columns(code: Code, run: Run, table: Table, data: Dataset) -> None:
         cutting = f"{edges}\n{column} = pd.cut({column}, edges, right={right}, labels=False)"
         lines.append(commented("Cut a column into bins, found from the training rows.", cutting))
     if len(data.rows) < len(table):
-        task = run.lesson.needs_for(run.experiment.settings).task
+        task = lesson_named(run.lesson.id).needs_for(run.experiment.settings).task
         needed = [f"[{literal(data.target)}]"] * (task != "cluster")
         needed += ["features"] * (not data.encoding.fills)
         dropping = f"table = table.dropna(subset={' + '.join(needed)})"

@@ -36,6 +36,9 @@ BY_CHANCE = {
     "gradient-descent": ("tolerance",),  # unless the gradient gets that flat in the steps allowed
     # Only a fit shows whether units change a model's predictions, or two solvers end apart.
     **dict.fromkeys(("cross-validation", "bias-variance"), ("scale",)),
+    "spectral": ("seed",),  # the best of ten runs of k-means is usually the same
+    "similarity": ("data.noise",),  # a generator's noise may lie in its response alone
+    "tfidf": ("dampen",),  # every document may repeat the same word alone
     "stacking": ("model.method",),
     "svm": ("max_updates", "tolerance"),  # a small table may be solved exactly by its first update
 }

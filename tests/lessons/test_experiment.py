@@ -190,8 +190,9 @@ def test_comparisons_share_data_and_split_and_survive_link_and_file(name):
     assert (problems, comparison.preset) == ([], name)
     first, *others = (experiment.prepared().data for experiment in comparison.experiments)
     assert all(
-        np.array_equal(first.X, data.X) and np.array_equal(first.train, data.train)
+        np.array_equal(first.X[own], data.X) and np.array_equal(first.train[own], data.train)
         for data in others
+        for own in [np.isin(first.rows, data.rows)]  # t-SNE takes a stated sample
     )
     assert open_saved(save(comparison)).setup == Comparison.parse(comparison.link)[0] == comparison
 

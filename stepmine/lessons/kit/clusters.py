@@ -25,6 +25,7 @@ from viz.scene import Question
 from viz.text import bold, letter
 
 MAX_SAMPLED_CLUSTERS = SILHOUETTE_ROWS // 5  # with more, a sample holds too few rows of each
+CLASSES_UNUSED = {"data.flip": "The classes play no part in this lesson."}
 COUNTABLE = 10
 
 

@@ -1,6 +1,7 @@
 """What both miners' lessons share: naming itemsets, and all that concerns rules."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -12,10 +13,13 @@ from algos.fp_growth import Mined
 from algos.parts.patterns.itemsets import least_count
 from algos.parts.patterns.rules import Rule, closed_and_maximal
 from stepmine.data.baskets import BASKETS, Baskets
+from stepmine.data.dataset import Dataset
 from stepmine.data.notes import Offer, finding
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.kit.arithmetic import remark, worked
+from stepmine.lessons.kit.clusters import CLASSES_UNUSED, unsampled
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from viz.marks import Mark
 from viz.names import short
@@ -37,9 +41,13 @@ RULE_FORMULA = (
 
 class Mining(Lesson[S, R], Generic[S, R]):
     needs = Needs.of(BASKETS)
-    defaults = {"data": "nine-baskets", "data.layout": "baskets"}
+    defaults = {"data": "nine-baskets"}
     file_defaults = {"min_support": "0.02", "min_confidence": "0.3"}
     printed = "len(result.frequent), result.rules[:10]"
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return unsampled(settings, data, math.inf) | CLASSES_UNUSED
 
     def prepare(self) -> None:
         self.baskets = self.data.held(Baskets)

@@ -16,7 +16,7 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.density.lof import arithmetic, picture, words
 from stepmine.lessons.density.lof.text import TEXT
-from stepmine.lessons.kit.clusters import unsampled
+from stepmine.lessons.kit.clusters import CLASSES_UNUSED, unsampled
 from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
@@ -53,7 +53,7 @@ class Lof(Lesson[Factors, Factors]):
 
     @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
-        return unsampled(settings, data, most_rows(data))
+        return unsampled(settings, data, most_rows(data)) | CLASSES_UNUSED
 
     def prepare(self) -> None:
         self.data = at_most(self.data, most_rows(self.data), self.sampler, by_class=False)

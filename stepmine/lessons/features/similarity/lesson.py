@@ -16,7 +16,7 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.features.similarity import arithmetic, picture, words
 from stepmine.lessons.features.similarity.text import TEXT, formulas
-from stepmine.lessons.kit.clusters import unsampled
+from stepmine.lessons.kit.clusters import CLASSES_UNUSED, unsampled
 from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
@@ -59,7 +59,7 @@ class Similarity(Lesson[Compared, Ranked]):
     @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
         found = {} if settings["measure"] == "minkowski" else {"p": "Only Minkowski has a power."}
-        return found | unsampled(settings, data, most_rows(data))
+        return found | unsampled(settings, data, most_rows(data)) | CLASSES_UNUSED
 
     def prepare(self) -> None:
         self.data = at_most(self.data, most_rows(self.data), self.sampler, by_class=False)

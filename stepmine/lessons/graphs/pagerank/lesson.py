@@ -1,5 +1,6 @@
 """PageRank and HITS: scores flowing along links, beside the matrix."""
 
+import math
 from collections.abc import Mapping
 
 import numpy as np
@@ -13,6 +14,7 @@ from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.graphs.pagerank import arithmetic, picture, words
 from stepmine.lessons.graphs.pagerank.text import TEXT
+from stepmine.lessons.kit.clusters import unsampled
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from viz.names import short
 
@@ -23,7 +25,7 @@ class PageRank(Lesson[Ranks, Ranks]):
     id = "pagerank"
     text = TEXT
     needs = Needs.of(GRAPH)
-    defaults = {"data": "spider-trap", "data.layout": "graph", "rows": "50"}
+    defaults = {"data": "spider-trap", "rows": "50"}
     item = "node"
     functions = (pagerank, flow, teleport, scaled)
     printed = "result.r"
@@ -49,10 +51,11 @@ class PageRank(Lesson[Ranks, Ranks]):
 
     @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        found = unsampled(settings, data, math.inf)
         if settings["method"] == "hits":
-            return dict.fromkeys(("damping", "rescue"), "HITS has no teleporting.")
+            return found | dict.fromkeys(("damping", "rescue"), "HITS has no teleporting.")
         dead = (data.held(Links).weights.sum(axis=1) == 0).any()
-        return {} if dead else {"rescue": "Every node has a link out."}
+        return found if dead else found | {"rescue": "Every node has a link out."}
 
     def prepare(self) -> None:
         self.weights, self.names = self.data.held(Links)

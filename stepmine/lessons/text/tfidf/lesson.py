@@ -1,5 +1,8 @@
 """TF-IDF: the table of words from counts to weights, and a query's ranking."""
 
+import math
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.random import Generator
 
@@ -14,8 +17,11 @@ from algos.tfidf import (
     tfidf,
     weigh,
 )
+from stepmine.data.dataset import Dataset
 from stepmine.data.documents import DOCUMENTS, Documents
 from stepmine.data.roles import Needs
+from stepmine.data.sources import Settings
+from stepmine.lessons.kit.clusters import unsampled
 from stepmine.lessons.lesson import Lesson, Outcome
 from stepmine.lessons.text.tfidf import arithmetic, picture, words
 from stepmine.lessons.text.tfidf.text import TEXT
@@ -28,7 +34,7 @@ class TfIdf(Lesson[Stage, Index]):
     id = "tfidf"
     text = TEXT
     needs = Needs.of(DOCUMENTS)
-    defaults = {"data": "snippets", "data.layout": "documents"}
+    defaults = {"data": "snippets"}
     functions = (tfidf, inverse_frequency, smooth_idf, weigh, cosine)
     printed = "result.ranking[:10] + 1, result.cosines[result.ranking[:10]]"
     pseudocode = PSEUDOCODE
@@ -51,6 +57,10 @@ class TfIdf(Lesson[Stage, Index]):
     fitted = words.fitted
     notes = words.notes
     explain = arithmetic.explain
+
+    @classmethod
+    def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
+        return unsampled(settings, data, math.inf)
 
     def prepare(self) -> None:
         self.texts = self.data.held(Documents).texts
