@@ -1,11 +1,13 @@
 """Starting the app's server, and a browser on it."""
 
+import os
 import socket
 import threading
 import time
 import webbrowser
 from pathlib import Path
 
+from streamlit import net_util
 from streamlit.web import cli
 
 from algos import BadInput
@@ -22,12 +24,18 @@ def launch(host: str, port: int | None, browser: bool) -> None:
     port = free_port(host, port)
     local = "127.0.0.1" if host in EVERYWHERE else host
     options = {"server.address": host, "server.port": port, "browser.serverAddress": local}
-    if host not in LOOPBACK:  # visitors then arrive under names that cannot be known here
-        options["server.allowedHosts"] = "*"
+    if host not in LOOPBACK:
+        public = net_util.get_internal_ip() if host in EVERYWHERE else host
+        print(f"Give the class this address: {address(public or local, port)}", flush=True)
     if browser:
         threading.Thread(target=open_when_ready, args=(local, port), daemon=True).start()
     # Through Streamlit's command line, because App.run() would not find the config file.
     cli.main(["run", str(app), *(f"--{name}={value}" for name, value in options.items())])
+
+
+def address(host: str, port: int) -> str:
+    under = os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "").strip("/")
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}/{under}"
 
 
 def free_port(host: str, asked: int | None) -> int:
@@ -50,5 +58,5 @@ def open_when_ready(host: str, port: int) -> None:
         except OSError:
             time.sleep(0.1)
         else:
-            webbrowser.open(f"http://{f'[{host}]' if ':' in host else host}:{port}")
+            webbrowser.open(address(host, port))
             return

@@ -68,6 +68,6 @@ def forget(fingerprint: str) -> None:
         cache.drop(lambda key, _: isinstance(key, tuple) and any(map(is_digest, key)))
 
 
-def expire() -> None:
+def expire(age: float = MAX_AGE) -> None:
     for cache in list(_caches):
-        cache.drop(lambda _, entry: time.time() - entry.used > MAX_AGE)
+        cache.drop(lambda _, entry: time.time() - entry.used >= age)

@@ -9,59 +9,149 @@ import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
-from threading import Semaphore
+from threading import Condition
+from typing import NamedTuple
 
 from algos import BadInput
+from stepmine.data.cache import expire
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
+from stepmine.runs.cores import cores
+from stepmine.runs.memory import give_back
 
 MAX_SECONDS = 120
-Waiting = Callable[[float, int], None]  # told the seconds and the steps so far
+SHORT = 1.5  # seconds; a run that takes longer must make way for those that may be short
+IDLE = 60  # seconds for which a worker is kept with nothing to do
+Worker = subprocess.Popen[bytes]
 
-_slots = Semaphore(os.cpu_count() or 1)
-_idle: list["subprocess.Popen[bytes]"] = []
+
+class Progress(NamedTuple):
+    seconds: float
+    steps: int = 0
+    ahead: int | None = None  # how many runs are before it, while it waits for its turn
+
+
+Waiting = Callable[[Progress], None]
+
+
+class Lane:
+    """So many runs at once; the others wait in the order in which they came."""
+
+    def __init__(self, places: int) -> None:
+        self.places, self.queue, self.changed = places, list[object](), Condition()
+
+    def join(self, ticket: object) -> None:
+        with self.changed:
+            self.queue.append(ticket)
+
+    def has_turn(self, ticket: object) -> bool:
+        with self.changed:
+            return ticket in self.queue[: self.places]
+
+    def wait(self, ticket: object, told: Callable[[int], None]) -> None:
+        while True:
+            with self.changed:
+                if self.changed.wait_for(lambda: self.has_turn(ticket), 0.1):
+                    return
+                ahead = self.queue.index(ticket)
+            told(ahead)
+
+    def leave(self, ticket: object) -> None:
+        with self.changed:
+            if ticket in self.queue:
+                self.queue.remove(ticket)
+                self.changed.notify_all()
+
+
+# Every run starts in the first. So long runs take turns, and none can hold up a short one.
+_fresh, _long = Lane(cores()), Lane(max(cores() - 1, 1))
+_idle: list[tuple[Worker, float]] = []
+
+
+class MustWait(Exception):
+    """It has proved long, and other long runs have the turn."""
 
 
 def run_apart(experiment: Experiment, keep: Collection[int], waiting: Waiting) -> Run:
     """`waiting` is called ten times a second. If it raises, the work stops."""
-    began, counts = time.monotonic(), [0]
-    while not _slots.acquire(timeout=0.1):
-        waiting(time.monotonic() - began, 0)
-    worker, finished, started = _idle.pop() if _idle else _start(), False, time.monotonic()
+    began, ticket = time.monotonic(), object()
+
+    def queued(ahead: int) -> None:
+        waiting(Progress(time.monotonic() - began, ahead=ahead))
+
+    def working(seconds: float, steps: int) -> None:
+        waiting(Progress(time.monotonic() - began, steps))
+        if seconds > MAX_SECONDS:
+            raise BadInput(
+                f"The run passed the limit of {MAX_SECONDS} seconds: use fewer rows or rounds."
+            )
+        if seconds > SHORT and _fresh.has_turn(ticket):
+            if ticket not in _long.queue:
+                _long.join(ticket)
+            if _long.has_turn(ticket):
+                _fresh.leave(ticket)
+            elif len(_fresh.queue) > _fresh.places:
+                raise MustWait
+
+    try:
+        _fresh.join(ticket)
+        _fresh.wait(ticket, queued)
+        try:
+            return _in_worker((experiment, keep), working)
+        except MustWait:
+            _fresh.leave(ticket)
+            _long.wait(ticket, queued)
+            return _in_worker((experiment, keep), working)
+    finally:
+        _fresh.leave(ticket)
+        _long.leave(ticket)
+
+
+def _in_worker(job: object, working: Callable[[float, int], None]) -> Run:
+    worker, finished, counts = _free_worker(), False, [0]
+    started = time.monotonic()
     with ThreadPoolExecutor(1) as thread:
         try:
-            reply = thread.submit(_ask, worker, (experiment, keep), counts.append)
+            reply = thread.submit(_ask, worker, job, counts.append)
             while wait([reply], 0.1).not_done:
-                waiting(time.monotonic() - began, counts[-1])
-                if time.monotonic() - started > MAX_SECONDS:
-                    raise BadInput(
-                        f"The run passed the limit of {MAX_SECONDS} seconds: use fewer rows "
-                        "or rounds."
-                    )
+                if len(counts) == 1:  # it is still starting, which is no part of the run
+                    started = time.monotonic()
+                working(time.monotonic() - started, counts[-1])
             answer, finished = reply.result(), True
         except (EOFError, OSError, pickle.UnpicklingError):
             raise BadInput("The run stopped unexpectedly, perhaps for lack of memory.") from None
         finally:
             if finished:
-                _idle.append(worker)
+                _idle.append((worker, time.monotonic()))
             else:
-                worker.kill()
-                worker.wait()
-            _slots.release()
+                _dismiss(worker)
     if isinstance(answer, BadInput):
         raise answer
     return answer
 
 
-def dismiss_idle() -> None:
-    """They hold the tables that they have read, which a visitor may want gone."""
+def _free_worker() -> Worker:
     with contextlib.suppress(IndexError):
-        while worker := _idle.pop():
-            worker.kill()
-            worker.wait()
+        while (worker := _idle.pop()[0]).poll() is not None:  # it was killed from outside
+            pass
+        return worker
+    return _start()
 
 
-def _start() -> "subprocess.Popen[bytes]":
+def dismiss_idle(after: float = IDLE) -> None:
+    """Their memory goes back to the system."""
+    for entry in [entry for entry in _idle if time.monotonic() - entry[1] >= after]:
+        with contextlib.suppress(ValueError):  # it has just been given a run
+            _idle.remove(entry)
+            _dismiss(entry[0])
+
+
+def _dismiss(worker: Worker) -> None:
+    worker.kill()
+    worker.wait()
+
+
+def _start() -> Worker:
     # Not multiprocessing, whose children would import whatever Streamlit has made __main__.
     return subprocess.Popen(
         [sys.executable, "-m", __name__],
@@ -73,9 +163,7 @@ def _start() -> "subprocess.Popen[bytes]":
     )
 
 
-def _ask(
-    worker: "subprocess.Popen[bytes]", job: object, counted: Callable[[int], None]
-) -> Run | BadInput:
+def _ask(worker: Worker, job: object, counted: Callable[[int], None]) -> Run | BadInput:
     assert worker.stdin
     assert worker.stdout
     pickle.dump(job, worker.stdin)
@@ -108,14 +196,19 @@ def _serve() -> None:
     if sys.platform != "win32":
         os.nice(15)
     while True:
-        answer: Run | BadInput
-        try:
-            experiment, keep = pickle.load(sys.stdin.buffer)
-            answer = Run.of(experiment, keep, _counter())
-            answer.described  # noqa: B018 - cached, so this work is done here too
-        except BadInput as problem:
-            answer = problem
-        _tell(answer)
+        _tell(_answer(*pickle.load(sys.stdin.buffer)))
+        expire(0)  # it keeps no visitor's data between runs
+        give_back()
+
+
+def _answer(experiment: Experiment, keep: Collection[int]) -> Run | BadInput:
+    _tell(0)
+    try:
+        run = Run.of(experiment, keep, _counter())
+        run.described  # noqa: B018 - cached, so this work is done here too
+    except BadInput as problem:
+        return problem
+    return run
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from stepmine.data.generators import SHAPES
 from stepmine.lessons.catalogue import PAGES, TOOLS, page_of
 from stepmine.ui.server import FILES, asset
+from stepmine.ui.shelf import attend
 from stepmine.ui.tab import tell_tab
 from stepmine.ui.visitor import visitor
 
@@ -36,6 +37,8 @@ def navigate() -> None:
     by_history = run is not None and run.is_history_navigation
     you.arrive(current.url_path, st.query_params.to_dict(), by_history)
     told = tell_tab("tab")
+    if run:
+        attend(you.secret, run.session_id)
     current.run()
     tell_tab("tab-after", told)
 

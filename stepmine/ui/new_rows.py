@@ -26,7 +26,7 @@ from stepmine.ui.visitor import visitor
 FILE, BLANK = "file", "blank"
 FOLD = "Predict new rows"
 
-_rows: Cache[NewRows] = Cache(150 * 2**20, max_items=40)
+_rows: Cache[NewRows] = Cache(80 * 2**20, max_items=40)
 
 
 @dataclass

@@ -2,11 +2,14 @@
 
 import contextlib
 import time
+from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
+from algos import fit
 from stepmine.data.cache import Cache
 from stepmine.data.sources import load
 from stepmine.lessons.experiment import Experiment
@@ -21,8 +24,13 @@ from viz.message import as_bytes
 PATIENCE = 0.8  # seconds for which running and drawing may hold the server's own process
 LARGE = 400_000  # cells; with more, a single step may outlast that patience
 
-_runs: Cache[Run] = Cache(300 * 2**20, max_items=120)
-_shows: Cache[bytes] = Cache(100 * 2**20)
+CROWD, LATELY = 12, 10  # so many visitors, within so many seconds
+ROUNDS = ("epochs", "rounds")
+SHARE, A_FRAME = 0.06, 0.002  # seconds: for a run on a crowded server, and to draw one round
+
+_asked: deque[tuple[str, float]] = deque(maxlen=200)  # who had a run made, and when
+_runs: Cache[Run] = Cache(160 * 2**20, max_items=120)
+_shows: Cache[bytes] = Cache(60 * 2**20)
 
 
 class TooLong(Exception):
@@ -42,26 +50,60 @@ def run_of(experiment: Experiment, waiting: Waiting = lambda *_: None) -> Run:
 
 
 def _computed(experiment: Experiment, keep: Sequence[int], waiting: Waiting) -> Run:
-    you = visitor()
-    if not you.heavy and load(experiment.settings, experiment.file).frame.size <= LARGE:
-        with contextlib.suppress(TooLong):
-            return _here(experiment, keep)
-    began = time.monotonic()
-    run = run_apart(experiment, keep, waiting)
-    you.heavy = time.monotonic() - began > PATIENCE
-    return run
+    you, settings, file = visitor(), experiment.settings, experiment.file
+    alike = (experiment.lesson, settings["data"], settings.get("rows"), file and file.digest)
+    try:
+        if you.heavy != alike and load(settings, file).frame.size <= LARGE:
+            with contextlib.suppress(TooLong):
+                return _here(experiment, keep)
+        run = run_apart(experiment, keep, waiting)
+        you.heavy = alike if run.seconds > PATIENCE / 2 else ()
+        return run
+    finally:
+        _asked.append((you.session, time.monotonic()))
+
+
+def is_crowded() -> bool:
+    """Whether several other visitors have just had runs made."""
+    now, own = time.monotonic(), visitor().session
+    return len({who for who, end in list(_asked) if now - end < LATELY} - {own}) >= CROWD
+
+
+def first_part(experiment: Experiment) -> Experiment:
+    """On a crowded server, a long training's first rounds. The visitor may ask for the rest."""
+    you, digest = visitor(), experiment.digest()
+    key = next((key for key in ROUNDS if key in experiment.settings), None)
+    if not key or experiment.settings["edits"] or experiment.settings["vary"]:
+        return experiment
+    if you.part[0] != digest:
+        made = _runs.get((digest, experiment.file and experiment.file.digest))
+        you.part = digest, 0 if made or not is_crowded() else affordable(experiment, key)
+    return experiment.replaced({key: str(you.part[1])}) if you.part[1] else experiment
+
+
+def affordable(experiment: Experiment, key: str) -> int:
+    """How many rounds fit in a crowded server's share, judged by the first; 0 if all do."""
+    if load(experiment.settings, experiment.file).frame.size > LARGE / 10:
+        rounds = 1
+    else:
+        lesson, began = experiment.replaced({key: "1"}).prepared(), time.thread_time()
+        fit(lesson.steps(np.random.default_rng(0)))
+        rounds = int(SHARE / (time.thread_time() - began + A_FRAME))
+    return max(rounds, 1) if rounds < experiment.settings[key] / 2 else 0
 
 
 def _here(experiment: Experiment, keep: Sequence[int]) -> Run:
     # By this thread's own clock, or a busy minute would send every short run to the workers.
     began, asked = time.thread_time(), time.monotonic()
 
+    patience = PATIENCE / 3 if is_crowded() else PATIENCE
+
     def check() -> None:
         nonlocal asked
         if time.monotonic() - asked > 0.02:
             asked = time.monotonic()
             st.session_state.get("visitor")  # raises if a newer rerun has replaced this one
-            if time.thread_time() - began > PATIENCE:
+            if time.thread_time() - began > patience:
                 raise TooLong
 
     run = Run.of(experiment, keep, check)

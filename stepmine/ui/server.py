@@ -17,6 +17,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from stepmine.data.generators import SHAPES
+from stepmine.ui.hosts import with_host_check
 from viz import theme
 from viz.export import PLAYER
 from viz.plotly_core import plotly_js
@@ -117,4 +118,4 @@ def with_policy(app: ASGIApp) -> ASGIApp:
 
 BASE = "/".join(["", *filter(None, st.get_option("server.baseUrlPath").split("/"))])
 ROUTES = [Route(BASE + "/stepmine-assets/{version}/{name}", serve_asset)]
-MIDDLEWARE = [Middleware(with_policy)]
+MIDDLEWARE = [Middleware(with_policy), Middleware(with_host_check)]

@@ -6,22 +6,29 @@ alone fetches nothing.
 
 import asyncio
 import contextlib
+import gc
 import secrets
+import time
 from collections.abc import AsyncIterator
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
+from streamlit.runtime import Runtime
 
 from stepmine.data.cache import Cache, expire, forget
 from stepmine.data.files import File
 from stepmine.data.grid import MAX_BYTES
+from stepmine.runs.memory import give_back
+from stepmine.runs.worker import dismiss_idle
 from stepmine.ui.server import BASE
 
 SECRET_LENGTH = 32
 LONGEST_NAME = 255
+GONE, SWEEP = 120, 15  # seconds: after which a tab that is not connected has left; between checks
 
 _files: Cache[File] = Cache(300 * 2**20, max_items=2000)
+_tabs: dict[str, dict[str, float]] = {}  # by secret, each session and when it was last connected
 
 
 def new_secret() -> str:
@@ -68,14 +75,42 @@ async def serve_files(request: Request) -> Response:
     return PlainTextResponse(file.fingerprint)
 
 
+def attend(secret: str, session: str) -> None:
+    """This session of Streamlit's is the tab's."""
+    _tabs.setdefault(secret, {})[session] = time.monotonic()
+
+
+def clear_up() -> None:
+    """Drops the sessions and files of tabs that have gone, and whatever else is old."""
+    runtime, now, held = Runtime.instance(), time.monotonic(), len(_files.items)
+    for secret, sessions in list(_tabs.items()):
+        for session, seen in list(sessions.items()):
+            if runtime.is_active_session(session):
+                sessions[session] = now
+            elif now - seen > GONE:
+                runtime.close_session(session)
+                del sessions[session]
+        if not sessions:
+            del _tabs[secret]
+    for key, entry in list(_files.items.items()):
+        assert isinstance(key, tuple)
+        if key[0] not in _tabs and time.time() - entry.used > GONE:
+            remove(*key)
+    expire()
+    dismiss_idle()
+    if len(_files.items) < held:
+        gc.collect()  # a run and its lesson refer to each other
+    give_back()
+
+
 @contextlib.asynccontextmanager
 async def expiring(_: object) -> AsyncIterator[None]:
-    """While the app runs, old files and runs are dropped even if no one comes."""
+    """While the app runs, this is done even if no one comes."""
 
     async def sweep() -> None:
         while True:
-            await asyncio.sleep(60)
-            expire()
+            await asyncio.sleep(SWEEP)
+            clear_up()
 
     sweeper = asyncio.create_task(sweep())
     yield

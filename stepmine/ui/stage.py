@@ -10,6 +10,7 @@ import segno
 import streamlit as st
 
 from algos import BadInput
+from stepmine.data.table import counted
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.keys import ASIDE
 from stepmine.lessons.links import is_portable
@@ -22,12 +23,13 @@ from stepmine.runs.predicting import Check, predictions
 from stepmine.runs.report.page import report as written_report
 from stepmine.runs.saved import save
 from stepmine.runs.script import script
-from stepmine.runs.worker import MAX_SECONDS
+from stepmine.runs.worker import MAX_SECONDS, Progress
 from stepmine.ui.component import Event, announce, deliver, mount, offer
 from stepmine.ui.lecture_page import add_to_lecture
 from stepmine.ui.messages import report
 from stepmine.ui.new_rows import FILE, new_rows_controls, on_predicted, predicted_aside, rows_from
-from stepmine.ui.runs import message_of, run_of, varied_runs
+from stepmine.ui.runs import first_part, message_of, run_of, varied_runs
+from stepmine.ui.text import write
 from stepmine.ui.visitor import visitor
 from viz.export import gif, gif_frame
 from viz.message import pack
@@ -50,12 +52,16 @@ def stage(setup: show.Setup) -> None:
     with messages:
         progress = st.empty()
 
-    def waiting(seconds: float, steps: int) -> None:
-        said = f"{steps:,} steps in {seconds:.0f} s so far. Changing any control stops this run."
+    def waiting(now: Progress) -> None:
+        said = f"{now.steps:,} steps in {now.seconds:.0f} s so far."
+        if now.ahead is not None:
+            said = f"The server is busy: waiting for {counted(now.ahead, 'other run')}."
+        said += " Changing any control stops this run."
         progress.html(f"<p class='app-busy' role='status'><progress></progress>{said}</p>")
 
     try:
-        runs = [run_of(experiment, waiting) for experiment in setup.experiments]
+        shown = [first_part(setup)] if isinstance(setup, Experiment) else setup.experiments
+        runs = [run_of(experiment, waiting) for experiment in shown]
         varied, pictures = varied_runs(setup, waiting)
     except BadInput as problem:
         with progress.container():
@@ -68,9 +74,12 @@ def stage(setup: show.Setup) -> None:
 
     setup = within(setup, runs)
     you.working = setup
-    if you.problems or you.notes:
+    partial = isinstance(setup, Experiment) and you.part[1] and you.part[0] == setup.digest()
+    if you.problems or you.notes or partial:
         with progress.container():
             report()
+            if partial:
+                offer_the_rest()
     else:
         progress.empty()
     aside = show.aside(
@@ -98,11 +107,19 @@ def stage(setup: show.Setup) -> None:
             new_rows_controls(runs[0], setup)
 
 
+def offer_the_rest() -> None:
+    you = visitor()
+    digest, rounds = you.part
+    with st.container(horizontal=True, vertical_alignment="center"):
+        write(f"The server is busy, so training stops after {counted(rounds, 'round')}.")
+        st.button("Run the rest", on_click=setattr, args=(you, "part", (digest, 0)))
+
+
 def within(setup: show.Setup, runs: Sequence[Run]) -> show.Setup:
     """Report a linked step or followed item that this run does not have, and go on without."""
     you, total = visitor(), max(run.lesson.recording.total for run in runs)
     problems = list(you.problems)
-    if you.step > total and you.working is None:
+    if you.step > total and you.working is None and not you.part[1]:
         problems.append(f"step is {you.step:,}, but the run has only {total:,}.")
     follow = setup.settings.get("follow")
     if follow and follow not in runs[0].lesson.items():

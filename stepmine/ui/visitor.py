@@ -19,7 +19,6 @@ from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.links import STEP, Link, read_settings
 from stepmine.lessons.suiting import offered_sources
 from stepmine.runs.show import Setup, parse
-from stepmine.runs.worker import dismiss_idle
 from stepmine.ui import shelf
 from stepmine.ui.memory import (
     Memory,
@@ -59,7 +58,9 @@ class Visitor:
     notes: list[str] = field(default_factory=list)
     rejected: str | None = None  # the control whose text was refused; it keeps that text
     download: bytes | None = None
-    heavy: bool = False  # the last run was long, so the next probably is too
+    heavy: tuple[object, ...] = ()  # the lesson and data whose last run was long
+    # An experiment's digest, and the rounds of it that are shown on a busy server; 0 for all.
+    part: tuple[str, int] = ("", 0)
     reads_model: bool = False  # the Result tab is open; its tables are sent only then
     messages: int = 0
     heard: dict[str, str] = field(default_factory=dict)  # each component's latest event
@@ -313,7 +314,6 @@ class Visitor:
             self.show(with_data(self.setup, data, None))
         self.working, self.glanced, self.notes, self.tab = None, {}, [], "upload"
         self.discard(fingerprint)
-        dismiss_idle()
 
     def discard(self, fingerprint: str) -> None:
         shelf.remove(self.secret, fingerprint)

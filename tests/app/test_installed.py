@@ -58,7 +58,6 @@ def test_the_installed_app_runs_with_its_safe_settings_and_under_a_sub_path(inst
 def test_the_shipped_settings_are_private():
     config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
     assert config["server"]["address"] == "127.0.0.1"
-    assert "*" not in config["server"]["allowedHosts"]
     assert config["browser"]["gatherUsageStats"] is False
 
 

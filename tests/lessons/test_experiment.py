@@ -211,7 +211,7 @@ def test_a_worker_gives_the_same_run_passes_on_refusals_and_can_be_stopped(monke
     with pytest.raises(Ambiguous) as apart:
         worker.run_apart(unclear, (), lambda *_: None)
     assert (str(apart.value), apart.value.choices) == (str(here.value), here.value.choices)
-    (process,) = worker._idle
+    ((process, _),) = worker._idle
     monkeypatch.setattr(worker, "MAX_SECONDS", 0)
     with pytest.raises(BadInput, match="passed the limit"):
         worker.run_apart(
