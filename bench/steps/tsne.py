@@ -1,9 +1,8 @@
 """Against the reference's default, Barnes and Hut's approximation, for as many rounds."""
 
 import numpy as np
-from sklearn.manifold import TSNE
+from sklearn.manifold import TSNE, trustworthiness
 
-from algos.parts.neighbours.neighbour_graph import nearest_others
 from algos.tsne import tsne
 from bench.contest import Contest
 
@@ -12,8 +11,7 @@ ROWS = (500, 1_000)
 
 def contest(X, y):
     def check(ours, theirs):
-        maps = (nearest_others(Y, 10)[0] for Y in (ours.Y, theirs.embedding_))
-        assert np.mean([len(set(a) & set(b)) for a, b in zip(*maps, strict=True)]) > 4
+        assert trustworthiness(X, ours.Y) > trustworthiness(X, theirs.embedding_) - 0.03
         assert ours.kl < 1.1 * theirs.kl_divergence_
 
     def theirs():

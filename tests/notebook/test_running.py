@@ -145,8 +145,8 @@ def test_the_example_runs_and_stays_small(reference, tmp_path, monkeypatch):
     notebook.cells.append(slip)
     reference("nbclient").execute(notebook, cwd=str(tmp_path))
     saved = nbformat.writes(notebook)
-    assert saved.count("<iframe") == 2
-    assert len(saved) < 2 * 700_000
+    assert saved.count("<iframe") == 3
+    assert len(saved) < 3 * 700_000
     assert (tmp_path / "tree.html").exists()
     assert slip.outputs[0].traceback == [
         "BadInput: “K” is not a setting of kmeans on this data. Did you mean “k”?"
