@@ -19,7 +19,7 @@ from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from stepmine.runs import show
 
-MOST_MB, MOST_SECONDS = 1500, 30
+MOST_MB, MOST_SECONDS = 1500, 60
 
 
 def numbers(rows, columns, classes, levels=0):

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from os.path import commonprefix
 
 SPELLINGS = (60, 46, 36, 26, 19, 14, 10, 7, 5, 3)  # the lengths in which a name is offered
@@ -32,13 +32,18 @@ def _shortened(names: frozenset[str], most: int) -> dict[str, str]:
     plain = {name: " ".join(name.split()) for name in names}
     ordered = sorted(set(plain.values()))
     shared = [len(commonprefix(pair)) for pair in pairwise(ordered)]  # noqa: RUF071
-    cuts = {}
-    for i, name in enumerate(ordered):
-        # Where it parts from each other name. In sorted order, farther names share no more.
-        forks = {*accumulate(shared[i:], min), *accumulate(reversed(shared[:i]), min)}
-        cuts[name] = _cut(name, forks, most)
+    sides = zip(ordered, _forks(shared), reversed(_forks(shared[::-1])), strict=True)
+    cuts = {name: _cut(name, before | after, most) for name, before, after in sides}
     uses = Counter(cuts.values())
     return {name: cuts[own] if uses[cuts[own]] == 1 else own for name, own in plain.items()}
+
+
+def _forks(shared: list[int]) -> list[set[int]]:
+    """Where each name parts from those before it. In sorted order, farther names share no more."""
+    forks = [set[int]()]
+    for length in shared:
+        forks.append({length, *(fork for fork in forks[-1] if fork < length)})
+    return forks
 
 
 def _cut(name: str, forks: set[int], most: int) -> str:

@@ -63,6 +63,8 @@ PREPARATION: dict[str, Param] = {
     ),
     **BINNING,
 }
+MAX_PREPARED = 12_000_000  # cells; a run makes several copies of them
+FEWEST_ROWS = 1000  # a smaller sample than this is no answer
 TEST_SHARE = Real(
     "Test share",
     "The share of rows held out to score the model on; each class keeps its proportion.",
@@ -203,9 +205,7 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
             table, rows, np.empty((len(rows), 0)), [], train, target, y, classes, response
         )
         notes += unused(settings, "gaps")
-        return with_words(
-            replace(split, columns=columns, notes=notes), needs.words == "weights", rng
-        )
+        return with_words(replace(split, columns=columns, notes=notes), needs, rng)
     values, levels = zip(*map(coded, columns), strict=True)
     raw = np.array(values).T
     learnt_from, is_category = raw if train.all() else raw[train], [v is not None for v in levels]
@@ -220,13 +220,10 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
         notes.insert(0, reason)
     encoding = Encoding(columns, list(levels), cut_at, how, settings["gaps"] != "drop")
     names = encoding.names()
-    X = how.apply(raw)
-    drowned = needs.distances and scale == "none" and "rows" not in settings
-    dominant = dominance(X, train, names) if drowned else None
-    return Dataset(
+    data = Dataset(
         table,
         rows,
-        X,
+        np.empty((len(rows), 0)),
         names,
         train,
         target,
@@ -236,21 +233,43 @@ def prepare(table: Table, needs: Needs, settings: Settings) -> Dataset:
         columns,
         encoding.coded(),
         notes,
-        dominant,
+        None,
         encoding,
         raw=raw,
         scale=scale,
     )
+    data = within_memory(data, needs, rng)
+    X = how.apply(data.raw)
+    drowned = needs.distances and scale == "none" and "rows" not in settings
+    return replace(data, X=X, dominant=dominance(X, data.train, names) if drowned else None)
 
 
-def with_words(data: Dataset, weighted: bool, rng: Generator) -> Dataset:
-    """With a feature for each word of its one column."""
-    if (n := len(data.rows)) > MAX_TEXTS:
-        kept = stratified(data.train + 2 * (0 if data.y is None else data.y + 1), MAX_TEXTS, rng)
-        data = data.subset(
-            np.flatnonzero(kept), f"A sample of {MAX_TEXTS:,} of {n:,} texts is used."
+def within_memory(data: Dataset, needs: Needs, rng: Generator) -> Dataset:
+    """Before X is made, since a category may become thousands of features."""
+    d = len(data.names)
+    if (room := MAX_PREPARED // d) < min(len(data.rows), FEWEST_ROWS):
+        raise BadInput(
+            f"Encoding the categories would give {d:,} features and pass the limit of "
+            f"{MAX_PREPARED:,} cells. Leave out the column with the most values."
         )
-    (column,) = data.columns
+    return at_most(data, room, rng, f", as there are {d:,} features", needs.task == "classify")
+
+
+def at_most(
+    data: Dataset, limit: int, rng: Generator, why: str = "", by_class: bool = True
+) -> Dataset:
+    """Training and test rows keep their shares, and so do classes unless they are only scored."""
+    if (n := len(data.rows)) <= limit:
+        return data
+    groups = data.train + (2 * data.y if by_class and data.y is not None else 0)
+    which = np.flatnonzero(stratified(groups.astype(np.intp), limit, rng))
+    return data.subset(which, f"Using a random {len(which):,} of the {n:,} rows{why}.")
+
+
+def with_words(data: Dataset, needs: Needs, rng: Generator) -> Dataset:
+    """With a feature for each word of its one column."""
+    data = at_most(data, MAX_TEXTS, rng, by_class=needs.task == "classify")
+    (column,), weighted = data.columns, needs.words == "weights"
     texts = texts_in(data.table.frame[column].iloc[data.rows])
     training, unseen = list(compress(texts, data.train)), texts[int(data.train.argmin())]
     encoding = word_encoding(column, training, unseen, len(texts), weighted)

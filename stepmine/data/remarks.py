@@ -8,7 +8,6 @@ from algos import BadInput
 from algos.core.arrays import Floats, Mask
 from algos.core.checks import LARGEST
 from algos.parts.evaluation.prepare import Preparation
-from stepmine.data.grid import MAX_CELLS
 from stepmine.data.notes import Offer
 from stepmine.data.options import using
 from stepmine.data.table import counted, quoted
@@ -29,8 +28,6 @@ def described(
                 "not differ."
             )
         )
-    if len(raw) * len(how.features) > MAX_CELLS:
-        raise BadInput(f"Encoding the categories would pass the limit of {MAX_CELLS:,} cells.")
     if faint := [columns[f.column] for f in how.features if f.unit < 1 / LARGEST]:
         raise BadInput(f"{quoted(faint[:1])} varies by less than 1e-100, too little to scale.")
     notes = [f"Left out as constant or empty: {quoted(constant)}."] if constant else []

@@ -12,6 +12,7 @@ from stepmine.data.sources import EXPECTED, SOURCE, Settings
 from stepmine.data.table import quoted
 from stepmine.lessons import changing
 from stepmine.lessons.catalogue import AnyLesson, lesson_named, page_of
+from stepmine.lessons.cost import afforded
 from stepmine.lessons.keys import (
     ASIDE,
     VIEW,
@@ -250,7 +251,8 @@ class Experiment:
         """The lesson on its data, not yet run."""
         lesson = lesson_named(self.lesson)
         data = dataset(lesson, self.settings, self.file)
-        return lesson.on(data)(data, self.settings)
+        suited = lesson.on(data)
+        return suited(afforded(suited.cost, self.settings, data), self.settings)
 
     @cached_property
     def controls(self) -> dict[str, Control]:

@@ -16,6 +16,7 @@ from algos.core.params import parameters
 from stepmine.data.dataset import Dataset
 from stepmine.data.sources import SAMPLE_STREAM, Settings
 from stepmine.lessons.controls import Controls
+from stepmine.lessons.cost import Cost, Size
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.plane import Plane
 from stepmine.lessons.wording import Formulas, Text
@@ -71,6 +72,11 @@ class Lesson(Controls, ABC, Generic[S, R]):
     def on(cls, data: Dataset) -> "type[Lesson[Any, Any]]":
         """Another class, if this data calls for another form of the algorithm."""
         return cls
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        """Given by a method whose cost explodes with features or classes, so that it is bounded."""
+        return Cost()
 
     @abstractmethod
     def prepare(self) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from algos.core.arrays import Floats
 from algos.core.checks import BadInput
-from algos.parts.numbers.distances import distances
+from algos.parts.numbers.distances import rough_squared
 from algos.parts.numbers.exponentials import safe_exp
 
 CACHED = 2**23  # kernel values kept, 64 MB
@@ -36,7 +36,7 @@ class Kernel(NamedTuple):
     def __call__(self, A: Floats, X: Floats) -> Floats:
         """Between each row of A (m, d) and each row of X (n, d); shape (m, n)."""
         if self.kind == "rbf":
-            return rbf_kernel(distances(A, X, "squared"), self.gamma)
+            return rbf_kernel(rough_squared(A, X), self.gamma)
         return self.of_products(A @ X.T)
 
     def of_products(self, products: Floats) -> Floats:

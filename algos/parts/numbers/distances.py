@@ -41,6 +41,16 @@ def squared_distances(X: Floats, centres: Floats) -> Floats:
     return distances(centres, X, "squared").T  # SciPy is far quicker with the long side last
 
 
+def rough_squared(A: Floats, X: Floats) -> Floats:
+    """Squared distances (k, n), for where ties do not matter. With many features, far quicker."""
+    if X.shape[1] < 16 or len(A) < 16:
+        return distances(A, X, "squared")
+    middle = np.median(A[:15], axis=0)
+    A, X = A - middle, X - middle
+    table: Floats = (A**2).sum(axis=1)[:, None] + (X**2).sum(axis=1) - 2 * (A @ X.T)
+    return np.maximum(table, 0)
+
+
 def argmin(table: Floats, axis: Literal[0, 1]) -> Ints:
     """`table.argmin(axis)`, but quick along a short axis, and in small integers."""
     return nearest(table.T if axis else table)[0]

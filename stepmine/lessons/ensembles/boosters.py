@@ -12,7 +12,10 @@ from algos.core.arrays import Floats
 from algos.gradient_boosting import Boosted, Member, Round
 from algos.parts.trees.losses import Loss
 from algos.tree import Tree
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.data.table import counted
+from stepmine.lessons.cost import Cost, Size, tree_seconds
 from stepmine.lessons.ensembles.round_limit import more_rounds
 from stepmine.lessons.ensembles.tree_ensemble import NEWEST, TreeEnsemble
 from stepmine.lessons.kit.arithmetic import checkable, enough_digits, operand, remark, worked
@@ -35,6 +38,12 @@ class Boosters(TreeEnsemble[Round, Boosted]):
     names: dict[str, str] = {}  # labels that a heading calls something else
     keys: tuple[Key, ...] = ()  # the legend's entries for the third panel
     unused: str  # what a training row is called that a tree does not see
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        n, d, K = size.within(cls.max_rows)
+        trees = settings["rounds"] * (K if K > 2 else 1)
+        return Cost(trees * tree_seconds(Size(n, d, 2), settings["max_depth"]))
 
     @abstractmethod
     def board(self, step: Step[Round]) -> list[Mark]:

@@ -18,10 +18,8 @@ from algos.parts.evaluation.metrics import accuracy
 from algos.stacking import Stack
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
-from stepmine.data.sources import Settings
 from stepmine.lessons.kit.arithmetic import checkable, operand, remark, worked
 from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, model_tables, offers
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.kit.supervised import Supervised
 from stepmine.lessons.kit.tables import numbers_table
 from stepmine.lessons.kit.unprepared import Unprepared
@@ -34,7 +32,6 @@ S = TypeVar("S")
 R = TypeVar("R", Blend, Stack)
 MODELS = {"model": "logistic", "model2": "knn", "model3": "decision-tree"}
 LETTERS = "ABC"
-MAX_ROWS = 5000
 
 
 class PanelLesson(ModelLesson[S, R], Supervised[S, R, Unprepared]):
@@ -52,10 +49,6 @@ class PanelLesson(ModelLesson[S, R], Supervised[S, R, Unprepared]):
         for letter, (key, default) in zip(LETTERS, MODELS.items(), strict=True):
             params |= model_parameters("classify", link, default, key, f"Model {letter}")
         return params
-
-    @classmethod
-    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
-        return at_most(data, MAX_ROWS, rng)
 
     def prepare(self) -> None:
         self.data = self.sampled(self.settings, self.data, self.sampler)

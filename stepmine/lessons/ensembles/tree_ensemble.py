@@ -22,7 +22,7 @@ from stepmine.data.sources import Settings
 from stepmine.lessons.ensembles.tree_fields import merged, tree_slice
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.classes import Classes
-from stepmine.lessons.kit.regions import Grid
+from stepmine.lessons.kit.regions import Grid, cells_for
 from stepmine.lessons.kit.responses import Responses
 from stepmine.lessons.kit.rules import Wording
 from stepmine.lessons.kit.supervised import Errors, Supervised
@@ -106,7 +106,7 @@ class TreeEnsemble(Supervised[S, R, Classes | Responses]):
 
     @cached_property
     def grid(self) -> Grid:
-        side = min(self.cells, max(FEWEST_CELLS, isqrt(ALL_CELLS // len(self.shown))))
+        side = min(cells_for(self.plane.d), max(FEWEST_CELLS, isqrt(ALL_CELLS // len(self.shown))))
         return tree_slice(self.rows, self.words, list(self.trees()), side)
 
     def drawn(self, scores: Floats, newest: bool) -> Mark:

@@ -21,10 +21,11 @@ from algos.core.arrays import Floats, Ints
 from algos.core.params import Choice, Param, Typed, parameters
 from algos.parts.evaluation.pipeline import AnyLearner, Fitted, Pipeline
 from algos.parts.evaluation.prepare import learn
-from stepmine.data.dataset import PREPARATION, Dataset
+from stepmine.data.dataset import PREPARATION, Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, SAMPLE_STREAM, Settings
 from stepmine.lessons.catalogue import PAGES, AnyLesson, lessons
+from stepmine.lessons.cost import Cost, Size
 from stepmine.lessons.kit.tables import OnDemand
 from stepmine.lessons.lesson import Lesson, R, Rows, S
 
@@ -165,6 +166,8 @@ class ModelLesson(Lesson[S, R]):
     """A lesson that takes any model. The model's controls behave as in its own lesson."""
 
     model_keys: ClassVar[tuple[str, ...]] = ("model",)
+    fitted_rows: ClassVar[int] = 5000  # the most that its models are given
+    refits: ClassVar[int] = 1  # how often each is usually fitted
 
     def __init__(self, data: Dataset, settings: Settings) -> None:
         self.last_draws: dict[str, Generator] = {}  # see `noting`
@@ -194,9 +197,8 @@ class ModelLesson(Lesson[S, R]):
         return replace(cls.needs, task=task, distances=distances)
 
     @classmethod
-    @abstractmethod
     def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
-        """No more rows than the lesson can fit its models to."""
+        return at_most(data, cls.fitted_rows, rng)
 
     @classmethod
     @abstractmethod
@@ -248,6 +250,18 @@ class ModelLesson(Lesson[S, R]):
             for name, why in (always | dict(one.lesson.only_shown(own))).items():
                 found[f"{key}.{name}"] = why
         return found if drawn else found | {"seed": "Nothing in this run is drawn at random."}
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        assert data.encoding is not None
+        added = sum(len(levels) - 1 for levels in data.encoding.levels if levels)
+        costs = [Cost()]
+        for key, one in cls.models(settings).items():
+            own = one.settings(settings, key)
+            d = size.d + added * (one.lesson.needs_for(own).categories != "keep")
+            met = size.within(cls.fitted_rows)._replace(d=d)
+            costs += [one.lesson.cost(own, data, met), Cost(nbytes=80 * met.cells)]
+        return Cost(cls.refits * sum(c.seconds for c in costs), max(c.nbytes for c in costs))
 
     def noting(self, learner: Pipeline, key: str = "model") -> AnyLearner:
         """The same learner, keeping the generator as its last fit found it."""

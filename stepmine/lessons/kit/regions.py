@@ -1,6 +1,7 @@
 """Regions of the plane: which centre is nearest, and which class a model predicts."""
 
 from collections.abc import Sequence
+from math import isqrt
 
 import numpy as np
 
@@ -11,6 +12,12 @@ from viz import marks, shapes, theme
 from viz.marks import MAIN, Mark
 
 CELLS = 120
+NUMBERS = 1_500_000  # in all the points of a grid
+
+
+def cells_for(d: int, wanted: int = CELLS) -> int:
+    """Along a side: fewer with over about a hundred features, as each cell is a whole row."""
+    return min(wanted, isqrt(NUMBERS // d))
 
 
 def nearest_regions(plane: Plane, centres: Floats, metric: str) -> list[Mark]:
@@ -75,10 +82,10 @@ class Grid:
         """
         edges = []
         for a, (low, high) in enumerate(plane.ranges):
-            inner = np.linspace(low, high, CELLS + 1) if a < plane.d else np.array([low, high])
+            inner = np.linspace(low, high, cells_for(plane.d) + 1 if a < plane.d else 2)
             if cuts is not None and plane.features is not None and a < plane.d:
                 exact = np.unique([low, high, *(t for f, t in cuts if f == plane.features[a])])
-                inner = exact if len(exact) <= 2 * CELLS else inner
+                inner = exact if len(exact) <= 2 * cells_for(plane.d) else inner
                 if inner is exact:
                     inner[[0, -1]] += 20 * (high - low) * np.array([-1, 1])
             edges.append(inner)

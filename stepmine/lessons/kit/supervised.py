@@ -11,15 +11,15 @@ from numpy.random import Generator
 from algos import Steps
 from algos.core.arrays import Floats
 from algos.parts.linear.posteriors import highest, softmax
+from stepmine.data.dataset import at_most
 from stepmine.data.roles import Needs
 from stepmine.lessons.kit.arithmetic import remark
 from stepmine.lessons.kit.axes import measured
 from stepmine.lessons.kit.case import Case
 from stepmine.lessons.kit.classes import Classes
 from stepmine.lessons.kit.contours import boundaries
-from stepmine.lessons.kit.regions import CELLS, Grid, slice_note
+from stepmine.lessons.kit.regions import CELLS, Grid, cells_for, slice_note
 from stepmine.lessons.kit.responses import Responses
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.kit.row_table import RowTable
 from stepmine.lessons.lesson import Lesson, Outcome
 from viz import marks, theme
@@ -121,7 +121,9 @@ class Supervised(Lesson[S, R], Generic[S, R, T]):
         return self.sliced(self.cells)
 
     def sliced(self, cells: int) -> Grid:
-        x, y = (np.linspace(*ends, cells + 1) for ends in self.plane.ranges)
+        x, y = (
+            np.linspace(*ends, cells_for(self.plane.d, cells) + 1) for ends in self.plane.ranges
+        )
         return Grid(self.plane, x, y if self.plane.d > 1 else y[[0, -1]])
 
     def regions(self, scores: Floats, boundary: bool = True) -> list[Mark]:

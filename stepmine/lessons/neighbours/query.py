@@ -4,11 +4,10 @@ from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
 from algos.core.steps import R, S
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson
 
 

@@ -18,14 +18,13 @@ from algos.parts.networks.minibatch import MAX_EPOCHS
 from algos.parts.networks.neurons import softmax
 from algos.rnn import Recurrent
 from algos.rnn import State as RecurrentState
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.notes import warning
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
 from stepmine.lessons.kit.arithmetic import operand, remark, worked
 from stepmine.lessons.kit.classes import Classes
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.kit.supervised import Errors
 from stepmine.lessons.lesson import Lesson, Outcome
 from stepmine.lessons.networks.tiles import RIGHT, SIGNS

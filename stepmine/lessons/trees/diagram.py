@@ -2,6 +2,7 @@
 browser finds room. Lengths are about pixels on a laptop's screen."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -92,9 +93,17 @@ class Drawing:
         b = i - parent.children[0]
         if not parent.groups:
             return None if parent.depth else Text(("yes", "no")[b], plate=theme.PAPER)
-        names = [self.words.categories(parent.feature, group) for group in parent.groups]
-        rivals = [*names, *self.words.levels[parent.feature]]
-        return Text(spellings(names[b], rivals), plate=theme.PAPER)
+        name = self.words.categories(parent.feature, parent.groups[b])
+        return Text(spellings(name, self.branch_names[parent.feature]), plate=theme.PAPER)
+
+    @cached_property
+    def branch_names(self) -> dict[int, frozenset[str]]:
+        """By feature, all that a branch's name must be told from."""
+        found = {feature: set(levels) for feature, levels in self.words.levels.items()}
+        for node in self.nodes:
+            for group in node.groups or ():
+                found[node.feature].add(self.words.categories(node.feature, group))
+        return {feature: frozenset(names) for feature, names in found.items()}
 
     def dots(self, nodes: Ints, splits: Mask) -> Iterator[Mark]:
         """In a crowd only the leaves have their class's colour, so that they stand out."""

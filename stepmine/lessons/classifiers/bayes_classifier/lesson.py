@@ -27,6 +27,7 @@ from stepmine.lessons.classifiers.bayes_classifier import arithmetic, picture, w
 from stepmine.lessons.classifiers.bayes_classifier.text import TEXT
 from stepmine.lessons.classifiers.bayes_classifier.true_densities import true_normals, why_unknown
 from stepmine.lessons.classifiers.classifier import ClassifierLesson
+from stepmine.lessons.cost import Cost, Size
 from viz.text import num
 
 CATEGORY_SHRINKAGE = 0.1
@@ -74,6 +75,11 @@ class BayesClassifier(ClassifierLesson[Progress, BayesRule]):
         # A category's 0/1 features add up to 1, which leaves every covariance singular.
         wide = params["shrinkage"] or params["densities"] == "tuned"
         return {} if wide else {"shrinkage": CATEGORY_SHRINKAGE}
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        n, d, K = size
+        return Cost(K * d**2 * (5e-10 * d + 1e-10 * n), 50 * K * d**2)
 
     def prepare(self) -> None:
         super().prepare()

@@ -24,6 +24,7 @@ from stepmine.lessons.classifiers.classifier import ClassifierLesson
 from stepmine.lessons.classifiers.lda import arithmetic, picture, words
 from stepmine.lessons.classifiers.lda.text import TEXT
 from stepmine.lessons.classifiers.scores import Linear
+from stepmine.lessons.cost import Cost, Size
 
 
 class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
@@ -52,6 +53,10 @@ class LinearDiscriminant(ClassifierLesson[Estimate, Discriminant]):
         assert data.y is not None
         even = np.ptp(np.bincount(data.y[data.train])) == 0
         return {"priors": "The classes' shares are equal already."} if even else {}
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        return Cost(nbytes=(20 * size.K + 100) * size.d**2)
 
     def prepare(self) -> None:
         super().prepare()

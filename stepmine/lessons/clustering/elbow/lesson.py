@@ -4,11 +4,15 @@ from algos.core.arrays import Floats
 from algos.elbow import PSEUDOCODE, Survey, between, cuts, elbow, sharpest_bend
 from algos.kmeans import sse
 from algos.parts.clusters.new_rows import NearestCentre
+from algos.parts.clusters.partitions import SEARCH_ROWS
 from algos.parts.evaluation.metrics import SILHOUETTE_ROWS, silhouettes
+from stepmine.data.dataset import Dataset
+from stepmine.data.sources import Settings
 from stepmine.lessons.clustering.centroids import with_search_note
 from stepmine.lessons.clustering.elbow import arithmetic, picture, words
 from stepmine.lessons.clustering.elbow.picture import k_of
 from stepmine.lessons.clustering.elbow.text import TEXT
+from stepmine.lessons.cost import Cost, Size
 from stepmine.lessons.kit.centred import Centred
 from stepmine.lessons.kit.clusters import clustered
 from stepmine.lessons.lesson import Outcome
@@ -31,6 +35,10 @@ class Elbow(Centred[Survey, Survey]):
     notes = words.notes
     fitted = words.fitted
     explain = arithmetic.explain
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        return Cost(2e-5 * size.within(SEARCH_ROWS).cells)
 
     def prepare(self) -> None:
         self.data = with_search_note(self.data)

@@ -12,7 +12,7 @@ from algos.core.params import Choice, Param, parameters
 from algos.k_medoids import PSEUDOCODE, Medoids, assigned, costs_with, k_medoids, nearest_but
 from algos.parts.clusters.new_rows import NearestCentre
 from algos.parts.numbers.distances import distances
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.matrices import SQUARE
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
@@ -21,7 +21,6 @@ from stepmine.lessons.clustering.k_medoids.text import TEXT
 from stepmine.lessons.kit.clusters import cluster_counts, clustered, letters, unsampled
 from stepmine.lessons.kit.given_distances import is_matrix, mimicked
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 
 MAX_ROWS = 1000

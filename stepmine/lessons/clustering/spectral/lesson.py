@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from algos.spectral import PSEUDOCODE, Spectrum, Stage, affinities, laplacian, spectral
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.clustering.spectral import arithmetic, picture, words
 from stepmine.lessons.clustering.spectral.text import TEXT
 from stepmine.lessons.kit.clusters import cluster_counts, clustered, unsampled
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 
 MAX_ROWS = 2000

@@ -5,13 +5,13 @@ from numpy.random import Generator
 
 from algos import Steps
 from algos.dbscan import PSEUDOCODE, Clusters, Wave, core_points, dbscan, k_distances, within_reach
+from stepmine.data.dataset import at_most
 from stepmine.data.roles import Needs
 from stepmine.data.table import counted
 from stepmine.lessons.density.dbscan import arithmetic, picture, words
 from stepmine.lessons.density.dbscan.text import TEXT
 from stepmine.lessons.kit.clusters import clustered
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 
 

@@ -11,14 +11,13 @@ from numpy.typing import NDArray
 from algos import Steps
 from algos.core.arrays import Floats
 from algos.lof import PSEUDOCODE, Factors, local_density, lof, outlier_factor, reachability
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.density.lof import arithmetic, picture, words
 from stepmine.lessons.density.lof.text import TEXT
 from stepmine.lessons.kit.clusters import CLASSES_UNUSED, unsampled
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 
 

@@ -8,14 +8,14 @@ from algos.core.arrays import Floats
 from algos.mean_shift import PSEUDOCODE, Climb, mean_shift, merge, shift, weights
 from algos.parts.clusters.new_rows import SharedWindow
 from algos.parts.clusters.windows import usual_radius
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
+from stepmine.lessons.cost import Cost, Size
 from stepmine.lessons.density.mean_shift import arithmetic, picture, words
 from stepmine.lessons.density.mean_shift.text import TEXT, formulas
 from stepmine.lessons.kit.clusters import clustered
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 from stepmine.lessons.wording import Formulas
 
@@ -52,6 +52,10 @@ class MeanShift(Lesson[Climb, Climb]):
         if len(data.X) > settings["windows"]:
             return {}
         return {"seed": "A window starts on every point, so nothing is left to chance."}
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        return Cost(5e-6 * size.within(MAX_ROWS).cells)
 
     def prepare(self) -> None:
         self.data = at_most(self.data, MAX_ROWS, self.sampler, by_class=False)

@@ -23,6 +23,7 @@ from algos.adaboost import (
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
+from stepmine.lessons.cost import Cost, Size, tree_seconds
 from stepmine.lessons.ensembles.adaboost import arithmetic, picture, words
 from stepmine.lessons.ensembles.adaboost.picture import Stage
 from stepmine.lessons.ensembles.adaboost.text import TEXT
@@ -74,6 +75,10 @@ class AdaBoost(Supervised[Round, Ensemble, Classes]):
         if settings["criterion"] == "random":
             return {"max_depth": "A random stump has one split."}
         return {"seed": "Only random stumps are drawn by chance."}
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        return Cost(settings["rounds"] * tree_seconds(size, settings["max_depth"]))
 
     def prepare(self) -> None:
         super().prepare()

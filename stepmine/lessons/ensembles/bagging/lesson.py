@@ -18,6 +18,7 @@ from algos.bagging import (
     combine,
     mistakes,
     out_of_bag_error,
+    usual_offer,
 )
 from algos.core.arrays import Floats
 from algos.core.params import Param, Switch
@@ -25,14 +26,14 @@ from algos.parts.trees.forest_scores import correlations
 from algos.parts.trees.growing import majority
 from algos.parts.trees.impurity import gini, variance, weighted_impurity
 from algos.tree import Tree
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.notes import Offer
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
+from stepmine.lessons.cost import Cost, Size, tree_seconds
 from stepmine.lessons.ensembles.bagging import arithmetic, picture, words
 from stepmine.lessons.ensembles.bagging.text import TEXT
 from stepmine.lessons.ensembles.tree_ensemble import MAX_ROWS, TreeEnsemble
-from stepmine.lessons.kit.row_sample import at_most
 from viz.marks import Mark
 
 QUICK = 5000  # rows
@@ -93,6 +94,15 @@ class Bagging(TreeEnsemble[Bag, Forest]):
     @classmethod
     def idle(cls, settings: Settings, data: Dataset) -> Mapping[str, str]:
         return {"more_rows": "Every row is used."} if len(data.rows) <= QUICK else {}
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        n, d, K = size.within(MAX_ROWS if settings["more_rows"] else QUICK)
+        if "max_features" in settings:
+            # It sweeps only the offered features, but looks at all to see which vary.
+            d = min(settings["max_features"] or usual_offer(d, K == 1), d) + d // (4 * max(K, 2))
+        drawn = Size(n * 2 // 3, d, K)
+        return Cost(settings["rounds"] * tree_seconds(drawn, settings["max_depth"]))
 
     def prepare(self) -> None:
         if not self.settings["more_rows"] and (n := len(self.data.rows)) > QUICK:

@@ -25,6 +25,7 @@ class Stacking(PanelLesson[Filling, Stack]):
     text = TEXT
     cells = 52
     functions = (stacking, deal, meta_learner, refitted)
+    refits = 6
     pseudocode = PSEUDOCODE
     actions = {
         "deal": "deal the folds",

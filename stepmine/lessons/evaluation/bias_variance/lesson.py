@@ -29,12 +29,11 @@ from stepmine.lessons.evaluation.bias_variance.text import TEXT, formulas
 from stepmine.lessons.evaluation.population import Population
 from stepmine.lessons.evaluation.table_terms import is_drawable
 from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, offers, only_rows
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Outcome
 from stepmine.lessons.wording import Formulas
 from viz.text import num
 
-MAX_ROWS, GRID = 1000, 120
+GRID = 120
 MAX_LEVELS, MAX_DEGREES = 6, 8
 USUAL = ("degree", "k", "rounds", "alpha", "units", "max_depth")  # what sets a model's complexity
 
@@ -53,6 +52,7 @@ class BiasVariance(ModelLesson[Pile, Decomposition]):
     steering = {"model": ("model.",)}
     functions = (bias_variance, average_fit, squared_bias, variance)
     printed = "result.bias2, result.variance"
+    fitted_rows, refits = 1000, 50
     pseudocode = PSEUDOCODE
     actions = {"draw": "draw", "fit": "fit", "split": "split the error", "compare": "compare"}
     hint = "Click a test point to follow it"
@@ -81,10 +81,6 @@ class BiasVariance(ModelLesson[Pile, Decomposition]):
             default=next(name for name in (*USUAL, *options) if name in options),
         )
         return parameters(bias_variance) | {"model": model["model"], "model.vary": vary} | model
-
-    @classmethod
-    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
-        return at_most(data, MAX_ROWS, rng)
 
     @classmethod
     def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:

@@ -26,7 +26,7 @@ from algos.cross_validation import (
 )
 from algos.parts.evaluation.fit_scores import r_squared
 from algos.parts.evaluation.folds import deal
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.catalogue import AnyLesson
@@ -37,11 +37,10 @@ from stepmine.lessons.evaluation.cross_validation.choosing import Choosing
 from stepmine.lessons.evaluation.cross_validation.picture import Errors, Scatter, Strip
 from stepmine.lessons.evaluation.cross_validation.text import TEXT
 from stepmine.lessons.kit.models import TASK, ModelLesson, learner, model_parameters, without_folds
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Outcome, Rows
 from viz.text import num, percent
 
-MAX_ROWS, MAX_LEFT_OUT = 5000, 300
+MAX_LEFT_OUT = 300
 
 
 class CrossValidation(ModelLesson[Progress, Validation]):
@@ -53,6 +52,7 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     steering = {"task": ("model", "rivals"), "model": ("model.",)}
     functions = (cross_validate, deal, error, losses, pooled, fold_errors, score)
     printed = "result.estimates, result.test_error"
+    refits = 6
     pseudocode = PSEUDOCODE
     actions = {
         "deal": "deal the folds",
@@ -84,7 +84,7 @@ class CrossValidation(ModelLesson[Progress, Validation]):
     def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
         if settings["method"] == "leave-one-out":
             return at_most(data, MAX_LEFT_OUT, rng, ", as each needs a fit")
-        return at_most(data, MAX_ROWS, rng)
+        return super().sampled(settings, data, rng)
 
     @classmethod
     def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:

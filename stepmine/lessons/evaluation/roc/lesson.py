@@ -24,10 +24,8 @@ from stepmine.lessons.evaluation.roc.picture import Board
 from stepmine.lessons.evaluation.roc.text import TEXT
 from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, model_tables
 from stepmine.lessons.kit.plane import decimals
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Outcome, Rows
 
-MAX_ROWS = 5000  # for a model; a score column is used whole
 SCORES = Choice(
     "Scores from",
     "A model's probabilities for the test rows, or a column of yours: choose it as the feature.",
@@ -75,10 +73,6 @@ class Roc(ModelLesson[Cut, Sweep]):
         if link.get("scores") == "column":
             return own
         return own | model_parameters("classify", link, "logistic")
-
-    @classmethod
-    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
-        return at_most(data, MAX_ROWS, rng)
 
     @classmethod
     def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:

@@ -38,12 +38,9 @@ from stepmine.lessons.features.feature_selection import arithmetic, picture, wor
 from stepmine.lessons.features.feature_selection.picture import MAX_SHOWN, MISTAKE, Board, leading
 from stepmine.lessons.features.feature_selection.text import TEXT
 from stepmine.lessons.kit.models import ModelLesson, learner, model_parameters, without_folds
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.kit.unprepared import Unprepared
 from stepmine.lessons.lesson import Outcome
 from stepmine.lessons.suiting import nearest_allowed, offered_values
-
-MAX_ROWS = 2000
 
 
 class FeatureSelection(ModelLesson[Choosing, Selection]):
@@ -64,6 +61,7 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
         held_out,
     )
     printed = "np.array(names)[result.chosen]"
+    fitted_rows = 2000
     pseudocode = PSEUDOCODE
     actions = {
         "start": "start",
@@ -89,10 +87,6 @@ class FeatureSelection(ModelLesson[Choosing, Selection]):
     @classmethod
     def parameters_for(cls, link: Mapping[str, Any]) -> dict[str, Param]:
         return parameters(feature_selection) | model_parameters("classify", link, "knn")
-
-    @classmethod
-    def sampled(cls, settings: Settings, data: Dataset, rng: Generator) -> Dataset:
-        return at_most(data, MAX_ROWS, rng)
 
     @classmethod
     def parts(cls, settings: Settings, train: Dataset, rng: Generator) -> list[Dataset]:

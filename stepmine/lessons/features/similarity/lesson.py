@@ -11,14 +11,13 @@ from numpy.random import Generator
 from algos import Steps
 from algos.core.arrays import Floats
 from algos.similarity import PSEUDOCODE, Compared, Ranked, Ruler, similarity
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.features.similarity import arithmetic, picture, words
 from stepmine.lessons.features.similarity.text import TEXT, formulas
 from stepmine.lessons.kit.clusters import CLASSES_UNUSED, unsampled
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 from stepmine.lessons.wording import Formulas
 

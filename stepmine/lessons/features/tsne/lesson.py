@@ -17,14 +17,13 @@ from algos.tsne import (
     joint,
     tsne,
 )
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.features.tsne import arithmetic, picture, words
 from stepmine.lessons.features.tsne.text import TEXT
 from stepmine.lessons.kit.clusters import unsampled
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 
 MAX_ROWS = 1000

@@ -23,7 +23,7 @@ from algos.agglomerative import (
 from algos.core.arrays import Floats
 from algos.core.params import Choice, Param
 from algos.parts.numbers.distances import Dissimilarities, Pairwise
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.matrices import SQUARE
 from stepmine.data.roles import Needs
 from stepmine.data.scaling import HAND_SIZED
@@ -36,7 +36,6 @@ from stepmine.lessons.hierarchies.tree_view import TreeView
 from stepmine.lessons.kit.clusters import clustered
 from stepmine.lessons.kit.given_distances import is_matrix, mimicked
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome, Rows
 from viz.text import num
 

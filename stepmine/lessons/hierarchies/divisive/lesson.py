@@ -17,15 +17,15 @@ from algos.divisive import (
     splinter,
     sse,
 )
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
+from stepmine.lessons.cost import Cost, Size
 from stepmine.lessons.hierarchies.divisive import arithmetic, picture, words
 from stepmine.lessons.hierarchies.divisive.text import TEXT
 from stepmine.lessons.hierarchies.tree_view import TreeView
 from stepmine.lessons.kit.clusters import cluster_counts, clustered
 from stepmine.lessons.kit.plane import Plane
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 
 MAX_ROWS = {"diana": 10_000, "bisecting": 100_000}
@@ -69,6 +69,11 @@ class Divisive(Lesson[Split, Hierarchy]):
         if settings["method"] == "diana":
             return dict.fromkeys(("restarts", "seed"), "DIANA makes no random choices.")
         return {}
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        n, d, _ = size.within(MAX_ROWS[settings["method"]])
+        return Cost(1e-9 * n**2 * d if settings["method"] == "diana" else 0)
 
     def prepare(self) -> None:
         self.data = at_most(

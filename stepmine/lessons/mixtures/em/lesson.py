@@ -16,6 +16,7 @@ from algos.parts.numbers.distances import nearest
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
+from stepmine.lessons.cost import Cost, Size
 from stepmine.lessons.kit.centred import Draggable
 from stepmine.lessons.kit.clusters import unsampled, with_moves
 from stepmine.lessons.kit.plane import MAX_DRAWN
@@ -72,6 +73,11 @@ class EM(Draggable[Estimate, Estimate]):
         typed = ("start", "seed") if settings["means"] else ()
         found = dict.fromkeys(typed, "The first means are typed by hand.")
         return found | (unsampled(settings, data, MAX_DRAWN) if len(data.names) > 1 else {})
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        numbers = settings["k"] * size.d**2
+        return Cost(numbers * (1.5e-9 * size.d + 8e-10 * size.n), 70 * numbers)
 
     def prepare(self) -> None:
         super().prepare()

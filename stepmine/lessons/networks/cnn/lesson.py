@@ -28,10 +28,9 @@ from algos.parts.networks.adam import adam
 from algos.parts.networks.image_cells import placed
 from algos.parts.networks.minibatch import cross_entropy, most_probable, output_error
 from algos.parts.networks.neurons import softmax, weighted_sum
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.sources import Settings
 from stepmine.lessons.kit.classes import Classes
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Outcome
 from stepmine.lessons.networks.cnn import arithmetic, picture, words
 from stepmine.lessons.networks.cnn.picture import MOST_FILTERS, Layers

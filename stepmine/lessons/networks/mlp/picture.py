@@ -18,6 +18,7 @@ from algos.parts.networks.neurons import (
     gradients,
 )
 from stepmine.data.dataset import Dataset
+from stepmine.lessons.kit.regions import cells_for
 from stepmine.lessons.lesson import Scene
 from stepmine.lessons.networks.unit_maps import SHADES
 from stepmine.lessons.networks.weight_marks import (
@@ -150,7 +151,7 @@ def affordable(diagram: Diagram, frames: int, data: Dataset) -> Detail:
     legend = sum(CLASS + len(name.encode()) for name in data.classes)
     each = FRAME + EDGE * (len(diagram.ends) + tiles) + legend
     room = TOTAL - frames * each - ROW * len(data.X)
-    finest = 90 if len(data.classes) > 2 else 48
+    finest = cells_for(data.X.shape[1], 90 if len(data.classes) > 2 else 48)
     large = min(finest, math.isqrt(max(min(PREDICTIONS, room * 3 // 5) // frames, COARSEST**2)))
     per_tile = (room - frames * large**2) // tiles
     cells = min(per_tile // frames - TILE, MAPS // (tiles * frames), FINEST**2)

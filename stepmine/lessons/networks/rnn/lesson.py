@@ -24,12 +24,11 @@ from algos.rnn import (
     rnn,
     unroll,
 )
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.notes import finding
 from stepmine.data.sources import Settings
 from stepmine.data.table import quoted
 from stepmine.lessons.kit.classes import Classes
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.networks.one_example import (
     ExampleLesson,
 )

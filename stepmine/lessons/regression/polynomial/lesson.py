@@ -11,11 +11,10 @@ from algos.core.arrays import Floats
 from algos.parts.evaluation.fit_scores import mean_squared_error, r_squared
 from algos.parts.linear.powers import Polynomial
 from algos.polynomial import PSEUDOCODE, Trial, polynomial, squared_errors
-from stepmine.data.dataset import Dataset
+from stepmine.data.dataset import Dataset, at_most
 from stepmine.data.roles import Needs
 from stepmine.data.sources import Settings
 from stepmine.lessons.kit.responses import Responses
-from stepmine.lessons.kit.row_sample import at_most
 from stepmine.lessons.lesson import Lesson, Outcome
 from stepmine.lessons.regression import line_words
 from stepmine.lessons.regression.polynomial import arithmetic, picture, words

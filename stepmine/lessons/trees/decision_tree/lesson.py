@@ -21,6 +21,7 @@ from algos.tree import PSEUDOCODE, Growth, Tree, decision_tree
 from stepmine.data.dataset import Dataset
 from stepmine.data.roles import Needs
 from stepmine.data.sources import ALGORITHM_STREAM, Settings
+from stepmine.lessons.cost import Cost, Size, tree_seconds
 from stepmine.lessons.kit.rules import Rules, in_full
 from stepmine.lessons.kit.supervised import Errors
 from stepmine.lessons.lesson import Outcome, Rows
@@ -79,6 +80,11 @@ class DecisionTree(TreeLesson[Growth, Tree]):
         if settings["max_depth"] and not 0 < settings["max_features"] < d:
             idle["seed"] = "Every node is offered all features, so nothing is drawn."
         return idle | ({"max_features": "There is only one feature."} if d == 1 else {})
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        fits = 1 if settings["max_depth"] else 4  # the folds that choose the depth
+        return Cost(fits * tree_seconds(size, settings["max_depth"]))
 
     def steps(self, rng: Generator, picks: Picks = ()) -> Steps[Growth, Tree]:
         rows = self.rows

@@ -29,6 +29,7 @@ from algos.tree import Tree
 from stepmine.data.dataset import TEST_SHARE, Dataset
 from stepmine.data.sources import Settings
 from stepmine.data.table import counted
+from stepmine.lessons.cost import Cost, Size, tree_seconds
 from stepmine.lessons.kit.rules import Rules
 from stepmine.lessons.lesson import Outcome, Rows
 from stepmine.lessons.suiting import offered_values
@@ -100,6 +101,10 @@ class Pruning(TreeLesson[Cutting, Pruned]):
         n, tests = len(data.y), offered_values(TEST_SHARE)
         leaving = [s for s in tests if n - round(n * s) > len(data.classes)]
         return allowed if leaving == tests else allowed | {"test_share": leaving}
+
+    @classmethod
+    def cost(cls, settings: Settings, data: Dataset, size: Size) -> Cost:
+        return Cost(tree_seconds(size, settings["max_depth"]))
 
     def steps(self, rng: Generator) -> Steps[Cutting, Pruned]:
         return prune(self.rows.X, self.rows.y, rng, set(self.data.levels), **self.params)
