@@ -1,6 +1,6 @@
 """FP-growth: pack the baskets into a tree of shared beginnings, and mine it with no candidates."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from algos.parts.patterns.itemsets import (
     least_count,
     within_limit,
 )
-from algos.parts.patterns.prefix_tree import Node, Tree, in_order
+from algos.parts.patterns.prefix_tree import ROOT, Tree, in_order
 from algos.parts.patterns.rules import Rule, association_rules
 
 PSEUDOCODE = """
@@ -73,11 +73,14 @@ def fp_growth(
     items = items[counts[items] >= least]
     yield "order", Stage(0)
 
-    tree = Tree()
-    for inserted, path in enumerate(in_order(holds, items), 1):
+    tree, paths = Tree(), in_order(holds, items)
+    for inserted, path in enumerate(paths[:ONE_BY_ONE], 1):
         insert(tree, path, 1)
-        if inserted <= ONE_BY_ONE or inserted == n:
-            yield "insert", Stage(inserted)
+        yield "insert", Stage(inserted)
+    if n > ONE_BY_ONE:
+        for path, count in Counter(paths[ONE_BY_ONE:]).items():
+            insert(tree, path, count)
+        yield "insert", Stage(n)
 
     found: dict[Itemset, int] = {}
     yield from mine(tree, Stage(n), least, max_size, found)
@@ -86,7 +89,7 @@ def fp_growth(
     frequent = {tuple(sorted(named[at] for at in places)): c for places, c in found.items()}
     rules = association_rules(frequent, n, min_confidence)
     yield "rules", Stage(n, (), len(found))
-    return Mined(frequent, rules, items, sum(map(len, tree.header.values())))
+    return Mined(frequent, rules, items, len(tree.paths) - 1)
 
 
 def mine(
@@ -95,7 +98,7 @@ def mine(
     """Add to `found` the frequent itemsets that end in `now.suffix`, whose tree this is."""
     for item in sorted(tree.header, reverse=True):
         suffix = (item, *now.suffix)
-        found[suffix] = sum(node.count for node in tree.header[item])
+        found[suffix] = sum(tree.counts[node] for node in tree.header[item])
         within_limit(len(found))
         base = pattern_base(tree, item)
         stage = Stage(now.inserted, suffix, len(found))
@@ -109,23 +112,24 @@ def mine(
 
 def insert(tree: Tree, path: Itemset, count: int) -> None:
     """Go down from the root, sharing the nodes that are there and adding those that are not."""
-    node = tree.root
+    node = ROOT
     for item in path:
-        if item not in node.children:
-            node.children[item] = Node((*node.path, item))
-            tree.header[item].append(node.children[item])
-        node = node.children[item]
-        node.count += count
+        if item not in tree.children[node]:
+            tree.add(node, item)
+        node = tree.children[node][item]
+        tree.counts[node] += count
 
 
 def pattern_base(tree: Tree, item: int) -> Base:
     """The path above each of the item's nodes, with that node's count."""
-    return {node.path[:-1]: node.count for node in tree.header[item] if len(node.path) > 1}
+    base = {tree.paths[node][:-1]: tree.counts[node] for node in tree.header[item]}
+    base.pop((), None)  # nothing lies above a child of the root
+    return base
 
 
 def conditional_tree(base: Base, least: int) -> Tree:
     """The paths as a tree, without the items that are not frequent among them."""
-    counts = Counter[int]()
+    counts = defaultdict[int, int](int)
     for path, count in base.items():
         for item in path:
             counts[item] += count

@@ -17,7 +17,7 @@ SCREENS = [(1366, 768), (1024, 768), (760, 520), (390, 720)]
 FAULTS = (Path(__file__).parent / "layout.js").read_text("utf-8")
 CASES = [(name, data) for name in LESSONS for data in ("preset", "file")]
 CASES.remove(("segmentation", "file"))  # it takes only photos
-FAILING = set()  # cases that are known to fail, until their pictures are mended
+WARDS = [f"Department of internal medicine, ward {number}" for number in range(11, 19)]
 
 
 def long_names(task):
@@ -40,10 +40,24 @@ def long_names(task):
     return File("long.csv", pd.DataFrame(table).to_csv(index=False).encode())
 
 
+def long_lines(name):
+    """Baskets, links or documents, whose items, nodes or words differ only near their ends."""
+    rng = np.random.default_rng(0)
+    if name == "tfidf":
+        words = [f"electroencephalograph{end}" for end in ("y", "ic", "er", "ers", "ical", "s")]
+        lines = [" ".join(rng.choice(words, 7)) for _ in range(30)]
+    else:
+        sizes = [2] * 20 if name == "pagerank" else rng.integers(2, 7, 30)
+        lines = [";".join(rng.choice(WARDS, size, replace=False)) for size in sizes]
+    return File("long.txt", "\n".join(lines).encode())
+
+
 def run_on_long_names(name):
     link = {"lesson": name, "data": "upload"}
     link |= {key: "5" for key in REPEATS if key in Experiment.of({"lesson": name}).settings}
-    return Run.of(Experiment.of(link, long_names(lesson_named(name).needs.task)), max_steps=24)
+    lined = name in ("apriori", "fp-growth", "tfidf", "pagerank")
+    file = long_lines(name) if lined else long_names(lesson_named(name).needs.task)
+    return Run.of(Experiment.of(link, file), max_steps=24)
 
 
 @pytest.fixture(scope="module")
@@ -75,12 +89,7 @@ def go(page, share):
     )
 
 
-def expected(case):
-    fails = pytest.mark.xfail(case in FAILING, reason="layout", raises=AssertionError, strict=True)
-    return pytest.param(*case, marks=fails)
-
-
-@pytest.mark.parametrize(("name", "data"), [expected(case) for case in CASES])
+@pytest.mark.parametrize(("name", "data"), CASES)
 def test_text_is_legible_and_the_main_parts_are_in_view(show, name, data):
     page, faults = show(preset_run(name) if data == "preset" else run_on_long_names(name)), []
     for width, height in SCREENS:

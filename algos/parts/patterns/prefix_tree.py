@@ -10,20 +10,24 @@ from algos.core.arrays import Ints
 from algos.parts.patterns.itemsets import Itemset, within_limit
 
 MAX_ENTRIES = 2_000_000  # frequent items in all the baskets; each may become a node
-
-
-class Node:
-    __slots__ = ("children", "count", "path")
-
-    def __init__(self, path: Itemset) -> None:
-        self.path, self.count = path, 0  # the items from the root down to it
-        self.children: dict[int, Node] = {}
+ROOT = 0
 
 
 class Tree:
+    """A node is a number. As objects, they would keep Python's garbage collector busy."""
+
     def __init__(self) -> None:
-        self.root = Node(())
-        self.header: dict[int, list[Node]] = defaultdict(list)  # each item's nodes
+        self.paths: list[Itemset] = [()]  # each node's items, from the root down to it
+        self.counts = [0]
+        self.children: list[dict[int, int]] = [{}]  # by their items
+        self.header: dict[int, list[int]] = defaultdict(list)  # each item's nodes
+
+    def add(self, parent: int, item: int) -> None:
+        node = self.children[parent][item] = len(self.paths)
+        self.paths.append((*self.paths[parent], item))
+        self.counts.append(0)
+        self.children.append({})
+        self.header[item].append(node)
 
 
 def in_order(holds: sparse.csr_array, order: Ints) -> list[Itemset]:

@@ -21,7 +21,7 @@ def working(lesson: "FpGrowth", place: int, step: Step[Stage]) -> list[Line]:
         where = f"On the paths above {lesson.brief(lesson.placed(suffix))}:"
     else:
         tree = lesson.tree(suffix[1:]) if inserted == lesson.n else lesson.tree_of(inserted)
-        counts = [node.count for node in tree.header.get(place, ())]
+        counts = [tree.counts[node] for node in tree.header.get(place, ())]
         where = (
             "Along its header links"
             + f", in the tree of {lesson.brief(lesson.placed(suffix[1:]))}" * (len(suffix) > 1)

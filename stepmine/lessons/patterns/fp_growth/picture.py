@@ -34,8 +34,8 @@ class Drawing:
 
     def __init__(self, lesson: "FpGrowth", tree: Tree, panel: str) -> None:
         nodes = (node for own in tree.header.values() for node in own)
-        fullest = nsmallest(NODES, nodes, lambda node: (-node.count, len(node.path)))
-        self.paths: list[Itemset] = [(), *sorted(node.path for node in fullest)]
+        fullest = nsmallest(NODES, nodes, lambda node: (-tree.counts[node], len(tree.paths[node])))
+        self.paths: list[Itemset] = [(), *sorted(tree.paths[node] for node in fullest)]
         parents = [self.paths.index(path[:-1]) for path in self.paths]
         x, depth = tree_places(parents)
         y = 1 - depth / max(depth.max(), 2)
@@ -44,7 +44,7 @@ class Drawing:
 
     def marks(self, tree: Tree, lit: Collection[Itemset] = (), linked: int = -1) -> list[Mark]:
         """The nodes that `tree` has so far, with the header links of the item `linked`."""
-        counts = {node.path: node.count for own in tree.header.values() for node in own}
+        counts = dict(zip(tree.paths[1:], tree.counts[1:], strict=True))
         shown, graph = [at for at, path in enumerate(self.paths) if path in counts], self.graph
         names, texts = self.lesson.baskets.items, {0: Label("root", theme.MUTED, theme.PAPER)}
         for at in shown:
