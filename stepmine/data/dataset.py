@@ -276,7 +276,8 @@ def with_words(data: Dataset, needs: Needs, rng: Generator) -> Dataset:
     X, words = encoding.vocabulary.vectors(texts), len(encoding.vocabulary.words)
     note = (
         f"The features are the {'TF-IDF weights' if weighted else 'counts'} in {quoted([column])} "
-        f"of {counted(words, 'word')}: the training rows' commonest, less those such as “the”."
+        f"of {counted(words, 'word')}: the commonest in the training rows, apart from "
+        "“the” and its like."
     )
     return replace(
         data, X=X, raw=X, names=encoding.names(), encoding=encoding, notes=[note, *data.notes]

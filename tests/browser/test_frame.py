@@ -59,6 +59,14 @@ def test_the_words_picture_and_transport_are_in_view_together(
     check_frame(tab)
 
 
+@pytest.mark.parametrize("width", [1366, 1024, 760])
+def test_the_toolbar_is_clear_of_a_long_row_of_lessons(new_tab, width):
+    tab = new_tab(viewport={"width": width, "height": 768})
+    tab.open("clustering?lesson=spectral")
+    lessons = tab.locator(".st-key-control-lesson").bounding_box()
+    assert lessons["x"] + lessons["width"] <= tab.button("Predict").bounding_box()["x"]
+
+
 def test_they_are_in_view_in_a_slide_s_frame(tab, exported):
     slide = exported.with_name("slide.html")
     slide.write_text(f'<iframe src="{exported.name}" width="760" height="520"></iframe>')

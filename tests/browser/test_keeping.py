@@ -42,6 +42,7 @@ def has_stored(tab, content):
 
 
 @pytest.mark.parametrize(("content", "rows"), [(SMALL, 40), (LARGE, 400)], ids=["small", "large"])
+@pytest.mark.core
 def test_an_upload_and_its_settings_outlast_a_reload(tab, content, rows):
     upload(tab.open(KMEANS), content)
     tab.choose("Target", "kind")
@@ -69,6 +70,7 @@ def test_a_drawing_too_long_for_a_link_outlasts_a_reload(tab, new_tab):
     new_tab().open(tab.evaluate("location.href"), "[role=alert]").says("too large for the link")
 
 
+@pytest.mark.core
 def test_back_keeps_later_edits_and_the_page_s_own_settings(tab):
     tab.open(KMEANS).source("Type")
     tab.has(data="typed")
@@ -120,6 +122,7 @@ def test_a_link_gets_no_one_the_file_but_with_the_file_gives_the_experiment(tab,
     other.says(tab.locator(".sm-say").text_content(), ".sm-say")
 
 
+@pytest.mark.core
 def test_the_cross_removes_the_file_from_the_tab_and_the_server_even_after_a_reload(tab):
     upload(tab.open(KMEANS), SMALL)
     tab.choose("Target", "kind")

@@ -13,6 +13,7 @@ KMEANS = "clustering?lesson=kmeans&preset=works"
 RUN = run("lesson=kmeans&preset=works")
 
 
+@pytest.mark.core
 def test_a_deep_link_is_a_fresh_server_s_first_request_and_the_address_follows(tab):
     with served() as fresh:
         tab.open(f"{fresh}/clustering?lesson=kmeans&data=blobs&rows=500&k=4&seed=0&step=7").at(7)
@@ -48,12 +49,10 @@ def test_every_lesson_plays_and_fits_a_laptop_screen(tab, page):
     assert seen == {name for name, own in page_of().items() if own == page}
 
 
+@pytest.mark.core
 def test_keys_buttons_and_scrubber_keep_everything_in_step(tab):
     tab.open(KMEANS)
-    sent = []
-    session = tab.context.new_cdp_session(tab.page)
-    session.send("Network.enable")
-    session.on("Network.webSocketFrameSent", sent.append)
+    tab.evaluate("() => { window.sent = 0; WebSocket.prototype.send = () => sent++; }")
     for keys, step in [
         (["ArrowRight"], 2),
         (["PageDown"] * 3, 5),
@@ -88,7 +87,7 @@ def test_keys_buttons_and_scrubber_keep_everything_in_step(tab):
     tab.press(" ")
     tab.at(14)
     tab.button("Play").wait_for()
-    assert not sent
+    assert tab.evaluate("sent") == 0
 
 
 def test_keys_are_left_to_a_control_that_uses_them(tab):
@@ -117,6 +116,7 @@ def test_moves_are_eased_unless_the_viewer_asked_for_no_motion(new_tab, motion, 
     assert places[-1] == pytest.approx(tab.pixel(*moved)[0], abs=0.5)
 
 
+@pytest.mark.core
 def test_the_canvas_stays_locked_to_the_axes_and_hover_names_the_row(tab):
     tab.open(KMEANS + "&step=14")
     X = RUN.lesson.data.X
@@ -141,6 +141,7 @@ def test_the_canvas_stays_locked_to_the_axes_and_hover_names_the_row(tab):
     assert tab.ranges() == pytest.approx(before)
 
 
+@pytest.mark.core
 def test_following_and_dragging_keep_place_and_zoom_and_the_link_reproduces_them(tab, new_tab):
     tab.open(KMEANS + "&step=6")
     tab.button("Zoom out").click()
@@ -174,13 +175,15 @@ def test_a_mean_can_be_moved_and_a_point_followed_by_keyboard(tab):
     tab.says("Mahalanobis", ".sm-working")
 
 
+@pytest.mark.core
 def test_a_new_case_is_dragged_or_typed(tab):
     tab.open("ensembles?lesson=adaboost&step=30")
     box = tab.get_by_role("button", name="Move the new case").bounding_box()
     tab.drag((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), tab.pixel(2, 7))
     tab.has(case=r"x1:(1\.9|2).*", step=30)
     tab.get_by_text("A new case").click()
-    tab.get_by_role("textbox", name="Feature 2").fill("1.25")
+    tab.get_by_role("textbox", name="Feature 2").click(click_count=3)
+    tab.keyboard.type("1.25")
     tab.press("Enter")
     tab.says("x2 = 1.25", ".sm-followed")
 
@@ -213,10 +216,11 @@ def test_a_start_is_typed_and_bad_input_loses_nothing(tab):
     assert "centroids" not in tab.has(k=3, rows=200, data="moons")
 
 
+@pytest.mark.core
 def test_home_cards_thumbnails_presets_and_the_back_button(tab):
     tab.open("", ".st-key-card-kmeans img")
     tab.wait_until("() => document.querySelector('.st-key-card-kmeans img').naturalWidth > 0")
-    tab.get_by_label("Search the lessons").fill("Likelihood collapses")
+    tab.get_by_label("Search the lessons").press_sequentially("Likelihood collapses")
     tab.locator(".st-key-card-kmeans").wait_for(state="detached")
     tab.locator(".st-key-card-em").click()
     tab.has(lesson="em", data="stretched")

@@ -110,6 +110,7 @@ def test_the_summary_owns_up_to_questions_before_the_first_step_seen(asked):
     tab.says("Of 1 question: 0 right, 0 wrong, 1 skipped. 2 came before", ".sm-summary")
 
 
+@pytest.mark.core
 def test_every_kind_is_answered_by_keys(asked):
     pick = Question("pick", "Which?", [3, 8], "Those.", options=["None will"])
     place = Question("place", "Where?", [1.5, -2], "There.", tolerance=[0.1, 0.2])

@@ -42,6 +42,7 @@ def says_what_it_would_alone(tab, link):
     assert tab.locator(".sm-sentence").text_content() == unmarked(frame.sentence)
 
 
+@pytest.mark.core
 def test_two_sliders_show_each_run_and_keep_the_place_and_zoom(offline):
     tab = offline(f"{KMEANS}&vary=k:1,4;data.noise:0.5,2", step=5)
     tab.button("Zoom in").click()
@@ -99,6 +100,7 @@ def test_a_page_in_a_folder_loads_presets_when_they_are_chosen(offline, tmp_path
     tab.wait_for_selector(".sm-result table")
 
 
+@pytest.mark.core
 def test_in_the_app_a_slider_moves_the_link_too(tab):
     tab.open(f"clustering?{KMEANS}&vary=k:2,4,5&step=3")
     slide(tab, "k", "ArrowRight")
