@@ -11,7 +11,7 @@ from stepmine.course.lecture import SHIPPED, Slide, markdown_of, slides_of
 from stepmine.data.files import File
 from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named
-from stepmine.lessons.links import LONGEST_VALUE
+from stepmine.lessons.links import LONGEST_VALUE, from_query
 from stepmine.runs.show import Setup
 from stepmine.ui.component import announce, deliver, offer
 from stepmine.ui.runs import run_of
@@ -20,6 +20,8 @@ from stepmine.ui.uploads import uploader
 from stepmine.ui.visitor import visitor
 
 EARLIER = "lecture-before"  # the text before the last removal or replacement
+
+NAMED = ("lesson", "a.lesson", "b.lesson", "preset", "data", "step")  # of a link, under its slide
 
 
 def lecture_page() -> None:
@@ -72,6 +74,8 @@ def edit(found: list[Slide], at: int) -> None:
         left, right = st.columns([2, 3])
         left.text_input(f"Slide {at + 1}", slide.heading, key=f"{key}-heading", on_change=typed)
         right.text_area(f"Caption {at + 1}", slide.caption, key=f"{key}-caption", on_change=typed)
+        with right:
+            write(shown_on(slide))
         with left.container(horizontal=True, gap="xsmall"):
             st.button("Up", f"up-{at}", on_click=moved, args=(at - 1,), disabled=not at)
             last = at == len(found) - 1
@@ -79,6 +83,11 @@ def edit(found: list[Slide], at: int) -> None:
             st.button("Open", f"open-{at}", on_click=visit, args=(slide,), disabled=not slide.link)
             without = markdown_of(found[:at] + found[at + 1 :])
             st.button("Remove", f"remove-{at}", on_click=put, args=(without,))
+
+
+def shown_on(slide: Slide) -> str:
+    link = from_query(slide.link.partition("?")[2])
+    return ", ".join(f"{key}: {link[key]}" for key in NAMED if key in link)
 
 
 def keep(found: list[Slide]) -> None:

@@ -17,6 +17,7 @@ from stepmine.data.table import Table, quoted
 from stepmine.lessons.catalogue import lessons
 from stepmine.lessons.experiment import Experiment
 from stepmine.look import column_figures, pair_figures, preparation, variables
+from stepmine.look.contents import preview
 from stepmine.look.dependence import BINS, MEASURES
 from stepmine.look.variables import Split, Variable, variable
 from stepmine.ui.columns import spelt
@@ -92,6 +93,8 @@ class Look:
     # The views
 
     def columns(self) -> None:
+        if contents := self.kept("preview", lambda: preview(self.table)):
+            self.figure(("contents",), lambda: contents)
         names = list(self.table.kinds)
         features = [name for name in self.leading(self.comparable) if name != self.usual_split]
         first = min(features or names, key=self.dullness)
