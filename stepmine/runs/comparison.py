@@ -269,10 +269,15 @@ class Comparison:
         lead = experiments[leader]
         latest, source = lead, lead.settings["data"]
         for i, other in enumerate(experiments):
-            if i != leader and "data" not in changes and not takes(other.lesson, source):
+            if i == leader:
+                continue
+            follows = "data" in changes or takes(other.lesson, source)
+            if follows:
+                experiments[i] = moved = on_task_of(lead, on_data_of(lead, other))
+            if follows and "data" not in changes and source != self.settings["data"]:
+                follows = runs(lesson_named(moved.lesson), moved.settings, moved.file)
+            if not follows:
                 experiments[i] = latest = twin(latest)
-            elif i != leader:
-                experiments[i] = on_task_of(lead, on_data_of(lead, other))
         if f"{PANES[leader]}.seed" in changes and deals_folds(lead):
             seed = {"seed": lead.link["seed"]}
             experiments = [e.replaced(seed) if deals_folds(e) else e for e in experiments]

@@ -214,9 +214,9 @@ def test_png_and_gif(tab):
 
 
 def test_worksheets_print_a_page_each_and_solve_a_typed_table(tab, tmp_path):
-    tab.open("worksheets?lesson=vat&seed=5&variants=4", "iframe")
+    tab.open("worksheets?lesson=vat&seed=5&variants=4&part=all", "iframe")
     with tab.expect_download() as download:
-        tab.button("Download to print").click()
+        tab.button("Download").click()
     download.value.save_as(tmp_path / "sheets.html")
     tab.get_by_text("Solve a table that I type").click()
     tab.frame_locator("iframe").get_by_text("Solution: VAT", exact=True).wait_for()

@@ -81,7 +81,7 @@ def test_tab_goes_through_the_player_and_out(tab, tmp_path, place):
             walk(tab)
             use(tab, popup)
             tab.button("Present").focus()
-            tab.press("Shift+Tab", *["Shift+Tab"] * (popup == "Copy link"))
+            tab.press("Shift+Tab", *["Shift+Tab"] * 2 * (popup == "Copy link"))
             assert tab.locator(".sm-popup :focus").count()
             tab.press("Escape")
             assert tab.locator(":focus").inner_text() == popup
@@ -186,7 +186,7 @@ def test_the_link_is_copied_and_a_gif_s_range_typed(new_tab):
     tab.evaluate("navigator.clipboard.writeText('something else')")
     tab.press("ControlOrMeta+c")
     assert "step=4" in tab.evaluate("navigator.clipboard.readText()").split("&")
-    tab.press("Tab", "Enter")
+    tab.press("Tab", "Tab", "Enter")
     reach(tab, tab.get_by_label("of steps"))
     with tab.expect_download() as download:
         tab.press("3", "Tab", "5", "Enter")

@@ -57,7 +57,7 @@ def test_code_and_tables_get_room_and_a_step_shows_the_formula_that_it_called(ta
     tab.open("regression?lesson=gradient-descent&preset=works&step=2")
     for name in ("Result", "Python"):
         tab.button(name).click()
-        assert tab.locator(f".sm-{name.lower()}").bounding_box()["height"] > 320
+        tab.wait_until(f"() => document.querySelector('.sm-{name.lower()}').offsetHeight > 320")
     view = tab.locator(".sm-python").bounding_box()
     for text in ('yield "gradient"', "2 / len(y)"):
         line = tab.locator(".sm-python .sm-now", has_text=text).last.bounding_box()

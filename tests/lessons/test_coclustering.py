@@ -133,7 +133,7 @@ def test_a_table_of_words_is_still_a_table(text):
 
 def test_other_lessons_say_that_documents_are_not_rows():
     with pytest.raises(BadInput, match="read as: documents"):
-        run("lesson=kmeans", PROSE)
+        run("lesson=em", PROSE)
     with pytest.raises(BadInput, match="column of text"):
         read(File("numbers", b"a,b\n1,2\n3,4"), Options(layout="documents"))
 

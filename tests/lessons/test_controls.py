@@ -312,7 +312,8 @@ def test_a_ready_made_comparison_compares_the_same_on_a_file_and_brings_nothing_
     there = first.changed({"data": "upload"}, file)
     assert there.titles() == first.titles()
     for pane in there.experiments:
-        own = {key: pane.link[key] for key in ("lesson", "data.seed", *there.differences(pane))}
+        kept = ("lesson", "data.seed", lesson_named(pane.lesson).task_key, *there.differences(pane))
+        own = {key: pane.link[key] for key in kept if key}
         assert pane == Experiment.of(own | {"data": "upload"}, file)
 
 

@@ -33,6 +33,7 @@ def test_a_models_keys_follow_the_model():
         "model.distance",
         "model.weights",
         "model.shuffle",
+        "model.sweep",
     }
     assert tree.changed({"task": "regress"}).settings["model"] == "knn"
     assert not own_keys(Experiment.of("lesson=roc&scores=column"))
