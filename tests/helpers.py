@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pytest
 from scipy import sparse
 
 from stepmine.data.classic import classic_file
@@ -164,3 +165,8 @@ def check_drawn(done, arithmetic=True):
     for line in set(lines) if arithmetic else ():
         check_line(line)
     return {step.label for step in steps}
+
+
+def seldom(*values, unless=False):
+    """A case that only a thorough run takes."""
+    return pytest.param(*values, marks=() if unless else pytest.mark.thorough)

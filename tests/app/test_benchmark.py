@@ -11,6 +11,7 @@ pytest.importorskip("sklearn")
 
 from bench.contest import APART, overlap, overlapping
 from bench.steps import FEATURES, LESSONS, ROWS, module_of, sides
+from tests.helpers import seldom
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 SMALL = 500
@@ -23,7 +24,7 @@ def test_the_classes_overlap_alike_in_every_table(rows, features):
     assert overlap(*overlapping(rows, features)) == pytest.approx(least_error, abs=1 / rows**0.5)
 
 
-@pytest.mark.parametrize("features", FEATURES)
+@pytest.mark.parametrize("features", [seldom(d, unless=d == 2) for d in FEATURES])
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_both_sides_reach_one_result_and_another_would_fail(lesson, features, reference):
     if lesson == "xgboost":

@@ -16,7 +16,6 @@ def nasty_csv(rows=40):
     return "My survey\n\n" + "\n".join(map(";".join, [["name", *NAMES], *lines]))
 
 
-@pytest.mark.core
 def test_an_upload_follows_its_visitor_through_the_lessons_and_reaches_no_one_else(tab, new_tab):
     tab.open("clustering").upload(nasty_csv())
     tab.says("40 points")

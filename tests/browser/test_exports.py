@@ -3,6 +3,7 @@
 import io
 from itertools import combinations
 
+import pytest
 from PIL import Image
 
 KMEANS = "clustering?lesson=kmeans&preset=works"
@@ -29,6 +30,7 @@ def test_four_panes_words_are_whole_and_clear_of_each_other(tab, tmp_path):
         assert not (across and a["top"] < b["bottom"] and b["top"] < a["bottom"]), (a, b)
 
 
+@pytest.mark.thorough
 def test_a_gif_too_large_for_one_message_comes_whole(new_tab):
     tab = new_tab(viewport={"width": 1920, "height": 1080})
     sent = []

@@ -70,7 +70,6 @@ def test_a_drawing_too_long_for_a_link_outlasts_a_reload(tab, new_tab):
     new_tab().open(tab.evaluate("location.href"), "[role=alert]").says("too large for the link")
 
 
-@pytest.mark.core
 def test_back_keeps_later_edits_and_the_page_s_own_settings(tab):
     tab.open(KMEANS).source("Type")
     tab.has(data="typed")
@@ -122,7 +121,6 @@ def test_a_link_gets_no_one_the_file_but_with_the_file_gives_the_experiment(tab,
     other.says(tab.locator(".sm-say").text_content(), ".sm-say")
 
 
-@pytest.mark.core
 def test_the_cross_removes_the_file_from_the_tab_and_the_server_even_after_a_reload(tab):
     upload(tab.open(KMEANS), SMALL)
     tab.choose("Target", "kind")

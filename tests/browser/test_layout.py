@@ -11,12 +11,12 @@ from stepmine.lessons.catalogue import lesson_named
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from stepmine.runs.show import standalone
-from tests.helpers import LESSONS, REPEATS, preset_run, run
+from tests.helpers import LESSONS, REPEATS, preset_run, run, seldom
 
 SCREENS = [(1366, 768), (1024, 768), (760, 520), (390, 720)]
 FAULTS = (Path(__file__).parent / "layout.js").read_text("utf-8")
-CASES = [(name, data) for name in LESSONS for data in ("preset", "file")]
-CASES.remove(("segmentation", "file"))  # it takes only photos
+CASES = [(name, "file") for name in LESSONS if name != "segmentation"]  # it takes only photos
+CASES += [seldom(name, "preset", unless=name == "segmentation") for name in LESSONS]
 WARDS = [f"Department of internal medicine, ward {number}" for number in range(11, 19)]
 
 

@@ -27,6 +27,7 @@ def test_a_deep_link_is_a_fresh_server_s_first_request_and_the_address_follows(t
 
 
 @pytest.mark.parametrize("page", dict.fromkeys(page_of().values()))
+@pytest.mark.thorough
 def test_every_lesson_plays_and_fits_a_laptop_screen(tab, page):
     tab.open(page)
     pills = tab.locator(".st-key-control-lesson button")
@@ -175,7 +176,6 @@ def test_a_mean_can_be_moved_and_a_point_followed_by_keyboard(tab):
     tab.says("Mahalanobis", ".sm-working")
 
 
-@pytest.mark.core
 def test_a_new_case_is_dragged_or_typed(tab):
     tab.open("ensembles?lesson=adaboost&step=30")
     box = tab.get_by_role("button", name="Move the new case").bounding_box()
@@ -216,7 +216,6 @@ def test_a_start_is_typed_and_bad_input_loses_nothing(tab):
     assert "centroids" not in tab.has(k=3, rows=200, data="moons")
 
 
-@pytest.mark.core
 def test_home_cards_thumbnails_presets_and_the_back_button(tab):
     tab.open("", ".st-key-card-kmeans img")
     tab.wait_until("() => document.querySelector('.st-key-card-kmeans img').naturalWidth > 0")

@@ -27,7 +27,7 @@ from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER
 from tests.browser.test_keeping import table
 
-ASKED = os.getenv("STEPMINE_WALKS", "4:30,5:20")
+ASKED = os.getenv("STEPMINE_WALKS", "4:30")
 WALKS = [tuple(map(int, walk.split(":"))) for walk in ASKED.split(",")]
 FILES = {
     file.fingerprint: file

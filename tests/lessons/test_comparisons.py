@@ -155,6 +155,7 @@ def test_a_pane_s_new_task_or_lesson_takes_the_others_along():
 
 
 @pytest.mark.parametrize("name", PRESETS)
+@pytest.mark.thorough
 def test_other_data_or_another_lesson_gives_a_run_on_shared_rows(name):
     start = compared(f"preset={name}")
     changes = [{"data": source} for source in (*start.sources, "upload")]

@@ -65,6 +65,7 @@ def test_every_preset_draws(name, preset):
 
 
 @each_lesson
+@pytest.mark.thorough
 def test_extremes_draw_and_declared_labels_are_the_yielded_ones(name):
     lesson = lesson_named(name)
     yielded = {

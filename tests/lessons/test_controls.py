@@ -18,10 +18,13 @@ from stepmine.lessons.suiting import for_task
 from stepmine.runs.comparison import Comparison
 from stepmine.ui.sources import FIRST_DRAWING
 from stepmine.ui.table_editor import STARTER
-from tests.helpers import LESSONS, PRESETS, brief, check_drawn
+from tests.helpers import LESSONS, PRESETS, brief, check_drawn, seldom
 from tests.screens import frame_texts
 
-each_preset = pytest.mark.parametrize(("name", "preset"), PRESETS)
+FIRST = dict(reversed(PRESETS))
+each_preset = pytest.mark.parametrize(
+    ("name", "preset"), [seldom(*one, unless=one in FIRST.items()) for one in PRESETS]
+)
 # Controls that act only when the run happens to meet their case, which cannot be known before it.
 BY_CHANCE = {
     "em": ("floor",),  # unless a component gets that narrow
@@ -103,6 +106,7 @@ def data_changes(experiment):
 
 
 @pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.thorough
 def test_any_data_on_offer_gives_a_run(name):
     first = Experiment.of({"lesson": name})
     assert refusals(first, data_changes(first)) == []

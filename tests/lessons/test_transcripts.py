@@ -64,7 +64,7 @@ def test_every_transcript_has_a_lesson():
 def test_a_transcript_is_cut_short_only_if_rounding_decides_the_rest(name, preset, monkeypatch):
     first, steady = preset_run(name, preset), lesson_named(name).text.presets[preset].steady_until
     data = dataset(lesson_named(name), first.experiment.settings, None)
-    # t-SNE works in single precision, which a smaller nudge would not reach.
+    # Another processor rounds t-SNE differently in every round, which one tiny nudge understates.
     size = 1e-6 if name == "tsne" else 2e-16
     nudged = replace(data, X=data.X * np.random.default_rng(0).normal(1, size, data.X.shape))
     monkeypatch.setattr("stepmine.lessons.experiment.dataset", lambda *_: nudged)

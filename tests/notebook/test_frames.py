@@ -15,8 +15,6 @@ from stepmine.lessons.run import Run
 from stepmine.runs.saved import open_saved
 from tests.helpers import clumps
 
-pytestmark = pytest.mark.floors
-
 
 def classic(name):
     return pd.read_csv(io.BytesIO(classic_file(name).data))

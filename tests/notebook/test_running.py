@@ -12,7 +12,6 @@ from scripts.driver import ROOT
 from tests.helpers import LESSONS, clumps, preset_run
 from tests.helpers import run as linked
 
-pytestmark = pytest.mark.floors
 X, Y = clumps(1, 90)
 
 
