@@ -4,6 +4,7 @@ import gc
 
 import streamlit as st
 
+from stepmine.runs.memory import keep_little
 from stepmine.ui.navigation import navigate
 from stepmine.ui.server import MIDDLEWARE, ROUTES
 from stepmine.ui.shelf import SHELF, expiring
@@ -17,5 +18,6 @@ def main() -> None:
 # A full garbage collection stops every visitor. These make it shorter, and rarer.
 gc.freeze()
 gc.set_threshold(10_000)
+keep_little()
 
 app = st.App(main, routes=[*ROUTES, SHELF], middleware=MIDDLEWARE, lifespan=expiring)

@@ -87,7 +87,9 @@ def descendants(pid):
 
 def servers(file):
     """That file of /proc for the server and each of its workers."""
-    return [Path(f"/proc/{pid}/{file}").read_text() for pid in descendants(os.getpid())]
+    while True:
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # a worker just ended
+            return [Path(f"/proc/{pid}/{file}").read_text() for pid in descendants(os.getpid())]
 
 
 def megabytes():

@@ -58,7 +58,7 @@ READING = {
 # Independent streams, so that the same seed gives the same data under any algorithm.
 DATA_STREAM, SPLIT_STREAM, SAMPLE_STREAM, ALGORITHM_STREAM = range(4)
 
-_tables: Cache[Table] = Cache(150 * 2**20)
+_tables: Cache[Table] = Cache(60 * 2**20)
 
 
 def source_parameters(source: str) -> dict[str, Param]:

@@ -24,7 +24,7 @@ from stepmine.lessons.links import Link
 FEW = 400  # rows; no lesson samples so few
 FIRST_SHAPE = {"classify": "moons", "regress": "wave"}
 
-_datasets: Cache[Dataset] = Cache(60 * 2**20, max_items=60)
+_datasets: Cache[Dataset] = Cache(30 * 2**20, max_items=60)
 
 
 def dataset(lesson: type[AnyLesson], settings: Settings, file: File | None) -> Dataset:

@@ -1,12 +1,14 @@
 """Long runs, in low-priority processes, so that one visitor's run does not hold up the others."""
 
 import contextlib
+import gc
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from threading import Condition
@@ -17,10 +19,11 @@ from stepmine.data.cache import expire
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from stepmine.runs.cores import cores
-from stepmine.runs.memory import give_back
+from stepmine.runs.memory import give_back, keep_little
 
 MAX_SECONDS = 120
 SHORT = 1.5  # seconds; a run that takes longer must make way for those that may be short
+GRACE = 0.3  # seconds in which a worker must give up its run, or be killed
 IDLE = 60  # seconds for which a worker is kept with nothing to do
 Worker = subprocess.Popen[bytes]
 
@@ -37,8 +40,14 @@ Waiting = Callable[[Progress], None]
 class Lane:
     """So many runs at once; the others wait in the order in which they came."""
 
-    def __init__(self, places: int) -> None:
-        self.places, self.queue, self.changed = places, list[object](), Condition()
+    def __init__(self, most: int, sharing: "Lane | None" = None) -> None:
+        self.most, self.sharing = most, sharing
+        self.queue, self.changed = list[object](), Condition()
+
+    @property
+    def places(self) -> int:
+        taken = min(len(self.sharing.queue), self.sharing.most) if self.sharing else 0
+        return max(self.most - taken, 1)
 
     def join(self, ticket: object) -> None:
         with self.changed:
@@ -63,8 +72,9 @@ class Lane:
                 self.changed.notify_all()
 
 
-# Every run starts in the first. So long runs take turns, and none can hold up a short one.
-_fresh, _long = Lane(cores()), Lane(max(cores() - 1, 1))
+# Every run starts as a fresh one. So long runs take turns, and none can hold up a short one.
+_long = Lane(max(cores() - 1, 1))
+_fresh = Lane(cores(), sharing=_long)
 _idle: list[tuple[Worker, float]] = []
 
 
@@ -85,7 +95,7 @@ def run_apart(experiment: Experiment, keep: Collection[int], waiting: Waiting) -
             raise BadInput(
                 f"The run passed the limit of {MAX_SECONDS} seconds: use fewer rows or rounds."
             )
-        if seconds > SHORT and _fresh.has_turn(ticket):
+        if seconds > SHORT and ticket in _fresh.queue:
             if ticket not in _long.queue:
                 _long.join(ticket)
             if _long.has_turn(ticket):
@@ -108,20 +118,24 @@ def run_apart(experiment: Experiment, keep: Collection[int], waiting: Waiting) -
 
 
 def _in_worker(job: object, working: Callable[[float, int], None]) -> Run:
-    worker, finished, counts = _free_worker(), False, [0]
+    worker, counts = _free_worker(), [0]
     started = time.monotonic()
     with ThreadPoolExecutor(1) as thread:
+        reply = thread.submit(_ask, worker, job, counts.append)
         try:
-            reply = thread.submit(_ask, worker, job, counts.append)
             while wait([reply], 0.1).not_done:
                 if len(counts) == 1:  # it is still starting, which is no part of the run
                     started = time.monotonic()
                 working(time.monotonic() - started, counts[-1])
-            answer, finished = reply.result(), True
+            answer = reply.result()
         except (EOFError, OSError, pickle.UnpicklingError):
             raise BadInput("The run stopped unexpectedly, perhaps for lack of memory.") from None
         finally:
-            if finished:
+            if not reply.done() and len(counts) > 1 and sys.platform != "win32":
+                # Starting another worker would take longer than most runs.
+                worker.send_signal(signal.SIGUSR1)
+                wait([reply], GRACE)
+            if reply.done() and not reply.exception():
                 _idle.append((worker, time.monotonic()))
             else:
                 _dismiss(worker)
@@ -195,6 +209,8 @@ def _counter() -> Callable[[], None]:
 def _serve() -> None:
     if sys.platform != "win32":
         os.nice(15)
+    keep_little()
+    gc.freeze()
     while True:
         _tell(_answer(*pickle.load(sys.stdin.buffer)))
         expire(0)  # it keeps no visitor's data between runs
@@ -202,15 +218,29 @@ def _serve() -> None:
 
 
 def _answer(experiment: Experiment, keep: Collection[int]) -> Run | BadInput:
-    _tell(0)
     try:
-        run = Run.of(experiment, keep, _counter())
-        run.described  # noqa: B018 - cached, so this work is done here too
+        with _stoppable():
+            _tell(0)
+            run = Run.of(experiment, keep, _counter())
+            run.described  # noqa: B018 - cached, so this work is done here too
     except BadInput as problem:
         return problem
+    except KeyboardInterrupt:
+        return BadInput("The run was stopped.")
     return run
 
 
+@contextlib.contextmanager
+def _stoppable() -> Iterator[None]:
+    if sys.platform != "win32":
+        signal.signal(signal.SIGUSR1, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+
+
 if __name__ == "__main__":
-    with contextlib.suppress(KeyboardInterrupt, EOFError, BrokenPipeError):
+    with contextlib.suppress(KeyboardInterrupt, EOFError, pickle.UnpicklingError, BrokenPipeError):
         _serve()

@@ -9,28 +9,32 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from algos import fit
+from algos import BadInput, fit
 from stepmine.data.cache import Cache
+from stepmine.data.dataset import at_most
 from stepmine.data.sources import load
 from stepmine.lessons.experiment import Experiment
 from stepmine.lessons.run import Run
 from stepmine.lessons.varying import recorded, variants
 from stepmine.runs import show
+from stepmine.runs.memory import give_back
 from stepmine.runs.worker import Waiting, run_apart
 from stepmine.ui.component import envelope
 from stepmine.ui.visitor import visitor
 from viz.message import as_bytes
 
 PATIENCE = 0.8  # seconds for which running and drawing may hold the server's own process
+WEIGHTY = 20 * 2**20  # bytes; the runs that such a one pushes out are worth freeing at once
 LARGE = 400_000  # cells; with more, a single step may outlast that patience
 
 CROWD, LATELY = 12, 10  # so many visitors, within so many seconds
 ROUNDS = ("epochs", "rounds")
-SHARE, A_FRAME = 0.06, 0.002  # seconds: for a run on a crowded server, and to draw one round
+PROBED = 150  # rows
+SHARE, A_FRAME = 0.04, 0.002  # seconds: for a run on a crowded server, and to draw one round
 
 _asked: deque[tuple[str, float]] = deque(maxlen=200)  # who had a run made, and when
-_runs: Cache[Run] = Cache(160 * 2**20, max_items=120)
-_shows: Cache[bytes] = Cache(60 * 2**20)
+_runs: Cache[Run] = Cache(100 * 2**20, max_items=120)
+_shows: Cache[bytes] = Cache(40 * 2**20)
 
 
 class TooLong(Exception):
@@ -46,12 +50,15 @@ def run_of(experiment: Experiment, waiting: Waiting = lambda *_: None) -> Run:
     run = _computed(experiment, keep, waiting)
     data, upload = run.lesson.data, len(experiment.file.data) if experiment.file else 0
     size = run.lesson.recording.nbytes * 1.3 + data.X.nbytes * 4 + data.table.nbytes + upload
-    return _runs.put((*plain, keep) if _runs.get(plain) else plain, run, int(size) + 2**20)
+    _runs.put((*plain, keep) if _runs.get(plain) else plain, run, int(size) + 2**20)
+    if size > WEIGHTY:
+        give_back()
+    return run
 
 
 def _computed(experiment: Experiment, keep: Sequence[int], waiting: Waiting) -> Run:
     you, settings, file = visitor(), experiment.settings, experiment.file
-    alike = (experiment.lesson, settings["data"], settings.get("rows"), file and file.digest)
+    alike = kind_of(experiment)
     try:
         if you.heavy != alike and load(settings, file).frame.size <= LARGE:
             with contextlib.suppress(TooLong):
@@ -82,14 +89,29 @@ def first_part(experiment: Experiment) -> Experiment:
 
 
 def affordable(experiment: Experiment, key: str) -> int:
-    """How many rounds fit in a crowded server's share, judged by the first; 0 if all do."""
-    if load(experiment.settings, experiment.file).frame.size > LARGE / 10:
-        rounds = 1
-    else:
-        lesson, began = experiment.replaced({key: "1"}).prepared(), time.thread_time()
-        fit(lesson.steps(np.random.default_rng(0)))
-        rounds = int(SHARE / (time.thread_time() - began + A_FRAME))
+    """How many rounds fit in a crowded server's share; 0 if all do."""
+    seconds = a_round(experiment.replaced({key: "1"}))
+    if seconds > 2 * SHARE:
+        visitor().heavy = kind_of(experiment)
+    rounds = int(SHARE / (seconds + A_FRAME))
     return max(rounds, 1) if rounds < experiment.settings[key] / 2 else 0
+
+
+def a_round(experiment: Experiment) -> float:
+    """The seconds that it would take, judged on a few of its rows."""
+    if load(experiment.settings, experiment.file).frame.size > LARGE / 10:
+        return PATIENCE
+    whole, rng = experiment.prepared(), np.random.default_rng(0)
+    lesson = type(whole)(at_most(whole.data, PROBED, rng), experiment.settings)
+    began = time.thread_time()
+    with contextlib.suppress(BadInput):  # it may need more rows; the run itself will tell
+        fit(lesson.steps(rng))
+    return (time.thread_time() - began) * len(whole.data.rows) / len(lesson.data.rows)
+
+
+def kind_of(experiment: Experiment) -> tuple[object, ...]:
+    settings, file = experiment.settings, experiment.file
+    return experiment.lesson, settings["data"], settings.get("rows"), file and file.digest
 
 
 def _here(experiment: Experiment, keep: Sequence[int]) -> Run:

@@ -6,7 +6,6 @@ alone fetches nothing.
 
 import asyncio
 import contextlib
-import gc
 import secrets
 import time
 from collections.abc import AsyncIterator
@@ -99,8 +98,7 @@ def clear_up() -> None:
     expire()
     dismiss_idle()
     if len(_files.items) < held:
-        gc.collect()  # a run and its lesson refer to each other
-    give_back()
+        give_back()
 
 
 @contextlib.asynccontextmanager

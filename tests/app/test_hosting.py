@@ -10,7 +10,8 @@ import streamlit as st
 from scripts.driver import served
 from stepmine.lessons.experiment import Experiment
 from stepmine.runs import worker
-from stepmine.ui import hosts
+from stepmine.ui import hosts, runs
+from stepmine.ui.visitor import Visitor
 
 LONG = Experiment.of("lesson=kmeans&data=uniform&rows=100000&k=50&restarts=100")
 UPGRADE = {
@@ -101,3 +102,30 @@ def test_a_worker_that_was_killed_while_idle_is_replaced():
     idle.wait()
     assert worker.run_apart(Experiment.of("lesson=kmeans"), (), lambda _: None).outcome.converged
     worker.dismiss_idle(0)
+
+
+def test_an_abandoned_run_leaves_its_worker_fit_for_the_next():
+    worker.dismiss_idle(0)
+
+    def leave(progress):
+        if progress.steps:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        worker.run_apart(LONG, (), leave)
+    done = worker.run_apart(Experiment.of("lesson=kmeans&k=2"), (), lambda _: None)
+    assert done.lesson.params["k"] == 2
+    assert len(worker._idle) == 1
+    worker.dismiss_idle(0)
+
+
+def test_a_crowded_server_shows_a_first_part_and_offers_the_rest(monkeypatch):
+    monkeypatch.setattr(runs, "is_crowded", lambda: True)
+    you = Visitor()
+    monkeypatch.setattr(runs, "visitor", lambda: you)
+    whole = Experiment.of("lesson=mlp&epochs=500")
+    part = runs.first_part(whole)
+    assert 1 <= part.settings["epochs"] < 250
+    assert part.replaced({"epochs": "500"}) == whole
+    you.part = whole.digest(), 0  # as the button sets it
+    assert runs.first_part(whole) == whole

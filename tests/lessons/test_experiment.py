@@ -217,4 +217,4 @@ def test_a_worker_gives_the_same_run_passes_on_refusals_and_can_be_stopped(monke
         worker.run_apart(
             Experiment.of("lesson=em&data=uniform&rows=1000000&k=30"), (), lambda *_: None
         )
-    assert process.poll() is not None
+    assert process.poll() is not None or worker._idle[-1][0] is process  # it works no more
