@@ -67,6 +67,13 @@ def test_the_toolbar_is_clear_of_a_long_row_of_lessons(new_tab, width):
     assert lessons["x"] + lessons["width"] <= tab.button("Predict").bounding_box()["x"]
 
 
+@pytest.mark.parametrize("page", ["clustering", "ensembles", "features", "classifiers"])
+def test_a_laptop_shows_every_lesson_of_a_long_page(tab, page):
+    row = tab.open(page).locator(".st-key-control-lesson")
+    last = row.locator("button").last.bounding_box()
+    assert last["x"] + last["width"] <= row.bounding_box()["x"] + row.bounding_box()["width"]
+
+
 def test_they_are_in_view_in_a_slide_s_frame(tab, exported):
     slide = exported.with_name("slide.html")
     slide.write_text(f'<iframe src="{exported.name}" width="760" height="520"></iframe>')

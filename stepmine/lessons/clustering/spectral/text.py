@@ -3,7 +3,7 @@
 from stepmine.lessons.wording import About, Preset, Text
 
 TEXT = Text(
-    title="Spectral clustering",
+    title="Spectral",
     summary="Link neighbours, and cut the graph where few links cross, by its eigenvectors.",
     intro="Some clusters, such as one ring inside another, have no centre to gather round. "
     "Spectral clustering links each row to its neighbours, and looks for parts with "
