@@ -6,6 +6,7 @@ import sys
 PARTS = (
     "steps",
     "beyond",
+    "skewed",
     "real",
     "defaults",
     "reading",
@@ -15,6 +16,7 @@ PARTS = (
     "page",
     "lessons",
     "cold",
+    "offline",
     "classroom",
     "loads",
     "limits",

@@ -16,6 +16,15 @@ from stepmine.lessons.run import Run
 HIDDEN = ".sm-foot { visibility: hidden }"  # or its buttons' top edge shows in a card
 
 
+def film(page, path):
+    shots = []
+    for _ in range(int(page.locator(PLAYER).get_attribute("data-steps"))):
+        shots.append(Image.open(io.BytesIO(page.screenshot(scale="css"))).convert("RGB"))
+        page.keyboard.press("ArrowRight")
+        page.wait_for_timeout(900)
+    shots[0].save(path, save_all=True, append_images=shots[1:], duration=1100, loop=0)
+
+
 def main(names):
     with served() as address, chromium() as browser:
         page = browser.new_page(viewport=LAPTOP, device_scale_factor=1.5, color_scheme="light")
@@ -27,8 +36,8 @@ def main(names):
 
         for name in names or ["readme", *page_of()]:
             if name == "readme":
-                visit("clustering?lesson=kmeans&preset=works&step=4&follow=27")
-                page.screenshot(path=ROOT / "docs" / "screen.png")
+                visit("clustering?lesson=kmeans&preset=works&follow=27")
+                film(page, ROOT / "docs" / "screen.gif")
                 continue
             steps = Run.of(Experiment.of({"lesson": name})).lesson.recording.steps
             visit(
