@@ -19,6 +19,7 @@ def contest(X, y):
         "precisions_init": np.array([np.diag(1 / X.var(axis=0))] * 4),
         "init_params": "random_from_data",  # the cheapest, as the start above replaces it
         "tol": 0,
+        "reg_covar": 0,  # ours has a floor instead, which these fits do not reach
     }
 
     def ours():

@@ -25,7 +25,9 @@ def blocks(maps: Floats, block: tuple[int, int]) -> Floats:
     """Maps (H, W, F, n) as (down, p, across, q, F, n). Zeros fill up the last blocks."""
     (H, W, F, n), (p, q) = maps.shape, block
     if H % p or W % q:
-        maps = np.pad(maps, ((0, -H % p), (0, -W % q), (0, 0), (0, 0)))
+        filled = np.zeros((H + -H % p, W + -W % q, F, n), maps.dtype)  # np.pad is far slower
+        filled[:H, :W] = maps
+        maps = filled
     return maps.reshape(-1, p, maps.shape[1] // q, q, F, n)
 
 
