@@ -4,6 +4,7 @@ import gc
 
 import streamlit as st
 
+from stepmine.runs.cores import one_thread
 from stepmine.runs.memory import keep_little
 from stepmine.ui.navigation import navigate
 from stepmine.ui.server import MIDDLEWARE, ROUTES
@@ -19,5 +20,6 @@ def main() -> None:
 gc.freeze()
 gc.set_threshold(10_000)
 keep_little()
+one_thread()
 
 app = st.App(main, routes=[*ROUTES, SHELF], middleware=MIDDLEWARE, lifespan=expiring)

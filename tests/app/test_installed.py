@@ -55,6 +55,17 @@ def test_the_installed_app_runs_with_its_safe_settings_and_under_a_sub_path(inst
             assert "default-src 'self'" in response.headers["Content-Security-Policy"]
 
 
+def test_the_server_s_linear_algebra_keeps_to_one_thread():
+    code = (
+        "import app, algos.spectral, threadpoolctl;"
+        "print({pool['num_threads'] for pool in threadpoolctl.threadpool_info()})"
+    )
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "2"}
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, env=env).strip() == b"{1}"
+    )
+
+
 def test_the_shipped_settings_are_private():
     config = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())
     assert config["server"]["address"] == "127.0.0.1"
