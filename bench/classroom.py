@@ -116,13 +116,19 @@ async def session(address, minutes, heavy):
     ]
 
 
+def is_working():
+    _, *workers = servers("status")
+    return any(re.search(r"State:\s+R", status) for status in workers)
+
+
 async def abandoned(address):
-    """Seconds for which an endless run's worker outlives its visitor's connection."""
+    """Seconds for which an endless run goes on after its visitor has left."""
     async with connected(address) as socket:
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(rerun(socket, "clustering", ENDLESS), 10)
-        working, left = len(servers("status")), time.perf_counter()
-    while len(servers("status")) >= working and time.perf_counter() - left < 120:
+        assert is_working()
+        left = time.perf_counter()
+    while is_working() and time.perf_counter() - left < 120:
         await asyncio.sleep(0.02)
     return time.perf_counter() - left
 
