@@ -92,8 +92,9 @@ def servers(file):
             return [Path(f"/proc/{pid}/{file}").read_text() for pid in descendants(os.getpid())]
 
 
-def megabytes():
-    sizes = (re.search(r"VmRSS:\s+(\d+)", status) for status in servers("status"))
+def megabytes(measure="Rss"):
+    """Rss counts a library once for each process that has loaded it, and Pss shares it out."""
+    sizes = (re.search(rf"\b{measure}:\s+(\d+)", text) for text in servers("smaps_rollup"))
     return sum(int(size[1]) for size in sizes if size) / 1024
 
 

@@ -103,11 +103,11 @@ async def uploading(address):
     before, memory = megabytes(), []
     while not visits.done():
         await asyncio.sleep(0.25)
-        memory.append(megabytes())
+        memory.append((megabytes(), megabytes("Pss")))
     await asyncio.sleep(GONE + 2 * SWEEP)
     return [
         f"{np.mean(visits.result()) / 1e6:.1f} MB",
-        *(f"{m:,.0f} MB" for m in (before, max(memory), megabytes())),
+        *(f"{m:,.0f} MB" for m in (before, *np.max(memory, axis=0), megabytes())),
     ]
 
 
@@ -136,6 +136,6 @@ def main(only):
             row = asyncio.run(uploading(address))
         table(
             f"{UPLOADS} uploads",
-            ["Each file", "Before", "At most, with the workers", "After they left"],
+            ["Each file", "Before", "Most RSS", "Most PSS", "After they left"],
             [row],
         )
