@@ -13,6 +13,7 @@ from algos import BadInput
 from algos.core.arrays import Ints
 from stepmine.data.contents import Held, Kind
 from stepmine.data.counting import category_counts, tick_counts
+from stepmine.data.kinds import folded_cells
 from stepmine.data.matrices import counts
 from stepmine.data.table import TEXT, Table, counted, quoted
 
@@ -42,7 +43,7 @@ def baskets_in(
         found, columns = from_lists(table, column), [column]
     elif pair := paired(table, columns):
         notes.append(f"Each value of {quoted(pair[:1])} is a basket of {quoted(pair[1:])}.")
-        found, columns = from_pairs(table, *pair), pair
+        found, columns = from_pairs(table, pair, notes), pair
     else:
         found, columns = from_columns(table, columns, None if asked else target, notes)
     if not found.holds.nnz:
@@ -64,7 +65,7 @@ BASKETS = Kind(
 
 def holds_lists(table: Table, name: str) -> bool:
     """Cells of several items that recur, between commas or, in the only such column, spaces."""
-    if table.kinds[name] in ("number", "date"):
+    if table.kinds[name] in ("number", "date") or not table.frame[name].count():
         return False
     if table.layout in ("baskets", "documents"):
         return table.kinds[name] == "text"
@@ -73,7 +74,7 @@ def holds_lists(table: Table, name: str) -> bool:
     parts = cells.str.split(mark, regex=True).explode().str.strip()
     alone = len(table.kinds) == 1 or (len(table.kinds) == 2 and table.frame.iloc[:, 0].is_unique)
     meant = alone or (mark != r"\s" and ITEM.search(name) is not None)
-    return meant and len(parts) >= 1.2 * len(cells) > 0 and parts.nunique() < 0.8 * len(parts)
+    return meant and len(parts) >= 1.2 * len(cells) and parts.nunique() < 0.8 * len(parts)
 
 
 def from_lists(table: Table, column: str) -> Baskets:
@@ -101,8 +102,10 @@ def paired(table: Table, columns: list[str]) -> list[str]:
     return [basket, item] if basket and item and not table.frame[basket].is_unique else []
 
 
-def from_pairs(table: Table, basket: str, item: str) -> Baskets:
-    known = table.frame[[basket, item]].notna().all(axis=1)
+def from_pairs(table: Table, pair: list[str], notes: list[str]) -> Baskets:
+    (basket, item), known = pair, table.frame[pair].notna().all(axis=1)
+    if gaps := int((~known).sum()):
+        notes.append(f"Left out {counted(gaps, 'row')} with no basket or no item.")
     owners, names = pd.factorize(table.cells[basket][known].astype(TEXT).str.strip())
     return gathered(owners, list(names), table.cells[item][known].astype(TEXT).tolist())
 
@@ -111,8 +114,7 @@ def gathered(owners: Ints, names: list[str], entries: Sequence[str]) -> Baskets:
     """Each entry lies in its owner's basket. Milk and milk are one item, as first spelt."""
     written = pd.Series(entries, dtype=TEXT).str.strip(" '")
     owners, written = owners[(written != "").to_numpy(bool)], written[written != ""]
-    keys = written.str.casefold()
-    codes, found = pd.factorize(keys, sort=True)
+    codes, found = pd.factorize(folded_cells(written), sort=True)
     items = written.groupby(codes).first().tolist()
     order = (
         np.argsort(found.str.len(), kind="stable")

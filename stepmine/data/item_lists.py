@@ -24,6 +24,7 @@ LINK_HEADING = re.compile(
     r"(?i)(from|to|source|target|src|dst|dest(ination)?|origin|head|tail|citing|cited|follower"
     r"|followed|node|page)([ _]?(node|page|id|url|[12ab]))*"
 )
+END_HEADING = re.compile(r"(?i)to|target|dst|dest|cited|followed")  # how such a heading begins
 
 
 def lines_of(text: str, mark: str = "") -> Lines:
@@ -134,10 +135,12 @@ def listed(items: Sequence[str]) -> str:
 def link_grid(lines: Lines) -> Grid | None:
     """Columns from, to and perhaps weight. None if the lines are a table of other things."""
     notes: list[str] = []
-    rows = matrix_links(list(lines.values()))
+    rows, ends = matrix_links(list(lines.values())), ["from", "to"]
     if rows is None:
-        lines = after_heading(lines, LINK_HEADING, notes)
-        rows = list(lines.values())
+        rows = list(after_heading(lines, LINK_HEADING, notes).values())
+        above = list(lines.values())[: len(lines) - len(rows)]
+        if above and LINK_HEADING.fullmatch(above[-1][0]) and END_HEADING.match(above[-1][0]):
+            ends.reverse()
         if len(rows) > 1 and has_own_names(rows):
             notes.append("The first line is taken as the columns' names.")
             rows = rows[1:]
@@ -146,7 +149,7 @@ def link_grid(lines: Lines) -> Grid | None:
     else:
         notes.append("Read as an adjacency matrix: each row links to its columns that are not 0.")
     grid = Grid.of(rows, 2)
-    grid.names, grid.notes = ["from", "to", "weight"][: len(grid.columns)], notes
+    grid.names, grid.notes = [*ends, "weight"][: len(grid.columns)], notes
     grid.kinds = dict(enumerate(["text", "text", "number"][: len(grid.columns)]))
     grid.guesses = {"layout": "graph"}
     return grid

@@ -94,6 +94,12 @@ def folded(words: "pd.Index[str]") -> "pd.Index[str]":
     return bare.str.replace(r"(\w)\.$", r"\1", regex=True)
 
 
+def folded_cells(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """`folded`, worked out once for each spelling."""
+    codes, spellings = pd.factorize(cells)
+    return pd.Series(folded(spellings).take(codes), cells.index)
+
+
 def listed_numbers(codes: Iterable[str]) -> Floats:
     """The numbers among the codes that a viewer listed."""
     numeric = [code for code in codes if looks_numeric(code)]

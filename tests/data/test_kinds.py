@@ -25,7 +25,7 @@ def lines(rows, mark=",", head="", end="\n"):
 
 
 def workbook(rows):
-    pd.DataFrame(rows).to_excel(saved := io.BytesIO(), header=False, index=False)
+    pd.DataFrame(map(pd.Series, rows)).to_excel(saved := io.BytesIO(), header=False, index=False)
     return saved.getvalue()
 
 
@@ -49,6 +49,7 @@ BASKET_FILES = {
     "tabs and empty lines": lines(BASKETS, "\t", end="\n\n"),
     "a title": lines(BASKETS, head="Sales of week 3\n\n"),
     "letter case": lines(BASKETS).replace("jam,rye", "JAM,rye"),
+    "spellings": lines(BASKETS).replace("jam,rye bread,milk", "ｊａｍ,rye  bread,milk."),
     "padded": lines([[*b, "", "", ""][:4] for b in BASKETS], head="Item 1,Item 2,Item 3,Item 4\n"),
     "named": lines(NAMED, head="TID,Items\n"),
     "in one cell": lines([[t, f'"{", ".join(b)}"'] for t, *b in NAMED], head="TID,Items\n"),
@@ -70,6 +71,7 @@ GRAPH_FILES = {
     "a title": lines(LINKS, head="Our pages\n\nfrom,to\n"),
     "repeats": lines(LINKS + LINKS[:2]),
     "weights": lines([(*link, 1) for link in LINKS], head="from,to,weight\n"),
+    "a total": lines([*((*link, 1) for link in LINKS), ("Total", "", 5)], head="from,to,weight\n"),
     "a matrix": lines(
         [[a, *row] for a, row in zip("ABCD", MATRIX, strict=True)], head=",A,B,C,D\n"
     ),
@@ -91,6 +93,23 @@ def test_baskets_are_the_same_however_they_are_written(form):
 def test_a_graph_is_the_same_however_it_is_written(form):
     weights, names = content("pagerank", GRAPH_FILES[form])
     assert (names, weights.toarray().tolist()) == (list("ABCD"), MATRIX)
+
+
+@pytest.mark.parametrize(
+    "head", ["target,source", "to,from,weight", "weight,to,from", "day,Cited,Citing,weight"]
+)
+def test_a_link_goes_the_way_that_its_columns_are_named(head):
+    rows = [
+        [{"target": b, "to": b, "Cited": b, "weight": 1, "day": "Mon"}.get(n, a) for n in names]
+        for names in [head.split(",")]
+        for a, b in LINKS
+    ]
+    weights, names = content("pagerank", lines(rows, head=head + "\n"))
+    assert (names, weights.toarray().tolist()) == (list("ABCD"), MATRIX)
+
+
+def test_a_node_is_the_same_however_it_is_spelt():
+    assert content("pagerank", "from,to\nZoë,Ann\nann.,Zoe\u0308\n").names == ["Zoë", "Ann"]
 
 
 def test_numbered_items_and_nodes():
@@ -119,6 +138,7 @@ def test_plain_baskets_are_known_without_a_lesson():
     ("lesson", "text", "said"),
     [
         ("apriori", "x,y\n1.5,2.5\n2.5,0.5\n", "has no items"),
+        ("apriori", "basket,item\n1,\n1,\n2,\n", "is empty"),
         ("pagerank", "from,to,weight\na,b,-1\n", "from 0 up"),
         ("pagerank", "a,b,c,d\n1,2,3,4\n", "needs a graph"),
         ("tfidf", "x,y\n1,2\n3,4\n", "column of text"),
