@@ -11,6 +11,8 @@ from algos.adaboost import (
     vote_weight,
     weighted_error,
 )
+from algos.parts.trees.levels import Level
+from algos.parts.trees.splits import searching
 from algos.parts.trees.weak_trees import heaviest
 from tests.helpers import clumps
 
@@ -132,3 +134,12 @@ def test_one_round_by_hand():
 def test_a_real_vote_s_lead_is_half_the_smoothed_log_odds():
     no, yes = real_votes(np.array([[0.0], [0.4]]), 10)[:, 0]
     assert (yes - no, yes + no) == pytest.approx((np.log(0.45 / 0.05) / 2, 0))
+
+
+@pytest.mark.filterwarnings("error")
+def test_rows_whose_weight_has_all_but_vanished_can_still_be_split():
+    weights = np.array([1, 1, 1e-30, 1e-30])
+    search = searching(np.array([[0.0, 1, 2, 3]]), np.array([0, 1, 0, 1]), weights)
+    level = Level.root(np.array([2, 3]))
+    found = search.splits(level, search.terms(level, *search.summary(level)))
+    assert (found.costs.item(), found.pairs.ravel().tolist()) == (0, [2, 3])

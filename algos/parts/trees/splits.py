@@ -56,7 +56,8 @@ class Search:
         self.scale = 2.0 ** (61 - math.frexp(np.add.reduce(self.weights))[1])
         # The terms (S, n) that no node changes: a row's weight, under its class if it has one.
         own = self.y == np.arange(self.K)[:, None] if self.K else FIRST_OF_THREE
-        self.whole: Ints = own * (self.weights * self.scale).astype(np.int64)
+        # Rounded up, so that a node of boosting's lightest rows still weighs something.
+        self.whole: Ints = own * np.ceil(self.weights * self.scale).astype(np.int64)
 
     def root(self, keep: bool = False) -> Level:
         """A row of weight 0, such as one that a bootstrap sample missed, takes no part.
