@@ -53,7 +53,7 @@ def trimmed(lines: Lines) -> Lines:
         cells = [cell.strip() for cell in row]
         while cells and not cells[-1]:
             cells.pop()
-        if cells and not re.match(r"[#%](\s|$)|#\w+:", " ".join(cells)):
+        if cells and not re.match(r"[#%](\s|$)|#\w+:|sep=.?$", " ".join(cells)):
             found[number] = cells
     return found
 

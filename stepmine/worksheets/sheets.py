@@ -14,6 +14,7 @@ from numpy.random import Generator
 
 from algos import BadInput
 from algos.core.params import Whole
+from stepmine.data.item_lists import lines_of
 from stepmine.data.table import quoted
 from stepmine.lessons.catalogue import lesson_named, page_of
 from stepmine.lessons.experiment import Experiment
@@ -25,7 +26,10 @@ VARIANTS = Whole("Variants", "How many different exercises to print.", 1, 1000, 
 MAX_ROWS, MAX_FEATURES = 20, 6
 MAX_DRAWS = 2000
 LONGEST_ID = 100
-HEADING = re.compile(r"(?i)(students?|user)?[ _]?(ids?|names?|numbers?|no\.?|e-?mail)?")
+HEADINGS = (  # the likeliest to be unique first
+    re.compile(r"(?i)(students?|user)?[ _]?ids?([ _]number)?|student[ _]?(numbers?|no\.?)"),
+    re.compile(r"(?i)(students?|user)?[ _]?(names?|numbers?|no\.?|e-?mail)|students?|user"),
+)
 
 
 def with_worksheets() -> list[str]:
@@ -95,10 +99,18 @@ def exercises(
 
 
 def students_in(text: str) -> list[str]:
-    """The first cell of each line, less a heading such as "Student ID"."""
-    cells = (re.split(r"[,;\t]", line)[0].strip(' "') for line in text.splitlines())
-    names = [" ".join(cell.split()) for cell in cells if cell.strip()]
-    names = names[bool(names and HEADING.fullmatch(names[0])) :]
+    """The cells under a heading such as "Student ID" or else "Name", or the first of each line."""
+    rows = list(lines_of(text, next((mark for mark in "\t;" if mark in text), ",")).values())
+    headings = (
+        (line + 1, column)
+        for pattern in HEADINGS
+        for line, row in enumerate(rows[:10])
+        for column, cell in enumerate(row)
+        if pattern.fullmatch(cell)
+    )
+    first, column = next(headings, (0, 0))
+    cells = (cell for row in rows[first:] for cell in row[column : column + 1])
+    names = [" ".join(cell.split()) for cell in cells if cell]
     if twice := [n for n, times in Counter(map(str.casefold, names)).items() if times > 1]:
         raise BadInput(f"The list of students has {quoted(twice)} more than once.")
     if not 0 < len(names) <= VARIANTS.high or max(map(len, names)) > LONGEST_ID:

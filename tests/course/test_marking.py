@@ -9,6 +9,7 @@ import pytest
 from stepmine.cli import main
 from stepmine.worksheets.answers import written
 from stepmine.worksheets.marking import answers_to, marked
+from stepmine.worksheets.sheets import students_in
 
 
 def dealt(tmp_path, listed, *more):
@@ -23,6 +24,20 @@ def dealt(tmp_path, listed, *more):
 def filled(blank, student):
     answers = {question: written(answer) for question, answer in answers_to(blank["link"]).items()}
     return blank | {"student": student, "answers": answers}
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "s1\ns2\n",
+        "Students\ns1\ns2\n",
+        "Data mining, spring\n\nStudent ID,Name\ns1,Ann\ns2,Bob\n",
+        "sep=;\nName;Student number\nLee, Ann;s1\nRoy;s2\n",
+        "# Exported on Monday\nNo.\tName\tID\n1\tAnn\ts1\n2\tBob\ts2\n",
+    ],
+)
+def test_a_list_of_students_gives_their_ids(listed):
+    assert students_in(listed) == ["s1", "s2"]
 
 
 def test_a_student_keeps_their_sheet_however_the_list_is_saved_or_grows(tmp_path):

@@ -48,6 +48,7 @@ BASKET_FILES = {
     "semicolons": lines(BASKETS, ";"),
     "tabs and empty lines": lines(BASKETS, "\t", end="\n\n"),
     "a title": lines(BASKETS, head="Sales of week 3\n\n"),
+    "Excel's first line": lines(BASKETS, ";", "sep=;\n"),
     "letter case": lines(BASKETS).replace("jam,rye", "JAM,rye"),
     "spellings": lines(BASKETS).replace("jam,rye bread,milk", "ｊａｍ,rye  bread,milk."),
     "padded": lines([[*b, "", "", ""][:4] for b in BASKETS], head="Item 1,Item 2,Item 3,Item 4\n"),
