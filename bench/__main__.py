@@ -1,4 +1,4 @@
-"""python -m bench [PART ...] [LESSON ...] prints the tables of docs/performance.md."""
+"""python -m bench [PART ...] [LESSON ...] prints the figures of docs/performance.md."""
 
 import importlib
 import sys
