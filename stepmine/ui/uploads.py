@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from algos import BadInput
 from stepmine.data.files import File
@@ -45,12 +46,9 @@ def uploader(
     key = f"{name}-{you.session}-{you.uploads}"
 
     def receive() -> None:
-        if not (upload := st.session_state[key]):
+        # A change made meanwhile can name the file again, after it has been taken and deleted.
+        if not isinstance(upload := st.session_state[key], UploadedFile):
             return
-        you.uploads += 1
-        run = get_script_run_ctx()
-        if run and isinstance(run.uploaded_file_mgr, MemoryUploadedFileManager):
-            run.uploaded_file_mgr.remove_file(run.session_id, upload.file_id)
         data = upload.getvalue()
         with you.reporting():
             if use and (you.setup or you.page == "lecture"):
@@ -59,8 +57,17 @@ def uploader(
                 you.open_saved(*open_saved(data))
             else:
                 you.use(File(upload.name, data), {})
+        you.uploads += 1
+        run = get_script_run_ctx()
+        if run and isinstance(run.uploaded_file_mgr, MemoryUploadedFileManager):
+            run.uploaded_file_mgr.remove_file(run.session_id, upload.file_id)
 
-    st.file_uploader(label, type, key=key, on_change=receive, max_upload_size=max_upload_size)
+    left = st.file_uploader(
+        label, type, key=key, on_change=receive, max_upload_size=max_upload_size
+    )
+    if isinstance(left, UploadedFile):  # such a change cut the callback short
+        receive()
+        st.rerun()
 
 
 def file_list(setup: Setup) -> None:

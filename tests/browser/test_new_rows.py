@@ -3,6 +3,7 @@
 import io
 
 import pandas as pd
+import pytest
 
 from stepmine.data.files import File
 
@@ -11,6 +12,15 @@ NEW = (
     b"Petal Width,petal length,sepal width,sepal length,<b>\n0.2,1.4,3.5,5.1,=1+1\n2.3,6,3,7.1,b\n"
 )
 PICTURE = "() => document.querySelector('.sm-scene canvas').toDataURL()"
+# As when a control changes just after an upload, the request that names the file is sent again.
+ECHO = """
+const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (data) {
+  send.call(this, data);
+  if (!/second-[^]*new.csv/.test(new TextDecoder().decode(data))) return;
+  const copy = data.slice();
+  setTimeout(() => { send.call(this, copy); window.echoed = true; }, 60);
+};"""
 
 
 def give(tab, content):
@@ -48,6 +58,16 @@ def test_a_second_file_is_predicted_explained_kept_and_private(new_tab):
     tab.says("Bring a second file", ".sm-predictions")
     gone = "(file) => !Object.keys(sessionStorage).some((key) => key.endsWith(file))"
     tab.wait_until(gone, File("", NEW).fingerprint)
+
+
+@pytest.mark.parametrize("rows", [1, 400_000])
+def test_a_file_arrives_though_a_rerun_overtakes_its_reading(tab, rows):
+    tab.add_init_script(ECHO)
+    tab.open(LDA).get_by_text("Predict new rows", exact=True).click()
+    give(tab, NEW + b"0.2,1.4,3.5,5.1,a\n" * rows)
+    tab.wait_until("() => window.echoed")
+    tab.rests()
+    tab.says("The Result tab has the predictions for new.csv")
 
 
 def test_a_cell_of_the_confusion_matrix_rings_its_rows(tab):
