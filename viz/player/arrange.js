@@ -75,16 +75,17 @@ function stacked(layout, view, em) {
 }
 
 /** A cell's texts, wrapped to it, and the margins that they and its ticks take.
- * @param {Record<string, any>} layout @param {Cell} cell @param {number} em @param {{left: number, right: number}} least margins */
-function furnished(layout, cell, em, least = { left: 0, right: 0 }) {
+ * @param {Record<string, any>} layout @param {Cell} cell @param {number} em @param {Edges} least margins */
+function furnished(layout, cell, em, least = { left: 0, right: 0, top: 0, bottom: 0 }) {
   const { axes, title } = layout.meta.panels[cell.name];
   const [x, y] = [layout[`xaxis${axes}`], layout[`yaxis${axes}`]];
   const [line, gap] = [1.35 * em, 0.45 * em];
   /** @param {string} text @param {number} room @param {number} most */
   const fitted = (text, room, most) => firstFitting(layout.meta.spellings.find((/** @type {string[]} */ [whole]) => whole === text) ?? [text], room, most);
   const larger = x.title.font.size / em;
-  // It is centred on the axis, under which there may be three lines.
-  const yTitle = fitted(unescaped(y.title.text), (cell.height - 3.3 * line) / larger, 2);
+  // It is centred on the axis, under which there may be three lines. A wide heading hangs over it.
+  const overhung = lengthOf(title) > cell.width - least.left - least.right;
+  const yTitle = fitted(unescaped(y.title.text), (cell.height - Math.max(3.3 * line, overhung ? least.top + least.bottom : 0)) / larger, 2);
   /** @type {string[][]} */
   const yNames = y.ticktext?.map((/** @type {string} */ name) => fitted(unescaped(name), 0.4 * cell.width, 1)) ?? [];
   const yTicks = y.showticklabels ? Math.max(...(y.ticktext ? yNames.flat() : [longestTick(y)]).map(lengthOf), 0) + 3 : 0;

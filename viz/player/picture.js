@@ -14,13 +14,15 @@ const linesOf = (text, width, weight) => wrapped(text, width, `${weight} 15px sa
 /** The legend, title and sentence under a picture, in rows. @param {Run} run @param {Frame} frame @param {number} width */
 function caption(run, frame, width) {
   let [left, row] = [MARGIN, 0];
+  const room = width - 2 * MARGIN;
   const keys = frame.legend.map((key) => {
     const length = 34 + widthOf(key.text, "15px sans-serif");
     if (left > MARGIN && left + length > width) [left, row] = [MARGIN, row + 1];
+    const placed = { key, left, row, lines: linesOf(key.text, room - 18, 400) };
     left += length;
-    return { key, left: left - length, row };
+    row += Math.max(placed.lines.length - 1, 0);
+    return placed;
   });
-  const room = width - 2 * MARGIN;
   const lines = [...linesOf(`${run.title} · step ${frame.step} · ${frame.heading}`, room, 700), ...linesOf(unmarked(frame.sentence), room, 400)];
   return { keys, lines, legendRows: row + 1 };
 }
@@ -46,10 +48,10 @@ async function paneAsSvg({ scene, frame, run }, x, legendTop, wordsTop) {
   const url = await scene.Plotly.toImage(scene.chart, { format: "svg", width, height });
   const chart = new DOMParser().parseFromString(decodeURIComponent(url.slice(url.indexOf(",") + 1)), "image/svg+xml").documentElement;
   const { keys, lines } = caption(run, frame, width);
-  const legend = keys.flatMap(({ key, left, row }) => {
+  const legend = keys.flatMap(({ key, left, row, lines }) => {
     const [mark, top] = [swatch(theme, key.group, key.swatch), legendTop + LEADING * row];
     for (const [name, value] of Object.entries({ x: left, y: top + 2, width: 14, height: 14 })) mark.setAttribute(name, String(value));
-    return [mark, svg("text", { x: left + 18, y: top + 14, fill: theme.muted }, key.text)];
+    return [mark, ...lines.map(({ words }, i) => svg("text", { x: left + 18, y: top + 14 + LEADING * i, fill: theme.muted }, words))];
   });
   // An inner svg cuts off what would reach into the next pane.
   return svg("svg", { x, width, ...FONT },
