@@ -5,7 +5,7 @@ from algos.lof import lof
 from tests.helpers import clumps
 
 
-@pytest.mark.parametrize(("seed", "k"), enumerate([1, 3, 10, 40]))
+@pytest.mark.parametrize(("seed", "k"), list(enumerate([1, 3, 10, 40])))
 def test_factors_are_scikit_learns_in_any_units(seed, k, reference):
     X, _ = clumps(seed, d=3)
     theirs = reference("sklearn.neighbors").LocalOutlierFactor(k).fit(X)

@@ -8,7 +8,7 @@ from tests.helpers import clumps
 
 
 @pytest.mark.filterwarnings("ignore:Graph is not fully connected")
-@pytest.mark.parametrize(("seed", "n"), enumerate([90, 150, 400, 700]))
+@pytest.mark.parametrize(("seed", "n"), list(enumerate([90, 150, 400, 700])))
 def test_eigenvalues_and_clusters_are_the_references(seed, n, rng, reference):
     X, _ = clumps(seed, n)
     A = reference("sklearn.neighbors").kneighbors_graph(X, 10).toarray()

@@ -7,7 +7,7 @@ from algos.tsne import closeness, conditional, divergence, gradient, joint, tsne
 from tests.helpers import clumps
 
 
-@pytest.mark.parametrize(("seed", "perplexity"), enumerate([2, 10, 30]))
+@pytest.mark.parametrize(("seed", "perplexity"), list(enumerate([2, 10, 30])))
 def test_probabilities_gradient_and_fit_are_scikit_learns(seed, perplexity, rng, reference):
     theirs, (X, _) = reference("sklearn.manifold._t_sne"), clumps(seed, 80, 5)
     D2, found = cdist(X, X, "sqeuclidean"), fit(tsne(X, rng, perplexity=perplexity))
