@@ -14,8 +14,11 @@ for (const form of document.forms) {
   const key = `stepmine-hand-in ${blank.check}`;
   const fields = /** @type {HTMLInputElement[]} */ ([...form.querySelectorAll("input, select")]);
   const [student, ...answers] = fields;
-  const kept = JSON.parse(stored(() => localStorage.getItem(key)) || "[]");
-  fields.forEach((field, i) => (field.value = kept[i] ?? field.value));
+  // Chromium may give a page on disk an empty storage that keeps nothing, if asked before a frame.
+  requestAnimationFrame(() => {
+    const kept = JSON.parse(stored(() => localStorage.getItem(key)) || "[]");
+    fields.forEach((field, i) => (field.value = kept[i] ?? field.value));
+  });
   form.addEventListener("input", () => stored(() => localStorage.setItem(key, JSON.stringify(fields.map((field) => field.value)))));
   form.addEventListener("reset", (event) => (confirm("Clear these answers from this device?") ? stored(() => localStorage.removeItem(key)) : event.preventDefault()));
   form.addEventListener("submit", (event) => event.preventDefault());

@@ -15,6 +15,11 @@ from stepmine.worksheets.sheets import drawn
 
 pytestmark = pytest.mark.core
 PHONE = {"width": 390, "height": 720}
+# What Chromium does now and then to a page on disk, made certain.
+EARLY_STORAGE_IS_EMPTY = """
+const getItem = Storage.prototype.getItem;
+Storage.prototype.getItem = () => null;
+requestAnimationFrame(() => (Storage.prototype.getItem = getItem));"""
 LECTURE = """# Title
 ## First
 Look *here*.
@@ -101,8 +106,9 @@ def test_the_site_is_searched_and_a_first_picture_is_light(root, folder, new_tab
 def test_homework_is_filled_in_on_a_phone_kept_and_marked(new_tab, tmp_path):
     page = tmp_path / "sheets.html"
     assert main(["worksheet", "knn", "--part=exercises", "--variants=2", f"-o{page}"]) == 0
-    tab = new_tab(viewport=PHONE).open(page.as_uri(), "form")
-    tab.locator("#sheet").select_option("1")
+    tab = new_tab(viewport=PHONE)
+    tab.add_init_script(EARLY_STORAGE_IS_EMPTY)
+    tab.open(page.as_uri(), "form").locator("#sheet").select_option("1")
     form = tab.locator("form:visible")
     form.get_by_label("Name").fill("Zoë")
     for question, answer in drawn("knn", 0, 2)[1][1].answers.items():
