@@ -102,7 +102,7 @@ def test_an_old_page_shows_the_newer_file_says_so_and_offers_its_own(tab):
 def test_a_link_gets_no_one_the_file_but_with_the_file_gives_the_experiment(tab, new_tab):
     upload(tab.open(KMEANS), SMALL)
     tab.choose("Target", "kind")
-    link = tab.has(target="kind")
+    link = tab.has(target="kind", step=1)
     tab.rests()
     other = new_tab().open(tab.evaluate("location.href"), "[role=alert]")
     other.says("upload the same file")
@@ -112,8 +112,9 @@ def test_a_link_gets_no_one_the_file_but_with_the_file_gives_the_experiment(tab,
     assert other.request.get(address, headers={"Stepmine-Tab": theirs}).body() == b""
 
     other.upload(SMALL, "renamed.csv")
-    other.has(step=1)
-    assert other.has() == link
+    other.at(1)
+    other.rests()
+    assert other.has(step=1) == link
     for one in (tab, other):
         one.locator(".sm-scrubber").press("End")
     last = int(tab.player.get_attribute("data-steps"))
@@ -124,7 +125,7 @@ def test_a_link_gets_no_one_the_file_but_with_the_file_gives_the_experiment(tab,
 def test_the_cross_removes_the_file_from_the_tab_and_the_server_even_after_a_reload(tab):
     upload(tab.open(KMEANS), SMALL)
     tab.choose("Target", "kind")
-    link = tab.has(target="kind")
+    link = tab.has(target="kind", step=1)
     has_stored(tab, SMALL)
     tab.reload()
     tab.says("40 points")
