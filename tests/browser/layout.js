@@ -59,12 +59,13 @@ async () => {
     texts.push({ words, reads, label, parent, rects: rects.map((rect) => common(rect, seen)).filter(isThere) });
   }
 
-  // A table's rows scroll under its heading, which hides them.
+  // A table's rows scroll under its heading, and its columns under the first, which hide them.
   const sticks = (node) => node && (getComputedStyle(node).position === "sticky" || sticks(node.parentElement));
+  const layer = (node) => (!sticks(node) ? 0 : node.closest(".sm-rows thead") ? 2 : 1);
   texts.forEach((a, i) => {
     for (const b of texts.slice(0, i)) {
       if (!a.rects.some((one) => b.rects.some((other) => isThere(common(one, other))))) continue;
-      if (!sticks(a.parent) === !sticks(b.parent)) faults.push(`“${a.words}” lies on “${b.words}”`);
+      if (layer(a.parent) === layer(b.parent)) faults.push(`“${a.words}” lies on “${b.words}”`);
     }
   });
 
