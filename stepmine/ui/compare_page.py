@@ -17,7 +17,7 @@ def compare_page() -> None:
     you = visitor()
     if you.setup is None:
         with you.reporting():
-            you.open_link("compare", you.address)
+            you.open_link("compare", you.unless_misfiled("compare", you.address))
     if you.setup is None:
         you.open(Comparison.parse({})[0], problems=you.problems)
     comparison = you.setup

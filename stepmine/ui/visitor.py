@@ -147,8 +147,7 @@ class Visitor:
         family = [lesson.id for lesson in lessons(page)]
         last = self.memory.left.get(f"/{page}", {}).get("lesson", "")
         usual = last if last in family else family[0]
-        if self.returning and link.get("lesson", usual) not in family:
-            link = {}  # Back during a run makes Streamlit file one page's link under another
+        link = self.unless_misfiled(page, link)
         asked = link.get("lesson", usual)
         self.open_link(page, link | {"lesson": asked if asked in page_of() else usual})
         if asked not in page_of():
@@ -156,6 +155,11 @@ class Visitor:
             self.problems.insert(0, f"lesson must be one of {known}, not {quoted([asked])}.")
         elif asked not in family:
             self.destination = page_of()[asked]
+
+    def unless_misfiled(self, page: str, link: Link) -> Link:
+        """Back during a run makes Streamlit file one page's link under another."""
+        home = "compare" if "a.lesson" in link else page_of().get(link.get("lesson", ""), page)
+        return {} if self.returning and home != page else link
 
     def own(self, setup: Setup) -> None:
         """Data that came in a link or saved file is the visitor's; a preset's table is not."""

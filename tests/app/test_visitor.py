@@ -163,11 +163,13 @@ def test_removing_a_file_leaves_another_visitor_s_copy():
     assert (one.file(file.fingerprint), other.file(file.fingerprint)) == (None, file)
 
 
-def test_back_to_an_entry_with_another_page_s_link_does_not_bounce_forward():
+@pytest.mark.parametrize("query", ["lesson=knn&k=7", "a.lesson=knn&b.lesson=lda&data=rings"])
+def test_back_to_an_entry_with_another_page_s_link_stays_there_without_complaint(query):
     you = using(file := csv())
-    you.arrive("trees", link := from_query(you.setup.query), by_history=True)
+    you.arrive("trees", link := from_query(query), by_history=True)
     you.open_lesson("trees", link)
     assert (you.destination, you.setup.page, you.setup.file) == (None, "trees", file)
+    assert not you.problems
 
 
 def test_a_preset_s_table_never_replaces_the_visitor_s():
