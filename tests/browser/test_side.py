@@ -58,7 +58,13 @@ def test_code_and_tables_get_room_and_a_step_shows_the_formula_that_it_called(ta
     for name in ("Result", "Python"):
         tab.button(name).click()
         tab.wait_until(f"() => document.querySelector('.sm-{name.lower()}').offsetHeight > 320")
-    view = tab.locator(".sm-python").bounding_box()
+    # Each answer of the server redraws the lines, so one is found and measured at a stroke.
+    in_view = """(text) => {
+      const view = document.querySelector(".sm-python");
+      const lit = [...view.querySelectorAll(".sm-now")];
+      const line = lit.findLast((one) => one.textContent.includes(text))?.getBoundingClientRect();
+      const { top, bottom } = view.getBoundingClientRect();
+      return line?.top >= top && line.bottom <= bottom + 1;
+    }"""
     for text in ('yield "gradient"', "2 / len(y)"):
-        line = tab.locator(".sm-python .sm-now", has_text=text).last.bounding_box()
-        assert view["y"] <= line["y"] <= view["y"] + view["height"] - line["height"] + 1
+        tab.wait_until(in_view, text)
